@@ -1,0 +1,1 @@
+add_stage(tidy_ir FOLDERS ir USES tidy_rules)

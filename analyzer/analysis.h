@@ -1,0 +1,53 @@
+// From the IR of a source tree to findings: links the units, runs the engine and the checks.
+#pragma once
+
+#include "analyzer/ir/ir.h"
+#include "common/finding.h"
+#include "rules/rule.h"
+
+typedef LIST(const IrUnit *) UnitList;
+
+// A function of the project whose body cannot be seen, and what it returns.
+typedef struct {
+    const char *function; // qualified: "Blob::gpu_data"
+    Space space;
+    int size_argument;     // counts from 1, `this` not counted; 0 if the size is not known
+    int64_t element_bytes; // the size is this many bytes times the argument
+    int pointer_argument;  // the argument that receives the pointer; 0 if it is returned
+    bool is_accessor;      // gives the same memory each time, rather than new memory
+} DeclaredAllocator;
+
+typedef struct {
+    bool enabled[RULE_COUNT];
+    bool unified_memory;
+    LIST(DeclaredAllocator) allocators;
+} AnalysisOptions;
+
+typedef enum {
+    VERDICT_PROVED,
+    VERDICT_CONDITIONAL,
+    VERDICT_UNDECIDED,
+    VERDICT_FAULTY,
+    VERDICT_COUNT,
+} Verdict;
+
+typedef struct {
+    const char *subject; // "lda", "bounds of A", "handle"
+    Verdict verdict;
+    const char *reason; // NULL if proved
+} ObligationResult;
+
+// A cuBLAS call with operands, over every way in which it is reached.
+typedef struct {
+    Location location;
+    const char *routine; // as users spell it
+    Verdict verdict;     // the worst of its obligations
+    LIST(ObligationResult) obligations;
+} CallResult;
+
+typedef struct {
+    FindingList findings;   // in order of file and position, without source_line
+    LIST(CallResult) calls; // likewise
+} Analysis;
+
+Analysis analyze(Arena *arena, UnitList units, const AnalysisOptions *options);

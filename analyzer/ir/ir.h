@@ -1,0 +1,236 @@
+// The intermediate representation: what every front end makes and the engine runs.
+//
+// A function is basic blocks of instructions. Expressions are trees without effects or control
+// flow: calls and assignments are instructions, and `?:`, `&&`, `||` and `switch` are branches on
+// temporaries. Every variable is memory: `x = y + 1` is STORE(ADDRESS x, ADD(LOAD(ADDRESS y), 1)).
+// References are pointers, and methods take `this` first. Fields go by name, those of a base class
+// or of an anonymous struct as if they were the object's own; a union's members share one name.
+// What a front end cannot express becomes IR_UNKNOWN or IR_FORGET, which never lead to a finding.
+#pragma once
+
+#include "common/list.h"
+#include "common/location.h"
+#include "common/space.h"
+#include "rules/data_type.h"
+
+typedef enum {
+    TYPE_UNKNOWN,
+    TYPE_VOID,
+    TYPE_INTEGER, // also bool, char and enums
+    TYPE_REAL,    // also half, bfloat16 and complex numbers, however the language spells them
+    TYPE_POINTER, // also handles
+    TYPE_ARRAY,
+    TYPE_RECORD,
+} IrTypeKind;
+
+typedef struct IrType {
+    IrTypeKind kind;
+    int64_t size; // bytes; 0 if unknown or variable
+    bool is_unsigned;
+    bool is_const;
+    DataType data;               // of an integer or real; unknown for plain char, bool and enums
+    const struct IrType *target; // of a pointer or array; never NULL for those
+} IrType;
+
+typedef struct IrExpr IrExpr;
+typedef LIST(const IrExpr *) IrExprList;
+
+typedef enum {
+    STORAGE_LOCAL,
+    STORAGE_TEMPORARY, // made by the front end: has no name that the user knows
+    STORAGE_PARAMETER,
+    STORAGE_GLOBAL, // static locals and static members too
+} IrStorage;
+
+typedef struct {
+    const char *name;
+    const IrType *type;
+    IrStorage storage;
+    Space space; // SPACE_HOST, unless declared __device__, managed and the like
+    Location location;
+    uint32_t scope_end; // the offset at which the name of a local goes out of scope; 0 if unknown
+    uint32_t index;     // in IrFunction.variables; unused for a global
+
+    // The rest is for globals, which link by key as functions do.
+    const char *key;
+    bool is_defined;  // in this unit. It starts as zeros, and then `initialiser` runs
+    bool is_internal; // no other unit can name it
+    const struct IrFunction *initialiser; // or NULL. Not among the unit's functions
+} IrVariable;
+
+typedef enum {
+    IR_UNKNOWN,  // any value of its type
+    IR_INTEGER,  // `integer`, and `name` if it is a named constant. As a pointer, 0 is null
+    IR_REAL,     // `real`, `imaginary`
+    IR_STRING,   // the address of a string literal
+    IR_ADDRESS,  // of `variable`
+    IR_FUNCTION, // the address of the function with `key`; `name` as in IrCall
+    IR_LOAD,     // from address `a`. Of a record or array type, the whole of it
+    IR_FIELD,    // the address of field `name` of the record at `a`
+    IR_INDEX,    // the address a + b*c, where `c` is the stride in bytes
+    IR_CAST,     // `a` as this type. To bool, compare with 0 instead
+
+    // The address `a`, as that of an array declared with `extents` (fastest first; IR_UNKNOWN for
+    // an assumed size) of this pointer type's target, in `space`. For shapes that are not in a
+    // variable's type: variable-length arrays, and all of Fortran's.
+    IR_SHAPED,
+
+    // The device's copy of host address `a`, as inside `host_data use_device`.
+    IR_DEVICE_ADDRESS,
+
+    // On `a`.
+    IR_NEGATE,
+    IR_NOT,
+    IR_COMPLEMENT,
+
+    // On `a` and `b`. The difference of two pointers is in bytes.
+    IR_ADD,
+    IR_SUBTRACT,
+    IR_MULTIPLY,
+    IR_DIVIDE,
+    IR_REMAINDER,
+    IR_MIN,
+    IR_MAX,
+    IR_SHIFT_LEFT,
+    IR_SHIFT_RIGHT,
+    IR_BIT_AND,
+    IR_BIT_OR,
+    IR_BIT_XOR,
+    IR_EQUAL,
+    IR_NOT_EQUAL,
+    IR_LESS,
+    IR_LESS_EQUAL,
+    IR_GREATER,
+    IR_GREATER_EQUAL,
+} IrExprKind;
+
+struct IrExpr {
+    IrExprKind kind;
+    const IrType *type; // never NULL. An address has the type of a pointer to what is there
+    const IrExpr *a, *b, *c;
+    int64_t integer;
+    double real, imaginary;
+    const char *name, *key;
+    const IrVariable *variable;
+    IrExprList extents;
+    Space space;
+};
+
+typedef struct {
+    const IrExpr *value;
+    const char *text; // as written, with runs of white space made one space; NULL if implicit
+    Location location;
+    bool is_editable;  // `location` is exactly the argument's text, outside any macro's body
+    bool is_read_only; // the callee takes it as a pointer or reference to const
+} IrArgument;
+
+// A cuBLAS call has the routine's symbol as its name and C's arguments, in any language.
+typedef struct {
+    const char *name;      // qualified, without template arguments: "cudaMalloc", "Layer::forward"
+    const char *key;       // links to an IrFunction; NULL if it cannot have a body
+    const IrExpr *pointer; // instead of both, for a call through a pointer
+    LIST(IrArgument) arguments;
+    const IrExpr *result; // the address that receives the result, or NULL
+    const IrExpr *stream; // of a kernel launch, or NULL
+
+    bool is_library;   // of the language, the system or CUDA: it leaves the user's globals alone
+    bool is_virtual;   // `key` is the method named; see IrFunction.overrides
+    bool is_launch;    // of a kernel
+    bool is_on_device; // in a kernel, a device function or a compute region
+    bool drops_result; // a statement of its own, not cast to void
+    bool sets_pointer_mode; // a binding that picks the mode itself, as NVIDIA's Fortran modules do
+    bool takes_host_arrays; // a binding that may copy host operands, or pass them to the host BLAS
+} IrCall;
+
+typedef enum {
+    MAP_CREATE,  // create, map(alloc:)
+    MAP_TO,      // copyin, map(to:)
+    MAP_FROM,    // copyout, map(from:)
+    MAP_TO_FROM, // copy, map(tofrom:)
+    MAP_PRESENT, // present: someone else has mapped it
+    MAP_DEVICE,  // deviceptr, is_device_ptr: the address is the device's already
+} IrMapKind;
+
+typedef enum {
+    IR_STORE,   // `value` at `address`
+    IR_DECLARE, // the variable at `address` comes into scope, with no value
+    IR_ZERO,    // everything in the object at `address`
+    IR_FORGET,  // the object at `address`, and all that it points to, may have changed
+
+    // `size` bytes in `space`, of elements of `type`, whose address is stored at `address`. They
+    // hold no value until IR_ZERO, IR_FORGET or stores. For the language's own allocation: `new`,
+    // containers, `allocate`. Library functions such as malloc and cudaMalloc stay calls.
+    IR_ALLOCATE,
+    IR_RELEASE, // the allocation at `address`
+    IR_COPY,    // `size` bytes from address `value` to `address`, between any spaces
+    IR_CALL,
+
+    // One operand of a data clause: `size` bytes (IR_UNKNOWN if not stated) at host `address`. A
+    // region is IR_MAP on entry and IR_UNMAP, with the same kind, on exit. For `a[0:n][0:m]` on
+    // pointers, `value` is the bytes of each row; on a flat pointer it is given all the same.
+    IR_MAP,
+    IR_UNMAP,
+    IR_UPDATE, // MAP_TO or MAP_FROM, of what is mapped
+
+    // Between these, code runs on the device, on the device's copy of whatever is mapped.
+    IR_ENTER_DEVICE,
+    IR_LEAVE_DEVICE,
+} IrInstructionKind;
+
+typedef struct {
+    IrInstructionKind kind;
+    Location location;
+    const IrExpr *address, *value, *size;
+    const IrType *type;
+    Space space;
+    IrMapKind map;
+    const char *text; // the user's name for what is allocated or mapped, or NULL
+    const IrCall *call;
+} IrInstruction;
+
+typedef enum {
+    EXIT_STOP,   // the path ends: exit, a failed assert, throw, a switch that no value can miss
+    EXIT_JUMP,   // to `next`
+    EXIT_BRANCH, // to `next` if `value` is not zero, else to `other`
+    EXIT_RETURN, // with `value`, if not NULL
+} IrExitKind;
+
+typedef struct {
+    LIST(IrInstruction) instructions;
+    IrExitKind exit;
+    const IrExpr *value;
+    uint32_t next, other; // indices of blocks
+    Location location;    // of the exit
+} IrBlock;
+
+typedef struct IrFunction {
+    const char *name;
+    const char *key; // equal in all units for one function; an internal one's includes its file
+    Location location;
+    LIST(IrVariable *) variables; // the parameters come first
+    uint32_t parameter_count;
+    LIST(IrBlock) blocks; // the first is the entry
+    StringList overrides; // the keys of the virtual methods that it overrides, at any depth
+    bool is_main;
+    bool is_device_only; // a kernel or device function: the host never runs it
+    bool is_damaged;     // it did not parse cleanly, so statements may be missing
+} IrFunction;
+
+// A cuBLAS call that is in the text but not in the IR.
+typedef struct {
+    Location location;
+    const char *name;
+    const char *reason; // "behind `#if 0`", "in a template that is never instantiated"
+} IrUnreadCall;
+
+// One source file, with what it includes of the project.
+typedef struct {
+    const char *path;
+    LIST(IrFunction *) functions;
+    LIST(IrVariable *) globals; // every one that the functions name
+
+    LIST(IrUnreadCall) unread_calls;
+    StringList missing_headers; // or modules
+    StringList assumed_macros;  // defined by the tool to reach cuBLAS calls
+    uint32_t skipped_statements;
+} IrUnit;

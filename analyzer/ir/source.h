@@ -1,0 +1,21 @@
+// What a front end is given, and what it gives back.
+#pragma once
+
+#include "analyzer/ir/ir.h"
+
+typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_FORTRAN } Language;
+
+typedef struct {
+    const char *path;
+    Language language;
+    StringList flags;         // in clang's spelling: -I, -isystem, -D, -U, -include, -std
+    bool may_assume_macros;   // false where a compile database says what is defined
+    const char *cache_folder; // for precompiled headers; NULL if there is no cache
+} Source;
+
+typedef struct {
+    IrUnit *unit; // NULL if the file could not be read at all
+    const char *error;
+    StringList files_read;    // everything that the unit depends on
+    StringList files_missing; // paths whose appearance would change it
+} Lowered;

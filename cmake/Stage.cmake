@@ -1,0 +1,13 @@
+# add_stage(name [FOLDERS dir...] [USES library...])
+# A static library of every C file under the folders (by default, this one) except main.c.
+function(add_stage name)
+  cmake_parse_arguments(PARSE_ARGV 1 stage "" "" "FOLDERS;USES")
+  if(NOT stage_FOLDERS)
+    set(stage_FOLDERS "${CMAKE_CURRENT_SOURCE_DIR}")
+  endif()
+  list(TRANSFORM stage_FOLDERS APPEND "/*.c")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${stage_FOLDERS})
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${stage_USES})
+endfunction()

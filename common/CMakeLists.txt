@@ -1,0 +1,5 @@
+# Linked statically, so that the probe can be copied to a GPU machine on its own.
+find_library(JANSSON_LIBRARY NAMES libjansson.a jansson REQUIRED)
+find_library(XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
+
+add_stage(tidy_common USES ${JANSSON_LIBRARY} ${XXHASH_LIBRARY} m)

@@ -1,0 +1,97 @@
+#include "common/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// Lets AddressSanitizer see where each object ends.
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
+enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20, ALIGNMENT = alignof(max_align_t) };
+
+typedef struct Block {
+    struct Block *previous;
+    size_t used, capacity;
+    alignas(max_align_t) char bytes[];
+} Block;
+
+struct Arena {
+    Block *block;
+    size_t size;
+};
+
+static _Noreturn void out_of_memory(void)
+{
+    fputs("error: out of memory\n", stderr);
+    _exit(2);
+}
+
+Arena *arena_create(void)
+{
+    Arena *arena = calloc(1, sizeof *arena);
+    if (!arena)
+        out_of_memory();
+    return arena;
+}
+
+void arena_destroy(Arena *arena)
+{
+    if (!arena)
+        return;
+    for (Block *block = arena->block, *previous; block; block = previous) {
+        previous = block->previous;
+        free(block);
+    }
+    free(arena);
+}
+
+// Blocks grow with the arena, so that a small one stays cheap.
+static void add_block(Arena *arena, size_t needed)
+{
+    size_t capacity = arena->size < LARGEST_BLOCK ? FIRST_BLOCK + arena->size : LARGEST_BLOCK;
+    if (capacity < needed)
+        capacity = needed;
+    Block *block = calloc(1, sizeof *block + capacity);
+    if (!block)
+        out_of_memory();
+    block->previous = arena->block;
+    block->capacity = capacity;
+    ASAN_POISON_MEMORY_REGION(block->bytes, capacity);
+    arena->block = block;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        out_of_memory();
+    size_t padded = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!arena->block || arena->block->capacity - arena->block->used < padded)
+        add_block(arena, padded);
+    char *start = arena->block->bytes + arena->block->used;
+    arena->block->used += padded;
+    arena->size += padded;
+    ASAN_UNPOISON_MEMORY_REGION(start, bytes);
+    return start;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_allocate(arena, 1, size);
+    if (size)
+        memcpy(copy, bytes, size);
+    return copy;
+}
+
+size_t arena_size(const Arena *arena)
+{
+    return arena->size;
+}

@@ -1,0 +1,79 @@
+#include "common/file.h"
+
+#include "common/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static FileContents read_open_file(Arena *arena, int descriptor, size_t limit)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return (FileContents){.error = strerror(errno)};
+    if (!S_ISREG(status.st_mode))
+        return (FileContents){.error = "not a regular file"};
+    size_t size = (size_t)status.st_size;
+    if (size > limit)
+        return (FileContents){
+            .error = string_format(arena, "%zu bytes is over the limit of %zu", size, limit)};
+    FileContents contents = {.bytes = arena_array(arena, char, size + 1)};
+    while (contents.size < size) {
+        ssize_t count = read(descriptor, contents.bytes + contents.size, size - contents.size);
+        if (count == 0)
+            break;
+        if (count > 0)
+            contents.size += (size_t)count;
+        else if (errno != EINTR)
+            return (FileContents){.error = strerror(errno)};
+    }
+    return contents;
+}
+
+FileContents file_read(Arena *arena, const char *path, size_t limit)
+{
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return (FileContents){.error = strerror(errno)};
+    FileContents contents = read_open_file(arena, descriptor, limit);
+    close(descriptor);
+    return contents;
+}
+
+static bool write_all(int descriptor, const char *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(descriptor, bytes + done, size - done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool file_replace(const char *path, const char *bytes, size_t size)
+{
+    char temporary[PATH_MAX];
+    if (snprintf(temporary, sizeof temporary, "%s.%d.tmp", path, getpid()) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    unlink(temporary); // left by a killed process with our number
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return false;
+    struct stat old;
+    bool written = (stat(path, &old) != 0 || fchmod(descriptor, old.st_mode & 07777) == 0) &&
+                   write_all(descriptor, bytes, size);
+    if (close(descriptor) == 0 && written && rename(temporary, path) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}

@@ -1,0 +1,18 @@
+// Whole files, read with a limit and written all or nothing.
+#pragma once
+
+#include "common/arena.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    char *bytes; // followed by a NUL; NULL on failure
+    size_t size;
+    const char *error; // the cause of a failure, without the path
+} FileContents;
+
+// Refuses anything but a regular file of at most `limit` bytes, and never blocks on a pipe.
+FileContents file_read(Arena *arena, const char *path, size_t limit);
+
+// Writes a temporary file beside `path` and renames it, keeping the mode. Sets errno on failure.
+bool file_replace(const char *path, const char *bytes, size_t size);

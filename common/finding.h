@@ -1,0 +1,57 @@
+// What both programs report.
+#pragma once
+
+#include "common/list.h"
+#include "common/location.h"
+#include "common/witness.h"
+
+typedef enum { SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct {
+    Location location;
+    const char *message;
+    bool is_step; // a step on the way from the allocation to cuBLAS, in order
+} Note;
+
+typedef struct {
+    Location location; // what is replaced
+    const char *original, *replacement;
+} Edit;
+
+typedef struct {
+    const char *summary; // "use `col2`"; NULL if there is no fix
+    LIST(Edit) edits;    // empty where the call is inside a macro
+    bool is_certain;     // proved, and no rival means something else: --fix may apply it
+} Fix;
+
+typedef enum {
+    REPLAY_NOT_TRIED,
+    REPLAY_CONFIRMED,
+    REPLAY_ILLUSTRATED,
+    REPLAY_NOT_REPRODUCED,
+    REPLAY_NOT_REPLAYABLE,
+} ReplayVerdict;
+
+typedef struct {
+    ReplayVerdict verdict;
+    const char *device;      // the GPU's name; NULL on the host model
+    const char *observation; // what was seen, or why nothing could be
+    const char *correction;  // what was seen of the corrected call, or NULL
+} Replay;
+
+typedef struct {
+    const char *rule; // without the prefix: "leading-dimension"
+    Severity severity;
+    Location location;       // the guilty argument
+    Location call;           // the cuBLAS call, which may be in a wrapper
+    const char *source_line; // the text of location's line, or NULL
+    const char *function;    // the one that holds `location`, or NULL
+    const char *message;
+    LIST(Note) notes;
+    Fix fix;
+    const Witness *witness; // NULL if the fault cannot be staged
+    const char *why_no_witness;
+    Replay replay;
+} Finding;
+
+typedef LIST(Finding) FindingList;

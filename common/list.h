@@ -1,0 +1,32 @@
+// Growable arrays in an arena. A zeroed list is empty; pushing may move the items.
+#pragma once
+
+#include "common/arena.h"
+
+#define LIST(Type)                                                                                 \
+    struct {                                                                                       \
+        Type *items; /* NOLINT(bugprone-macro-parentheses): a type */                              \
+        size_t count, capacity;                                                                    \
+    }
+
+// The item is evaluated last, and must not itself push to the list.
+#define list_push(arena, list, ...)                                                                \
+    do {                                                                                           \
+        (list)->items = list_make_room(arena, (list)->items, (list)->count, &(list)->capacity,     \
+                                       sizeof *(list)->items);                                     \
+        (list)->items[(list)->count] = (__VA_ARGS__);                                              \
+        (list)->count++;                                                                           \
+    } while (0)
+
+// `list_each (const Note, note, &finding->notes)` points `note` at each item in turn.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration
+#define list_each(Type, item, list)                                                                \
+    for (Type *item = (list)->items; item && item < (list)->items + (list)->count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define LENGTH(array) (sizeof(array) / sizeof(array)[0])
+
+typedef LIST(const char *) StringList;
+
+void *list_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size)
+    __attribute__((returns_nonnull));

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <stdint.h>
+
+// A stretch of a source file. Lines and columns count from 1; columns and offsets are bytes of the
+// text as it was parsed. A NULL file means nowhere.
+typedef struct {
+    const char *file;
+    uint32_t line, column;
+    uint32_t offset, length;
+} Location;

@@ -1,0 +1,75 @@
+#include "common/table.h"
+
+#include "common/text.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <xxhash.h>
+
+typedef struct TableEntry {
+    uint64_t hash;
+    const void *key;
+    size_t size;
+    void *value;
+} TableEntry;
+
+// The entry that holds the key, or the empty one where it belongs.
+static TableEntry *probe(const Table *table, uint64_t hash, const void *key, size_t size)
+{
+    for (size_t i = hash;; i++) {
+        TableEntry *entry = &table->entries[i & (table->capacity - 1)];
+        if (!entry->key ||
+            (entry->hash == hash && entry->size == size && memcmp(entry->key, key, size) == 0))
+            return entry;
+    }
+}
+
+static void grow(Table *table)
+{
+    Table old = *table;
+    table->capacity = old.capacity ? 2 * old.capacity : 16;
+    table->entries = arena_array(table->arena, TableEntry, table->capacity);
+    for (size_t i = 0; i < old.capacity; i++) {
+        TableEntry entry = old.entries[i];
+        if (entry.key)
+            *probe(table, entry.hash, entry.key, entry.size) = entry;
+    }
+}
+
+void *table_find(const Table *table, const void *key, size_t size)
+{
+    return table->count ? probe(table, XXH3_64bits(key, size), key, size)->value : NULL;
+}
+
+void table_insert(Table *table, const void *key, size_t size, void *value)
+{
+    if (2 * table->count >= table->capacity)
+        grow(table);
+    uint64_t hash = XXH3_64bits(key, size);
+    TableEntry *entry = probe(table, hash, key, size);
+    if (!entry->key) {
+        *entry = (TableEntry){hash, arena_copy(table->arena, key, size), size, NULL};
+        table->count++;
+    }
+    entry->value = value;
+}
+
+void *table_get(const Table *table, const char *key)
+{
+    return table_find(table, key, strlen(key));
+}
+
+void table_put(Table *table, const char *key, void *value)
+{
+    table_insert(table, key, strlen(key), value);
+}
+
+const char *table_intern(Table *table, const char *string)
+{
+    char *known = table_get(table, string);
+    if (!known) {
+        known = string_copy(table->arena, string);
+        table_put(table, string, known);
+    }
+    return known;
+}

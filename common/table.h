@@ -1,0 +1,22 @@
+// A hash table from bytes to pointers. It cannot be walked, so no output depends on its order.
+#pragma once
+
+#include "common/arena.h"
+
+// Start with `Table table = {.arena = arena}`. Keys are copied.
+typedef struct {
+    Arena *arena;
+    struct TableEntry *entries;
+    size_t count, capacity;
+} Table;
+
+// NULL if absent.
+void *table_find(const Table *table, const void *key, size_t size);
+void table_insert(Table *table, const void *key, size_t size, void *value);
+
+// The same, for keys that are strings.
+void *table_get(const Table *table, const char *key);
+void table_put(Table *table, const char *key, void *value);
+
+// The table's one copy of the string, so that equal strings are equal pointers.
+const char *table_intern(Table *table, const char *string);

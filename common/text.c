@@ -1,0 +1,94 @@
+#include "common/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// Returns where the next `length` bytes, and a terminator, go.
+static char *reserve(Text *text, size_t length)
+{
+    if (!text->bytes || text->length + length >= text->capacity) {
+        text->capacity = 2 * text->length + length + 1;
+        char *larger = arena_array(text->arena, char, text->capacity);
+        if (text->bytes)
+            memcpy(larger, text->bytes, text->length);
+        text->bytes = larger;
+    }
+    return text->bytes + text->length;
+}
+
+void text_append(Text *text, const char *bytes, size_t length)
+{
+    char *end = reserve(text, length);
+    if (length)
+        memcpy(end, bytes, length);
+    end[length] = '\0';
+    text->length += length;
+}
+
+void text_add(Text *text, const char *string)
+{
+    text_append(text, string, strlen(string));
+}
+
+void text_vprintf(Text *text, const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    if (length <= 0)
+        return;
+    vsnprintf(reserve(text, (size_t)length), (size_t)length + 1, format, arguments);
+    text->length += (size_t)length;
+}
+
+void text_printf(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(const Text *text)
+{
+    return text->bytes ? text->bytes : "";
+}
+
+char *string_slice(Arena *arena, const char *start, size_t length)
+{
+    Text text = {.arena = arena};
+    text_append(&text, start, length);
+    return text.bytes;
+}
+
+char *string_copy(Arena *arena, const char *string)
+{
+    return string_slice(arena, string, strlen(string));
+}
+
+const char *string_format(Arena *arena, const char *format, ...)
+{
+    Text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return text_string(&text);
+}
+
+bool string_equal(const char *a, const char *b)
+{
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+bool string_starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool string_ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string), tail = strlen(suffix);
+    return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}

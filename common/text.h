@@ -1,0 +1,31 @@
+// Strings in an arena.
+#pragma once
+
+#include "common/arena.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+// A string under construction. Start with `Text text = {.arena = arena}`.
+typedef struct {
+    Arena *arena;
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+void text_append(Text *text, const char *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_vprintf(Text *text, const char *format, va_list arguments);
+const char *text_string(const Text *text);
+
+char *string_copy(Arena *arena, const char *string);
+char *string_slice(Arena *arena, const char *start, size_t length);
+const char *string_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+
+// Either string may be NULL, which equals only NULL.
+bool string_equal(const char *a, const char *b);
+bool string_starts_with(const char *string, const char *prefix);
+bool string_ends_with(const char *string, const char *suffix);

@@ -1,0 +1,1 @@
+add_stage(tidy_rules USES tidy_common)

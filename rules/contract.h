@@ -1,0 +1,248 @@
+// What each cuBLAS routine asks of its caller, as data. The analyzer evaluates a contract on
+// symbols and the probe on numbers; neither names a routine or an argument position.
+//
+// A call is one value for each Param. The state of a handle or descriptor that a routine depends
+// on appears as further Params after the real ones, so cublasLtMatmul is described as gemm is.
+#pragma once
+
+#include "rules/data_type.h"
+#include "rules/rule.h"
+
+#include <stddef.h>
+
+enum { MAX_PARAMS = 64, MAX_OPERANDS = 12 };
+
+typedef int ParamIndex;
+enum { NO_PARAM = -1 };
+
+typedef enum { API_V2, API_LEGACY, API_XT, API_LT } Api;
+
+typedef enum {
+    ROLE_OTHER,
+    ROLE_HANDLE,     // of any of the APIs
+    ROLE_DESCRIPTOR, // a cublasLt layout, matmul or transform descriptor
+    ROLE_OP,
+    ROLE_FILL,
+    ROLE_SIDE,
+    ROLE_DIAG,
+    ROLE_ORDER,
+    ROLE_POINTER_MODE,
+    ROLE_SIZE,
+    ROLE_LD,
+    ROLE_INCREMENT,
+    ROLE_STRIDE,
+    ROLE_BATCH_COUNT, // also a group's size
+    ROLE_GROUP_COUNT,
+    ROLE_ELEMENT_SIZE,
+    ROLE_DATA_TYPE,
+    ROLE_COMPUTE_TYPE,
+    ROLE_ALGORITHM,
+    ROLE_STREAM,
+    ROLE_OPERAND,      // a pointer that an Operand describes; alpha and beta too
+    ROLE_SCALAR_VALUE, // alpha and its kin in the legacy API
+    ROLE_OUTPUT,       // where a created object or a queried attribute goes
+    ROLE_ATTRIBUTE_NAME,
+    ROLE_ATTRIBUTE_BUFFER,
+    ROLE_ATTRIBUTE_SIZE,
+} Role;
+
+typedef enum {
+    PASS_INT32,
+    PASS_INT64,
+    PASS_LETTER, // a legacy flag: see flag_from_letter
+    PASS_POINTER,
+    PASS_FLOAT,
+    PASS_DOUBLE,
+    PASS_COMPLEX,
+    PASS_DOUBLE_COMPLEX,
+} Passing;
+
+typedef enum {
+    OBJECT_NONE,
+    OBJECT_HANDLE,
+    OBJECT_XT_HANDLE,
+    OBJECT_LT_HANDLE,
+    OBJECT_LAYOUT,
+    OBJECT_MATMUL_DESCRIPTOR,
+    OBJECT_TRANSFORM_DESCRIPTOR,
+} ObjectKind;
+
+// A piece of the state of a handle or descriptor. There is one of each, so compare addresses.
+typedef struct {
+    const char *name; // "pointer_mode", "ld"
+    ObjectKind object;
+    int64_t number;  // its name for SetAttribute; -1 for a handle's
+    Passing passing; // and so its size
+    int64_t initial; // in a new object, unless a parameter of the creating routine sets it
+} Attribute;
+
+typedef struct {
+    const char *name;   // "lda"; for an attribute "Adesc.ld", "handle.pointer_mode"
+    const char *c_type; // as in the header; NULL for an attribute
+    Role role;
+    Passing passing;   // of one element, if per_group
+    ObjectKind object; // of a handle or descriptor, or of the ROLE_OUTPUT that receives a new one
+
+    // With an owner, this Param is that object's attribute. Without, the routine sets the
+    // attribute from this parameter, or (ROLE_OUTPUT) reads it into this parameter.
+    const Attribute *attribute;
+    ParamIndex owner;
+
+    bool per_group; // a host array with an element for each group
+
+    // The same call on row-major data passes here what was written for `mirror` (often this Param
+    // itself), with the op, fill or side reversed if `mirror_flips`. See Routine.has_mirror.
+    ParamIndex mirror;
+    bool mirror_flips;
+} Param;
+
+typedef enum {
+    TERM_CONSTANT,
+    TERM_PARAM,
+    TERM_ADD,
+    TERM_SUBTRACT,
+    TERM_MULTIPLY,
+    TERM_DIVIDE,
+    TERM_REMAINDER,
+    TERM_MIN,
+    TERM_MAX,
+    TERM_ABS,
+    TERM_EQUAL,
+    TERM_NOT_EQUAL,
+    TERM_AT_LEAST,
+    TERM_AND,
+    TERM_OR,
+    TERM_IF, // a ? b : c
+} TermKind;
+
+// Integer arithmetic over a call's values. Truth is 1 or 0.
+typedef struct Term {
+    TermKind kind;
+    int64_t value; // the constant, or the ParamIndex
+    const struct Term *a, *b, *c;
+} Term;
+
+typedef enum {
+    FORM_MATRIX, // rows x columns by ld
+    FORM_BAND,   // a matrix in band storage: the corners of rows x columns go untouched
+    FORM_VECTOR, // 1 x length by |increment|
+    FORM_ARRAY,  // length x 1: packed matrices, pivots, info, bias, a workspace's bytes
+    FORM_SCALAR, // length x 1, mostly 1 x 1: alpha, beta, results
+} Form;
+
+typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_UPDATE = 3 } Access;
+
+typedef enum {
+    PLACE_DEVICE,
+    PLACE_HOST,
+    PLACE_BY_POINTER_MODE, // see operand_place
+    PLACE_ANYWHERE,
+} Place;
+
+// Memory that a routine touches: `count` blocks, `stride` apart, of `columns` runs, `pitch` apart,
+// of `rows` elements.
+typedef struct {
+    ParamIndex pointer;
+    Form form;
+    Access access;
+    Place place;
+
+    const Term *rows, *columns, *pitch; // never NULL. A matrix or band needs pitch >= max(1, rows)
+    ParamIndex ld;                      // the ld or increment behind `pitch`, if any
+    ParamIndex op;                      // the op that exchanges rows and columns, if any
+
+    const Term *count;          // NULL unless batched
+    ParamIndex stride;          // if strided
+    const Term *is_indirect;    // NULL, or true if `pointer` is a device array of `count` pointers
+    const Term *is_present;     // NULL, or false where the operand and its ld are ignored
+    const Term *is_undescribed; // NULL, or true where the shape is not as above, as for tiles
+
+    DataType type;         // unless a parameter decides: see operand_type
+    ParamIndex type_param; // a data type, compute type or element size, if any
+
+    ParamIndex unread_if_zero; // a scalar: at 0 an input goes untouched, an update is only written
+    bool may_be_null;
+    bool is_triangle; // only one triangle is touched
+} Operand;
+
+// An output may be the very same memory as this input where the condition (if any) holds.
+typedef struct {
+    ParamIndex output, input;
+    const Term *condition;
+} InPlace;
+
+// What cuBLAS refuses, other than a leading dimension below an operand's rows and unsupported
+// types: bad enums, negative sizes, zero increments, cublasLt shapes that disagree.
+typedef struct {
+    const Term *holds;
+    ParamIndex culprit;
+    Rule rule;
+    const char *expectation; // completes "it must ...": "be at least 0"
+} Requirement;
+
+typedef enum {
+    ACTION_NONE,        // touches nothing that is followed, but needs any handle to be live
+    ACTION_COMPUTE,     // on its operands
+    ACTION_COPY,        // from its first operand to its second
+    ACTION_CREATE,      // an object, into ROLE_OUTPUT; parameters may set attributes
+    ACTION_INITIALISE,  // the same, in the caller's memory at ROLE_DESCRIPTOR
+    ACTION_DESTROY,     // its first parameter
+    ACTION_SET,         // attributes of its first parameter
+    ACTION_GET,         // an attribute of its first parameter, into ROLE_OUTPUT
+    ACTION_SET_BY_NAME, // the attribute that ROLE_ATTRIBUTE_NAME names, from the buffer
+    ACTION_ALLOCATE,    // ROLE_SIZE * ROLE_ELEMENT_SIZE device bytes, into ROLE_OUTPUT
+    ACTION_FREE,        // its first parameter
+} Action;
+
+typedef struct TypeTable TypeTable;
+
+typedef struct {
+    const char *symbol;   // "cublasSgemm_v2"
+    const char *spelling; // as users write it: "cublasSgemm"
+    const char *family;   // "gemm", "gemmStridedBatched"
+    Api api;
+    Action action;
+    const char *c_result; // "cublasStatus_t", "void", "float"
+    bool returns_status;
+    bool has_mirror;
+
+    const Param *params;
+    int arity;       // the real parameters
+    int param_count; // with the attributes
+    const Operand *operands;
+    int operand_count;
+    const Requirement *requirements;
+    int requirement_count;
+    const InPlace *in_place;
+    int in_place_count;
+
+    const Term *is_idle;    // NULL, or true where a valid call touches nothing
+    const TypeTable *types; // NULL, or the supported combinations: see routine_supports_types
+} Routine;
+
+extern const Routine routines[]; // sorted by symbol
+extern const size_t routine_count;
+
+const Routine *routine_by_symbol(const char *symbol);
+
+// Resolves a name as written in a call with `arity` arguments, where no declaration tells the
+// legacy cublasSgemm from the macro for cublasSgemm_v2. NULL if no routine takes that many.
+const Routine *routine_by_spelling(const char *spelling, int arity);
+
+ParamIndex routine_param(const Routine *routine, Role role); // the first with the role
+ParamIndex routine_param_named(const Routine *routine, const char *name);
+const Operand *routine_operand(const Routine *routine, ParamIndex pointer); // or NULL
+
+const Attribute *attribute_by_number(ObjectKind object, int64_t number); // NULL if not followed
+const Attribute *attribute_named(ObjectKind object, const char *name);
+
+// The values of the flags, as in cublas_api.h.
+enum { OP_N = 0, OP_T = 1, OP_C = 2 };
+enum { POINTER_MODE_HOST = 0, POINTER_MODE_DEVICE = 1 };
+
+int64_t flag_from_letter(Role role, int64_t letter); // 't' gives OP_T; -1 if invalid
+char flag_to_letter(Role role, int64_t value);
+const char *flag_name(Role role, int64_t value); // "CUBLAS_OP_T", for any enum role; or NULL
+
+// The value of an enumerator of cuBLAS or cudaDataType, in any letter case.
+bool constant_named(const char *name, int64_t *value);

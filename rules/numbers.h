@@ -1,0 +1,40 @@
+// Contracts evaluated on numbers.
+#pragma once
+
+#include "rules/contract.h"
+
+// A value that is not known, or a result that depends on one or overflows.
+#define UNKNOWN_NUMBER INT64_MIN
+
+// One value for each Param: letters already made flags, pointers as addresses, and for a grouped
+// routine the elements of one group.
+typedef struct {
+    const Routine *routine;
+    int64_t values[MAX_PARAMS];
+} Numbers;
+
+typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;
+
+int64_t term_value(const Term *term, const Numbers *call);
+
+// DATA_UNKNOWN if it cannot be told, and for the copies, which know only a size.
+DataType operand_type(const Operand *operand, const Numbers *call);
+int64_t operand_element_size(const Operand *operand, const Numbers *call); // 0 if unknown
+
+// Never PLACE_BY_POINTER_MODE; PLACE_ANYWHERE if the mode is unknown.
+Place operand_place(const Operand *operand, const Numbers *call);
+
+// What the operand's address must be a multiple of; 1 if unknown.
+int64_t operand_alignment(const Operand *operand, const Numbers *call);
+
+Answer routine_supports_types(const Numbers *call);
+
+// The first reason for which cuBLAS refuses the call.
+typedef struct {
+    bool is_refused;
+    Rule rule;
+    ParamIndex culprit;
+    const char *expectation; // as in Requirement
+} Refusal;
+
+Refusal call_refusal(const Numbers *call);

@@ -1,0 +1,1 @@
+# cublas-probe builds without libclang.
