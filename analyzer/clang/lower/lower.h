@@ -1,0 +1,50 @@
+// From a parsed translation unit to the IR, for C, C++ and CUDA.
+#pragma once
+
+#include "analyzer/ir/build.h"
+
+#include <clang-c/Index.h>
+
+// The lowering of one function.
+typedef struct Lowerer Lowerer;
+
+// Lets directives act around statements. Embed it first in a struct to give the hooks a state. Any
+// hook may be NULL. A function's body is a statement, and so is an expression that stands as one.
+typedef struct StatementHooks {
+    // True if the hook has lowered the statement itself; `after` is then not called.
+    bool (*before)(struct StatementHooks *, Lowerer *, CXCursor statement);
+    void (*after)(struct StatementHooks *, Lowerer *, CXCursor statement);
+
+    // At a compound statement's closing brace, while its names are still in scope.
+    void (*at_block_end)(struct StatementHooks *, Lowerer *, CXCursor block);
+} StatementHooks;
+
+// Adds the functions and globals outside system headers to `unit`, whose path must be set. A
+// function that holds an error among the diagnostics is damaged, unless the error's line is a
+// #pragma. `hooks` may be NULL.
+void lower_unit(Arena *arena, CXTranslationUnit source, StatementHooks *hooks, IrUnit *unit);
+
+// The rest is for hooks.
+
+IrBuilder *lower_builder(Lowerer *lowerer);
+Location lower_location(Lowerer *lowerer, CXCursor cursor);
+const IrType *lower_type(Lowerer *lowerer, CXType type);
+
+void lower_statement(Lowerer *lowerer, CXCursor statement);
+const IrExpr *lower_value(Lowerer *lowerer, CXCursor expression); // an array gives its address
+const IrExpr *lower_address(Lowerer *lowerer, CXCursor expression);
+
+// The address of the local, parameter, member of `this` or global that the name means here, with
+// references followed. NULL if there is none.
+const IrExpr *lower_find_name(Lowerer *lowerer, const char *name);
+
+// Until the matching end, reading the pointer at `address` (or the array there, or taking the
+// address of a scalar there) gives IR_DEVICE_ADDRESS. `address` is that of a variable or of a
+// field, from lower_address or lower_find_name.
+void lower_begin_use_device(Lowerer *lowerer, const IrExpr *address);
+void lower_end_use_device(Lowerer *lowerer, size_t count); // the last `count` that began
+
+// These emit IR_ENTER_DEVICE and IR_LEAVE_DEVICE, and mark the calls between as is_on_device. They
+// nest: only the outermost pair emits.
+void lower_enter_device(Lowerer *lowerer);
+void lower_leave_device(Lowerer *lowerer);
