@@ -1,1 +1,2 @@
 add_stage(tidy_ir FOLDERS ir USES tidy_rules)
+add_subdirectory(clang)

@@ -8,9 +8,10 @@ typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_FORTRAN } Langu
 typedef struct {
     const char *path;
     Language language;
-    StringList flags;         // in clang's spelling: -I, -isystem, -D, -U, -include, -std
-    bool may_assume_macros;   // false where a compile database says what is defined
-    const char *cache_folder; // for precompiled headers; NULL if there is no cache
+    StringList flags;          // in clang's spelling: -I, -isystem, -D, -U, -include, -std
+    bool may_assume_macros;    // false where a compile database says what is defined
+    StringList assumed_macros; // guards of cuBLAS code in the program's other files, to define
+    const char *cache_folder;  // for precompiled headers; NULL if there is no cache
 } Source;
 
 typedef struct {

@@ -1,0 +1,54 @@
+// Finds the module that links libclang. Loading it costs more than a whole run from the cache.
+#include "analyzer/clang/clang.h"
+
+#include "analyzer/clang/host/toolkit.h"
+#include "common/text.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// In the build tree, or else where it is installed.
+static const char *module_path(Arena *arena)
+{
+    char program[PATH_MAX];
+    const char *slash = realpath("/proc/self/exe", program) ? strrchr(program, '/') : NULL;
+    const char *folder = slash ? string_slice(arena, program, (size_t)(slash - program)) : ".";
+    const char *built = string_format(arena, "%s/../lib/cublas-tidy-clang.so", folder);
+    if (access(built, F_OK) == 0)
+        return built;
+    return string_format(arena, "%s/../lib/cublas-tidy/cublas-tidy-clang.so", folder);
+}
+
+ClangReader clang_load(Arena *arena, const char **error)
+{
+    void *module = dlopen(module_path(arena), RTLD_LAZY | RTLD_LOCAL);
+    void *symbol = module ? dlsym(module, "clang_read") : NULL;
+    if (!symbol)
+        *error = string_format(arena, "cannot load the C front end, which needs libclang 22: %s",
+                               dlerror());
+    return (ClangReader)symbol;
+}
+
+static void add_identity(Text *text, const char *path)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    text_printf(text, "%lld %lld.%ld\n", (long long)status.st_size,
+                (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+const char *clang_environment(Arena *arena)
+{
+    Text text = {.arena = arena};
+    add_identity(&text, module_path(arena));
+    add_identity(&text, LIBCLANG_LIBRARY);
+    const char *inputs[] = {toolkit_find(arena, NULL).include, getenv("CPATH"),
+                            getenv("C_INCLUDE_PATH"), getenv("CPLUS_INCLUDE_PATH")};
+    for (size_t i = 0; i < LENGTH(inputs); i++)
+        text_printf(&text, "%s\n", inputs[i] ? inputs[i] : "");
+    return text_string(&text);
+}

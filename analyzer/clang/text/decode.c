@@ -1,0 +1,88 @@
+#include "analyzer/clang/text/decode.h"
+
+#include "common/text.h"
+
+#include <stdint.h>
+#include <string.h>
+
+typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
+
+// Without a byte order mark, UTF-16 shows by the zeros in every other byte of mostly ASCII text.
+static Encoding encoding_of(FileContents file)
+{
+    if (string_starts_with(file.bytes, "\xFF\xFE"))
+        return ENCODING_UTF16_LITTLE;
+    if (string_starts_with(file.bytes, "\xFE\xFF"))
+        return ENCODING_UTF16_BIG;
+    size_t sample = file.size < 4096 ? file.size : 4096, zeros[2] = {0};
+    for (size_t i = 0; i < sample; i++)
+        zeros[i % 2] += file.bytes[i] == 0;
+    if (zeros[1] > sample / 4 && zeros[0] <= sample / 64)
+        return ENCODING_UTF16_LITTLE;
+    if (zeros[0] > sample / 4 && zeros[1] <= sample / 64)
+        return ENCODING_UTF16_BIG;
+    return ENCODING_BYTES;
+}
+
+static void add_utf8(Text *text, uint32_t point)
+{
+    static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int extra = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+    char bytes[4] = {(char)(leads[extra] | point >> 6 * extra)};
+    for (int i = 1; i <= extra; i++)
+        bytes[i] = (char)(0x80 | (point >> 6 * (extra - i) & 0x3F));
+    text_append(text, bytes, (size_t)extra + 1);
+}
+
+static uint32_t unit_at(FileContents file, size_t offset, Encoding encoding)
+{
+    uint32_t first = (unsigned char)file.bytes[offset];
+    uint32_t second = (unsigned char)file.bytes[offset + 1];
+    return encoding == ENCODING_UTF16_BIG ? first << 8 | second : second << 8 | first;
+}
+
+static FileContents from_utf16(Arena *arena, FileContents file, Encoding encoding)
+{
+    Text text = {.arena = arena};
+    for (size_t i = 0; i + 1 < file.size; i += 2) {
+        uint32_t point = unit_at(file, i, encoding);
+        uint32_t next = i + 3 < file.size ? unit_at(file, i + 2, encoding) : 0;
+        if ((point & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
+            point = 0x10000 + ((point & 0x3FF) << 10 | (next & 0x3FF));
+            i += 2;
+        } else if ((point & 0xF800) == 0xD800) {
+            point = 0xFFFD;
+        }
+        if (i > 0 || point != 0xFEFF)
+            add_utf8(&text, point);
+    }
+    return (FileContents){.bytes = string_slice(arena, text_string(&text), text.length),
+                          .size = text.length};
+}
+
+// Some editors pad a file with zeros, so those at the end do not count.
+static bool is_binary(FileContents file)
+{
+    size_t size = file.size, controls = 0;
+    while (size > 0 && file.bytes[0] && !file.bytes[size - 1])
+        size--;
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = (unsigned char)file.bytes[i];
+        if (byte == 0)
+            return true;
+        controls += byte < '\t' || (byte > '\r' && byte < 0x1A);
+    }
+    return controls > 2 + size / 100;
+}
+
+FileContents source_decode(Arena *arena, FileContents file)
+{
+    if (!file.bytes)
+        return file;
+    Encoding encoding = encoding_of(file);
+    if (encoding != ENCODING_BYTES)
+        file = from_utf16(arena, file, encoding);
+    if (is_binary(file))
+        return (FileContents){.error = "binary data, not source text in UTF-8, UTF-16 or Latin-1"};
+    return file;
+}
