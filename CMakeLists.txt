@@ -28,6 +28,7 @@ if(CUBLAS_TIDY_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(cmake/Embed.cmake)
 include(cmake/Stage.cmake)
 
 add_subdirectory(common)

@@ -5,6 +5,9 @@
 #include "common/location.h"
 #include "common/witness.h"
 
+// Users see each rule's name after this.
+#define RULE_PREFIX "cublas-"
+
 typedef enum { SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 typedef struct {

@@ -1,0 +1,42 @@
+#include "common/edit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+size_t edit_end(const Edit *edit)
+{
+    return (size_t)edit->location.offset + edit->location.length;
+}
+
+bool edit_fits(const Edit *edit, const SourceText *text)
+{
+    return text && edit->original && edit->replacement && edit_end(edit) <= text->size &&
+           strlen(edit->original) == edit->location.length &&
+           memcmp(text->bytes + edit->location.offset, edit->original, edit->location.length) == 0;
+}
+
+static int compare_edits(const void *left, const void *right)
+{
+    const Location *a = &((const Edit *)left)->location, *b = &((const Edit *)right)->location;
+    int order = strcmp(a->file ? a->file : "", b->file ? b->file : "");
+    if (order == 0)
+        order = (a->offset > b->offset) - (a->offset < b->offset);
+    return order ? order : (a->length > b->length) - (a->length < b->length);
+}
+
+void edits_sort(EditList *edits)
+{
+    if (edits->count)
+        qsort(edits->items, edits->count, sizeof(Edit), compare_edits);
+}
+
+void text_add_edited(Text *out, const SourceText *text, size_t start, size_t end, const Edit *edits,
+                     size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        text_append(out, text->bytes + start, edits[i].location.offset - start);
+        text_add(out, edits[i].replacement);
+        start = edit_end(&edits[i]);
+    }
+    text_append(out, text->bytes + start, end - start);
+}

@@ -1,0 +1,75 @@
+#include "common/output/writers.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *const format_names[FORMAT_COUNT] = {
+    [FORMAT_TEXT] = "text",     [FORMAT_JSON] = "json", [FORMAT_SARIF] = "sarif",
+    [FORMAT_GITHUB] = "github", [FORMAT_HTML] = "html",
+};
+
+Format format_named(const char *name)
+{
+    Format format = 0;
+    while (format < FORMAT_COUNT && strcmp(format_names[format], name) != 0)
+        format++;
+    return format;
+}
+
+const char *report_render(Arena *arena, const Report *report, Format format)
+{
+    Writer writer = {arena, report, .sources.by_path.arena = arena, .out.arena = arena};
+    (void)format;
+    write_text(&writer);
+    return text_string(&writer.out);
+}
+
+bool report_write(FILE *stream, const Report *report, Format format)
+{
+    Arena *arena = arena_create();
+    bool is_written =
+        fputs(report_render(arena, report, format), stream) >= 0 && fflush(stream) == 0;
+    int cause = errno;
+    arena_destroy(arena);
+    errno = cause;
+    return is_written;
+}
+
+bool stream_wants_colour(FILE *stream)
+{
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(fileno(stream)) && !(refusal && *refusal) && terminal &&
+           strcmp(terminal, "dumb") != 0;
+}
+
+const char *severity_name(Severity severity)
+{
+    return severity == SEVERITY_ERROR ? "error" : "warning";
+}
+
+Location call_location(const Finding *finding)
+{
+    return finding->call.file ? finding->call : finding->location;
+}
+
+const char *replay_sentence(Arena *arena, const Replay *replay)
+{
+    static const char *const verdicts[] = {
+        [REPLAY_CONFIRMED] = "confirmed",
+        [REPLAY_ILLUSTRATED] = "illustrated",
+        [REPLAY_NOT_REPRODUCED] = "not reproduced",
+        [REPLAY_NOT_REPLAYABLE] = "not replayable",
+    };
+    if (replay->verdict == REPLAY_NOT_TRIED)
+        return NULL;
+    Text sentence = {.arena = arena};
+    text_printf(&sentence, "%s on %s", verdicts[replay->verdict],
+                replay->device ? replay->device : "the host model");
+    if (replay->observation)
+        text_printf(&sentence, ": %s", replay->observation);
+    if (replay->correction)
+        text_printf(&sentence, "; %s", replay->correction);
+    return text_string(&sentence);
+}
