@@ -7,7 +7,6 @@
 #include <string.h>
 
 static const char FORMAT[] = "cublas-tidy-findings";
-static const char RULE_PREFIX[] = "cublas-";
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 // Each in the order of its enum.

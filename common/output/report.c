@@ -1,3 +1,4 @@
+#include "common/findings_json.h"
 #include "common/output/writers.h"
 
 #include <errno.h>
@@ -21,7 +22,8 @@ Format format_named(const char *name)
 const char *report_render(Arena *arena, const Report *report, Format format)
 {
     Writer writer = {arena, report, .sources.by_path.arena = arena, .out.arena = arena};
-    (void)format;
+    if (format == FORMAT_JSON)
+        return findings_to_json(arena, &report->findings);
     write_text(&writer);
     return text_string(&writer.out);
 }
