@@ -6,6 +6,7 @@
 // References are pointers, and methods take `this` first. Fields go by name, those of a base class
 // or of an anonymous struct as if they were the object's own; a union's members share one name.
 // What a front end cannot express becomes IR_UNKNOWN or IR_FORGET, which never lead to a finding.
+// A new field needs a line in serial.c, and in dump.c.
 #pragma once
 
 #include "common/list.h"
