@@ -1,2 +1,3 @@
 add_stage(tidy_ir FOLDERS ir USES tidy_rules)
 add_subdirectory(clang)
+add_subdirectory(lint)

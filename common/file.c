@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -56,6 +57,15 @@ static bool write_all(int descriptor, const char *bytes, size_t size)
     return true;
 }
 
+static bool inherit_access(int descriptor, const char *path)
+{
+    struct stat old;
+    if (stat(path, &old) != 0)
+        return true;
+    bool same_owner = fchown(descriptor, old.st_uid, old.st_gid) == 0;
+    return fchmod(descriptor, old.st_mode & (same_owner ? 07777 : 0777)) == 0;
+}
+
 bool file_replace(const char *path, const char *bytes, size_t size)
 {
     char temporary[PATH_MAX];
@@ -67,13 +77,25 @@ bool file_replace(const char *path, const char *bytes, size_t size)
     int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return false;
-    struct stat old;
-    bool written = (stat(path, &old) != 0 || fchmod(descriptor, old.st_mode & 07777) == 0) &&
-                   write_all(descriptor, bytes, size);
+    bool written = inherit_access(descriptor, path) && write_all(descriptor, bytes, size);
     if (close(descriptor) == 0 && written && rename(temporary, path) == 0)
         return true;
     int cause = errno;
     unlink(temporary);
     errno = cause;
     return false;
+}
+
+bool file_write(const char *path, const char *bytes, size_t size)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISREG(status.st_mode)) {
+        char real[PATH_MAX];
+        return file_replace(realpath(path, real) ? real : path, bytes, size);
+    }
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool written = write_all(descriptor, bytes, size);
+    return close(descriptor) == 0 && written;
 }

@@ -14,5 +14,9 @@ typedef struct {
 // Refuses anything but a regular file of at most `limit` bytes, and never blocks on a pipe.
 FileContents file_read(Arena *arena, const char *path, size_t limit);
 
-// Writes a temporary file beside `path` and renames it, keeping the mode. Sets errno on failure.
+// Writes a temporary file beside `path` and renames it, keeping the mode and, if it may, the owner.
+// Sets errno on failure.
 bool file_replace(const char *path, const char *bytes, size_t size);
+
+// The same for a path that a user named: it follows links, and writes into a device or a pipe.
+bool file_write(const char *path, const char *bytes, size_t size);

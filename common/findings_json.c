@@ -187,14 +187,7 @@ json_t *findings_to_document(const FindingList *findings)
 
 const char *findings_to_json(Arena *arena, const FindingList *findings)
 {
-    json_t *document = findings_to_document(findings);
-    char *bytes = json_dumps(document, JSON_INDENT(2));
-    if (!bytes)
-        abort(); // out of memory
-    const char *text = string_format(arena, "%s\n", bytes);
-    free(bytes);
-    json_decref(document);
-    return text;
+    return json_finish(arena, findings_to_document(findings));
 }
 
 static FindingsRead read_document(Arena *arena, json_t *document)

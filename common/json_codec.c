@@ -259,3 +259,14 @@ void *codec_array(Codec *codec, const char *key, Presence presence, Members *mem
     *count = read.count;
     return read.items;
 }
+
+const char *json_finish(Arena *arena, json_t *document)
+{
+    char *bytes = json_dumps(document, JSON_INDENT(2));
+    if (!bytes)
+        abort(); // out of memory
+    const char *text = string_format(arena, "%s\n", bytes);
+    free(bytes);
+    json_decref(document);
+    return text;
+}

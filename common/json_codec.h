@@ -52,3 +52,6 @@ void *codec_array(Codec *codec, const char *key, Presence presence, Members *mem
                                     sizeof *(list)->items, &(list)->count);                        \
         (list)->capacity = (list)->count;                                                          \
     } while (0)
+
+// The indented text of a document, ending in a newline. Takes the reference.
+const char *json_finish(Arena *arena, json_t *document);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // A stretch of a source file. Lines and columns count from 1; columns and offsets are bytes of the
@@ -9,3 +10,5 @@ typedef struct {
     uint32_t line, column;
     uint32_t offset, length;
 } Location;
+
+bool location_holds(Location outer, Location inner);

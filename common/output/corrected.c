@@ -11,13 +11,9 @@ typedef struct {
 // The lines of the edit, or of the whole call if the edit lies within it.
 static LineRange lines_shown(const SourceText *text, const Edit *edit, Location call)
 {
-    size_t start = edit->location.offset, end = edit_end(edit);
-    size_t call_end = (size_t)call.offset + call.length;
-    if (string_equal(call.file, edit->location.file) && call.offset <= start && end <= call_end) {
-        start = call.offset;
-        end = call_end;
-    }
-    return (LineRange){source_text_line_at(text, start), source_text_line_at(text, end)};
+    Location shown = location_holds(call, edit->location) ? call : edit->location;
+    return (LineRange){source_text_line_at(text, shown.offset),
+                       source_text_line_at(text, (size_t)shown.offset + shown.length)};
 }
 
 // Adds the stretch of lines that begins with the first edit. Returns how many edits it holds, or 0

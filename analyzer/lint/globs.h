@@ -1,0 +1,20 @@
+// Globs over the names of rules, and over paths.
+#pragma once
+
+#include "common/arena.h"
+#include "rules/rule.h"
+
+typedef struct {
+    bool has[RULE_COUNT];
+} RuleSet;
+
+RuleSet rules_on_by_default(void);
+
+// Goes through a list such as "-*,cublas-row-*" from the left, adding rules or, after `-`, taking
+// them away. The prefix `cublas-` is optional. Returns a complaint about the first glob that
+// matches no rule, or NULL. In a list that is `shared` with clang-tidy, only globs with the prefix
+// are ours to complain of.
+const char *rule_set_change(Arena *arena, RuleSet *set, const char *globs, bool shared);
+
+// Whether a pattern in the manner of .gitignore matches a relative path or a folder on its way.
+bool path_matches(Arena *arena, const char *pattern, const char *path);

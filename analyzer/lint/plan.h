@@ -1,0 +1,30 @@
+// Which fixes can be applied together, and to what.
+#pragma once
+
+#include "analyzer/lint/state.h"
+#include "common/edit.h"
+
+typedef struct {
+    const char *path; // with links resolved
+    const char *name; // as it is shown
+    const SourceText *text;
+    EditList edits; // in order, and apart
+} FilePlan;
+
+typedef struct {
+    const Finding *finding;
+    bool is_planned;
+    const char *obstacle; // why a certain fix is not; or NULL
+    EditList edits;       // by resolved path, and with the file's own line ends
+} FixPlan;
+
+typedef struct {
+    LIST(FixPlan) fixes; // one for each finding
+    LIST(FilePlan) files;
+} Plan;
+
+// A fix is planned whole or not at all, and only if it is certain.
+Plan plan_fixes(Lint *lint, const FindingList *findings);
+
+// The file after its edits.
+Text plan_result(Arena *arena, const FilePlan *file);
