@@ -1,5 +1,6 @@
 # add_stage(name [FOLDERS dir...] [USES library...])
-# A static library of every C file under the folders (by default, this one) except main.c.
+# A static library of every C file under the folders (by default, this one) except main.c and
+# those in a generator/ folder, which run at build time.
 function(add_stage name)
   cmake_parse_arguments(PARSE_ARGV 1 stage "" "" "FOLDERS;USES")
   if(NOT stage_FOLDERS)
@@ -7,7 +8,7 @@ function(add_stage name)
   endif()
   list(TRANSFORM stage_FOLDERS APPEND "/*.c")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${stage_FOLDERS})
-  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$|/generator/[^/]*$")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${stage_USES})
   set_property(GLOBAL APPEND PROPERTY CUBLAS_TIDY_STAGES ${name})

@@ -66,6 +66,7 @@ typedef enum {
     OBJECT_MATMUL_DESCRIPTOR,
     OBJECT_TRANSFORM_DESCRIPTOR,
 } ObjectKind;
+#define OBJECT_KIND_COUNT (OBJECT_TRANSFORM_DESCRIPTOR + 1)
 
 // A piece of the state of a handle or descriptor. There is one of each, so compare addresses.
 typedef struct {
@@ -88,7 +89,11 @@ typedef struct {
     const Attribute *attribute;
     ParamIndex owner;
 
-    bool per_group; // a host array with an element for each group
+    bool may_be_null; // of a handle or descriptor; an Operand says so for itself
+
+    // A host array with an element for each group. Alpha and beta are not marked so: each is an
+    // Operand as long as the group count.
+    bool per_group;
 
     // The same call on row-major data passes here what was written for `mirror` (often this Param
     // itself), with the op, fill or side reversed if `mirror_flips`. See Routine.has_mirror.
@@ -115,7 +120,7 @@ typedef enum {
     TERM_IF, // a ? b : c
 } TermKind;
 
-// Integer arithmetic over a call's values. Truth is 1 or 0.
+// Integer arithmetic over a call's values. Truth is 1 or 0. A descriptor is only compared with 0.
 typedef struct Term {
     TermKind kind;
     int64_t value; // the constant, or the ParamIndex
@@ -146,6 +151,7 @@ typedef struct {
     Form form;
     Access access;
     Place place;
+    const Term *is_on_device; // decides PLACE_BY_POINTER_MODE
 
     const Term *rows, *columns, *pitch; // never NULL. A matrix or band needs pitch >= max(1, rows)
     ParamIndex ld;                      // the ld or increment behind `pitch`, if any
@@ -158,7 +164,9 @@ typedef struct {
     const Term *is_undescribed; // NULL, or true where the shape is not as above, as for tiles
 
     DataType type;         // unless a parameter decides: see operand_type
-    ParamIndex type_param; // a data type, compute type or element size, if any
+    ParamIndex type_param; // a data type, compute type or element size, if any; with neither, bytes
+    const Term *default_type; // NULL, or the cudaDataType where type_param is -1
+    const Term *alignment;    // NULL, or more than the type's own: see operand_alignment
 
     ParamIndex unread_if_zero; // a scalar: at 0 an input goes untouched, an update is only written
     bool may_be_null;
@@ -181,7 +189,7 @@ typedef struct {
 } Requirement;
 
 typedef enum {
-    ACTION_NONE,        // touches nothing that is followed, but needs any handle to be live
+    ACTION_NONE,        // needs its objects to be live, and may write through other pointers
     ACTION_COMPUTE,     // on its operands
     ACTION_COPY,        // from its first operand to its second
     ACTION_CREATE,      // an object, into ROLE_OUTPUT; parameters may set attributes
@@ -205,6 +213,7 @@ typedef struct {
     const char *c_result; // "cublasStatus_t", "void", "float"
     bool returns_status;
     bool has_mirror;
+    bool is_inline; // defined in the header, so no library exports it
 
     const Param *params;
     int arity;       // the real parameters
@@ -216,7 +225,7 @@ typedef struct {
     const InPlace *in_place;
     int in_place_count;
 
-    const Term *is_idle;    // NULL, or true where a valid call touches nothing
+    const Term *is_idle;    // NULL, or true where a valid call touches nothing but a result
     const TypeTable *types; // NULL, or the supported combinations: see routine_supports_types
 } Routine;
 

@@ -11,8 +11,8 @@ typedef struct {
     int64_t count, stride; // the stride may be negative
 } Footprint;
 
-// From `start`; for an indirect operand, that of one matrix. False if a number is unknown, or
-// the extent overflows.
+// From `start`; for an indirect operand, that of one matrix. False if a number is unknown, the
+// shape is undescribed, or the extent overflows.
 bool operand_footprint(const Operand *operand, const Numbers *call, int64_t start,
                        Footprint *footprint);
 

@@ -15,7 +15,21 @@ typedef struct {
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;
 
-int64_t term_value(const Term *term, const Numbers *call);
+int64_t compound_term_value(const Term *term, const Numbers *call);
+
+// Most terms are leaves, and `cublas-probe run` evaluates dozens for every call.
+static inline int64_t term_value(const Term *term, const Numbers *call)
+{
+    if (term->kind == TERM_PARAM)
+        return call->values[term->value];
+    return term->kind == TERM_CONSTANT ? term->value : compound_term_value(term, call);
+}
+
+// For the conditions that may be NULL.
+Answer term_holds(const Term *term, const Numbers *call, Answer if_absent);
+
+// Whether the operand is known to be present, with the shape that its terms give.
+bool operand_is_described(const Operand *operand, const Numbers *call);
 
 // DATA_UNKNOWN if it cannot be told, and for the copies, which know only a size.
 DataType operand_type(const Operand *operand, const Numbers *call);

@@ -1,0 +1,46 @@
+// One routine of a family while it is being expanded.
+#pragma once
+
+#include "rules/generator/model.h"
+
+typedef struct {
+    Routine routine;
+    StringList traits;
+    const Precision *precision; // NULL where parameters give the types
+
+    // A family is read twice, because a line may name a parameter that a later line declares. In
+    // the first pass, which only finds the parameters, a name not yet seen stands for the first.
+    bool is_first_pass;
+    Param params[MAX_PARAMS];
+    const char *keys[MAX_PARAMS]; // the names that the family uses: "A" for "Aarray"
+    int param_count;
+
+    LIST(Operand) operands;
+    LIST(Requirement) requirements;
+    LIST(InPlace) in_place;
+} Draft;
+
+// draft.c
+bool has_trait(const Draft *draft, const char *trait);
+const char *integer_type(const Draft *draft);
+const char *take_key(Line *line); // NAME [ "." NAME ]
+ParamIndex find_param(const Draft *draft, const Line *line, const char *key);
+ParamIndex take_param(const Draft *draft, Line *line);
+
+// Adds the parameter in the first pass, and finds it in the second.
+ParamIndex declare(Draft *draft, const Line *line, const char *key, const char *c_type, Role role);
+
+// The same for a value of which a grouped routine has one for each group.
+ParamIndex declare_per_group(Draft *draft, const Line *line, const char *key, const char *c_type,
+                             Role role);
+void require(Draft *draft, ParamIndex culprit, const Term *holds, const char *expectation);
+
+// terms.c
+const Term *take_term(const Draft *draft, Line *line);
+const Term *constant_term(int64_t value);
+const Term *param_term(ParamIndex param);
+const Term *binary_term(TermKind kind, const Term *a, const Term *b);
+const Term *if_term(const Term *condition, const Term *then, const Term *otherwise);
+
+// operands.c
+void read_operand(Draft *draft, Line *line, Access access);

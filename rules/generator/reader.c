@@ -1,0 +1,228 @@
+#include "rules/generator/reader.h"
+
+#include "common/file.h"
+#include "common/table.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { INDENT = 4, FILE_LIMIT = 1 << 20 };
+
+Arena *arena;
+
+typedef struct {
+    StringList parameters;
+    Line body;
+} Macro;
+
+_Noreturn void fail(const Line *line, const char *format, ...)
+{
+    Text message = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "%s:%d: error: %s\n", line->file, line->number, text_string(&message));
+    exit(EXIT_FAILURE);
+}
+
+bool at_end(const Line *line)
+{
+    return line->next == line->end;
+}
+
+const char *peek(const Line *line)
+{
+    return at_end(line) ? "" : *line->next;
+}
+
+const char *take(Line *line)
+{
+    if (at_end(line))
+        fail(line, "the line ends too soon");
+    return *line->next++;
+}
+
+bool take_if(Line *line, const char *token)
+{
+    if (at_end(line) || !string_equal(peek(line), token))
+        return false;
+    line->next++;
+    return true;
+}
+
+void expect(Line *line, const char *token)
+{
+    if (!take_if(line, token))
+        fail(line, "expected `%s`, not `%s`", token, peek(line));
+}
+
+void expect_end(const Line *line)
+{
+    if (!at_end(line))
+        fail(line, "unexpected `%s`", peek(line));
+}
+
+bool at_string(const Line *line)
+{
+    return peek(line)[0] == '"';
+}
+
+const char *take_string(Line *line)
+{
+    if (!at_string(line))
+        fail(line, "expected a string, not `%s`", peek(line));
+    const char *token = take(line);
+    return string_slice(arena, token + 1, strlen(token) - 2);
+}
+
+int take_choice(Line *line, const char *const words[], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (words[i] && take_if(line, words[i]))
+            return (int)i;
+    return -1;
+}
+
+int expect_choice(Line *line, const char *const words[], size_t count, const char *what)
+{
+    int choice = take_choice(line, words, count);
+    if (choice < 0)
+        fail(line, "`%s` is not %s", peek(line), what);
+    return choice;
+}
+
+static bool is_word_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || c == '?';
+}
+
+static size_t token_length(const char *text, const Line *where)
+{
+    static const char *const pairs[] = {"==", "!=", "<=", ">=", "&&", "||"};
+    if (*text == '"') {
+        const char *close = strchr(text + 1, '"');
+        if (!close)
+            fail(where, "the string has no end");
+        return (size_t)(close - text) + 1;
+    }
+    for (size_t i = 0; i < LENGTH(pairs); i++)
+        if (string_starts_with(text, pairs[i]))
+            return 2;
+    size_t length = 0;
+    while (is_word_character(text[length]))
+        length++;
+    return length ? length : 1;
+}
+
+static void tokenise(const char *text, const Line *where, StringList *tokens)
+{
+    for (text += strspn(text, " "); *text && *text != '#'; text += strspn(text, " ")) {
+        size_t length = token_length(text, where);
+        list_push(arena, tokens, string_slice(arena, text, length));
+        text += length;
+    }
+}
+
+static Line line_of(Line where, const StringList *tokens)
+{
+    where.next = tokens->items;
+    where.end = tokens->count ? tokens->items + tokens->count : tokens->items;
+    return where;
+}
+
+// use = NAME [ "(" tokens { "," tokens } ")" ]
+static void expand_use(const Macro *macro, Line *line, StringList *out)
+{
+    Table arguments = {.arena = arena};
+    for (size_t i = 0; i < macro->parameters.count; i++) {
+        expect(line, i == 0 ? "(" : ",");
+        Line argument = *line;
+        while (!string_equal(peek(line), ",") && !string_equal(peek(line), ")"))
+            take(line);
+        argument.end = line->next;
+        table_put(&arguments, macro->parameters.items[i],
+                  arena_copy(arena, &argument, sizeof argument));
+    }
+    if (macro->parameters.count)
+        expect(line, ")");
+    for (Line body = macro->body; !at_end(&body);) {
+        const char *token = take(&body);
+        const Line *argument = table_get(&arguments, token);
+        if (!argument)
+            list_push(arena, out, token);
+        else
+            for (Line rest = *argument; !at_end(&rest);)
+                list_push(arena, out, take(&rest));
+    }
+}
+
+static Line expand(const Table *macros, Line line)
+{
+    StringList out = {0};
+    while (!at_end(&line)) {
+        const char *token = take(&line);
+        const Macro *macro = table_get(macros, token);
+        if (macro)
+            expand_use(macro, &line, &out);
+        else
+            list_push(arena, &out, token);
+    }
+    return line_of(line, &out);
+}
+
+// "define" NAME [ "(" NAME { "," NAME } ")" ] "=" tokens
+static void define(Table *macros, Line line)
+{
+    const char *name = take(&line);
+    Macro macro = {0};
+    if (take_if(&line, "(")) {
+        do
+            list_push(arena, &macro.parameters, take(&line));
+        while (take_if(&line, ","));
+        expect(&line, ")");
+    }
+    expect(&line, "=");
+    macro.body = expand(macros, line);
+    table_put(macros, name, arena_copy(arena, &macro, sizeof macro));
+}
+
+static void add_line(Line line, bool is_head, Table *macros, EntryList *entries)
+{
+    if (at_end(&line))
+        return;
+    if (is_head && take_if(&line, "define"))
+        define(macros, line);
+    else if (is_head)
+        list_push(arena, entries, (Entry){.head = expand(macros, line)});
+    else if (entries->count)
+        list_push(arena, &entries->items[entries->count - 1].body, expand(macros, line));
+    else
+        fail(&line, "this line belongs to no entry");
+}
+
+void read_entries(const char *path, EntryList *entries)
+{
+    Line here = {.file = path}, start = here;
+    FileContents file = file_read(arena, path, FILE_LIMIT);
+    if (!file.bytes)
+        fail(&here, "%s", file.error);
+
+    Table macros = {.arena = arena};
+    StringList tokens = {0};
+    bool is_head = false;
+    for (char *rest = file.bytes, *text; (text = strsep(&rest, "\n"));) {
+        here.number++;
+        size_t indent = strspn(text, " ");
+        if (indent <= INDENT) {
+            add_line(line_of(start, &tokens), is_head, &macros, entries);
+            tokens = (StringList){0};
+            start = here;
+            is_head = indent == 0;
+        }
+        tokenise(text, &here, &tokens);
+    }
+    add_line(line_of(start, &tokens), is_head, &macros, entries);
+}

@@ -1,0 +1,269 @@
+// The entries that routines are written in terms of: precisions, enums, objects, type tables.
+#include "rules/generator/model.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+Model model;
+
+static const struct {
+    const char *prefix, *header;
+} apis[] = {
+    [API_V2] = {"cublas", "cublas_api.h"},
+    [API_LEGACY] = {"cublas", "cublas.h"},
+    [API_XT] = {"cublasXt", "cublasXt.h"},
+    [API_LT] = {"cublasLt", "cublasLt.h"},
+};
+
+const char *api_prefix(Api api)
+{
+    return apis[api].prefix;
+}
+
+Header *api_header(Api api)
+{
+    list_each (Header, header, &model.headers)
+        if (string_equal(header->name, apis[api].header))
+            return header;
+    fail(&(Line){.file = apis[api].header}, "no entry declares this header");
+}
+
+bool take_role(Line *line, Role *role)
+{
+    static const char *const words[] = {
+        [ROLE_OTHER] = "other",
+        [ROLE_OP] = "op",
+        [ROLE_FILL] = "fill",
+        [ROLE_SIDE] = "side",
+        [ROLE_DIAG] = "diag",
+        [ROLE_ORDER] = "order",
+        [ROLE_POINTER_MODE] = "pointer_mode",
+        [ROLE_SIZE] = "size",
+        [ROLE_LD] = "ld",
+        [ROLE_STRIDE] = "stride",
+        [ROLE_BATCH_COUNT] = "count",
+        [ROLE_GROUP_COUNT] = "groups",
+        [ROLE_ELEMENT_SIZE] = "element_size",
+        [ROLE_DATA_TYPE] = "type",
+        [ROLE_COMPUTE_TYPE] = "compute",
+        [ROLE_ALGORITHM] = "algorithm",
+        [ROLE_STREAM] = "stream",
+        [ROLE_OPERAND] = "operand",
+    };
+    int choice = take_choice(line, words, LENGTH(words));
+    *role = choice < 0 ? ROLE_OTHER : (Role)choice;
+    return choice >= 0;
+}
+
+ObjectKind take_object(Line *line)
+{
+    static const char *const words[] = {
+        [OBJECT_HANDLE] = "handle",
+        [OBJECT_XT_HANDLE] = "xt_handle",
+        [OBJECT_LT_HANDLE] = "lt_handle",
+        [OBJECT_LAYOUT] = "layout",
+        [OBJECT_MATMUL_DESCRIPTOR] = "matmul",
+        [OBJECT_TRANSFORM_DESCRIPTOR] = "transform",
+    };
+    return (ObjectKind)expect_choice(line, words, LENGTH(words), "a kind of object");
+}
+
+Role object_role(ObjectKind object)
+{
+    return object <= OBJECT_LT_HANDLE ? ROLE_HANDLE : ROLE_DESCRIPTOR;
+}
+
+Passing passing_of(const char *c_type)
+{
+    static const struct {
+        const char *c_type;
+        Passing passing;
+    } exact[] = {
+        {"char", PASS_LETTER},          {"float", PASS_FLOAT},
+        {"double", PASS_DOUBLE},        {"cuComplex", PASS_COMPLEX},
+        {"int64_t", PASS_INT64},        {"cuDoubleComplex", PASS_DOUBLE_COMPLEX},
+        {"uint64_t", PASS_INT64},       {"size_t", PASS_INT64},
+        {"long long", PASS_INT64},      {"cublasLtMatmulPreference_t", PASS_POINTER},
+        {"cudaStream_t", PASS_POINTER},
+    };
+    for (size_t i = 0; i < LENGTH(exact); i++)
+        if (string_equal(exact[i].c_type, c_type))
+            return exact[i].passing;
+    for (size_t object = 0; object < LENGTH(model.object_types); object++)
+        if (string_equal(model.object_types[object], c_type))
+            return PASS_POINTER;
+    return strchr(c_type, '*') ? PASS_POINTER : PASS_INT32;
+}
+
+static const char *without_v2(const char *name)
+{
+    const char *v2 = strstr(name, "_v2");
+    return v2 ? string_format(arena, "%.*s%s", (int)(v2 - name), name, v2 + strlen("_v2")) : name;
+}
+
+Routine routine_named(Api api, const char *symbol, const char *stem)
+{
+    char *family = string_copy(arena, without_v2(stem));
+    family[0] = (char)tolower((unsigned char)family[0]);
+    return (Routine){.symbol = symbol,
+                     .spelling = without_v2(symbol),
+                     .family = family,
+                     .api = api,
+                     .c_result = "cublasStatus_t",
+                     .returns_status = true};
+}
+
+Param param_named(const char *name, const char *c_type, Role role, ParamIndex index)
+{
+    return (Param){.name = name,
+                   .c_type = c_type,
+                   .role = role,
+                   .passing = c_type ? passing_of(c_type) : PASS_INT32,
+                   .owner = NO_PARAM,
+                   .mirror = index};
+}
+
+static int64_t constant_value(const Line *line, const char *prefix, const char *name)
+{
+    const Constant *constant =
+        table_get(&model.constants_by_name, string_format(arena, "%s%s", prefix, name));
+    if (!constant)
+        fail(line, "`%s` is not known", name);
+    return constant->value;
+}
+
+// constant = [ "-" ] NUMBER | ENUMERATOR
+int64_t take_constant(Line *line)
+{
+    int64_t sign = take_if(line, "-") ? -1 : 1;
+    const char *token = take(line);
+    char *end;
+    int64_t number = strtoll(token, &end, 10);
+    return sign * (*end ? constant_value(line, "", token) : number);
+}
+
+static int64_t take_cuda_type(Line *line)
+{
+    return constant_value(line, "CUDA_", take(line));
+}
+
+// "precision" LETTERS... ":" INPUT OUTPUT SCALAR
+void define_precision(const Entry *entry)
+{
+    Line line = entry->head;
+    Precision *precision = arena_array(arena, Precision, 1);
+    while (!take_if(&line, ":"))
+        table_put(&model.precisions, take(&line), precision);
+    DataType *types[] = {&precision->input, &precision->output, &precision->scalar};
+    for (size_t i = 0; i < LENGTH(types); i++) {
+        const char *name = take(&line);
+        *types[i] = data_type_named(string_format(arena, "CUDA_%s", name));
+        if (*types[i] == DATA_UNKNOWN)
+            fail(&line, "`%s` is not a data type", name);
+    }
+    expect_end(&line);
+}
+
+// "header" STRING, then the headers that it includes
+void define_header(const Entry *entry)
+{
+    Line head = entry->head;
+    Header header = {take_string(&head), {.arena = arena}, {.arena = arena}};
+    list_each (Line, line, &entry->body)
+        while (!at_end(line))
+            text_printf(&header.includes, "#include <%s>\n", take_string(line));
+    list_push(arena, &model.headers, header);
+}
+
+static Text *current_declarations(const Line *line)
+{
+    if (!model.headers.count)
+        fail(line, "a `header` entry must come first");
+    return &model.headers.items[model.headers.count - 1].declarations;
+}
+
+// "enum" TYPE [ ROLE ], then lines of [ PREFIX ] ":" { NAME [ "=" constant ] }
+void define_enum(const Entry *entry)
+{
+    Line head = entry->head;
+    const char *type = take(&head);
+    Constant constant = {.value = -1};
+    take_role(&head, &constant.role);
+    expect_end(&head);
+
+    Text *out = current_declarations(&head);
+    text_printf(out, "typedef enum %s {\n", type);
+    list_each (Line, line, &entry->body) {
+        const char *prefix = string_equal(peek(line), ":") ? "" : take(line);
+        expect(line, ":");
+        while (!at_end(line)) {
+            constant.name = string_format(arena, "%s%s", prefix, take(line));
+            constant.value = take_if(line, "=") ? take_constant(line) : constant.value + 1;
+            list_push(arena, &model.constants, constant);
+            table_put(&model.constants_by_name, constant.name,
+                      arena_copy(arena, &constant, sizeof constant));
+            text_printf(out, "    %s = %" PRId64 ",\n", constant.name, constant.value);
+        }
+    }
+    text_printf(out, "} %s;\n", type);
+}
+
+void define_verbatim(const Entry *entry)
+{
+    list_each (Line, line, &entry->body)
+        text_printf(current_declarations(line), "%s\n", take_string(line));
+}
+
+// "object" KIND TYPE, then lines of NAME ROLE WIDTH INITIAL [ NUMBER ]
+void define_object(const Entry *entry)
+{
+    static const char *const widths[] = {
+        [PASS_INT32] = "int32", [PASS_INT64] = "int64", [PASS_POINTER] = "pointer"};
+    Line head = entry->head;
+    ObjectKind object = take_object(&head);
+    model.object_types[object] = take(&head);
+    list_each (Line, line, &entry->body) {
+        ModelAttribute *added =
+            arena_new(arena, ModelAttribute, .attribute = {.name = take(line), .object = object});
+        if (!take_role(line, &added->role))
+            fail(line, "`%s` is not a role", peek(line));
+        added->attribute.passing = (Passing)expect_choice(line, widths, LENGTH(widths), "a width");
+        added->attribute.initial = take_constant(line);
+        added->attribute.number = at_end(line) ? -1 : take_constant(line);
+        expect_end(line);
+        list_push(arena, &model.attributes, added);
+    }
+}
+
+// "combinations" NAME, then "tried" TYPE..., and lines of COMPUTE... ":" INPUT ">" OUTPUT, ...
+void define_combinations(const Entry *entry)
+{
+    Line head = entry->head;
+    TypeTable table = {0};
+    LIST(TypeCombination) accepted = {0};
+    list_each (Line, line, &entry->body) {
+        if (take_if(line, "tried")) {
+            while (!at_end(line))
+                table.tried |= UINT64_C(1) << take_cuda_type(line);
+            continue;
+        }
+        Line computes = *line;
+        while (!take_if(line, ":"))
+            take(line);
+        do {
+            TypeCombination combination = {.input = take_cuda_type(line)};
+            expect(line, ">");
+            combination.output = take_cuda_type(line);
+            for (Line rest = computes; !take_if(&rest, ":");) {
+                combination.compute = constant_value(line, "CUBLAS_COMPUTE_", take(&rest));
+                list_push(arena, &accepted, combination);
+            }
+        } while (take_if(line, ","));
+        expect_end(line);
+    }
+    table.accepted = accepted.items;
+    table.accepted_count = (int)accepted.count;
+    table_put(&model.combinations, take(&head), arena_copy(arena, &table, sizeof table));
+}
