@@ -1,0 +1,184 @@
+#include "analyzer/driver/check.h"
+
+#include "analyzer/clang/text/decode.h"
+#include "analyzer/driver/messages.h"
+#include "analyzer/driver/replay.h"
+#include "analyzer/driver/shard.h"
+#include "analyzer/driver/summary.h"
+#include "analyzer/ir/dump.h"
+#include "common/output/characters.h"
+#include "common/source_text.h"
+#include "rules/report.h"
+
+#include <errno.h>
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    Lint *lint;
+    Inputs inputs;
+    Readings readings;
+    bool has_trouble;
+} Run;
+
+// Says so if there is an error, and returns whether there was.
+static bool complain(Run *run, const char *subject, const char *error)
+{
+    if (error)
+        say_error("%s%s%s", subject ? subject : "", subject ? ": " : "", error);
+    run->has_trouble |= error != NULL;
+    return error != NULL;
+}
+
+static void complain_of_files(Run *run)
+{
+    list_each (const Input, input, &run->inputs.files)
+        complain(run, input->path, input->error);
+    list_each (File *const, file, &run->readings.tree->files)
+        if (file_is_asked_for(*file))
+            complain(run, (*file)->path, (*file)->error);
+    list_each (const Reading, reading, &run->readings.readings)
+        if (!reading->lowered.unit)
+            complain(run, reading->source.path, reading->lowered.error);
+}
+
+static bool read_inputs(Run *run)
+{
+    run->inputs = inputs_find(run->arena, run->options, run->lint);
+    if (complain(run, NULL, run->inputs.error) || complain(run, NULL, lint_error(run->lint)))
+        return false;
+    run->readings = units_read(run->arena, &run->inputs, run->options);
+    if (complain(run, NULL, run->readings.error))
+        return false;
+    complain_of_files(run);
+    return true;
+}
+
+static UnitList units_of(const Run *run)
+{
+    UnitList units = {0};
+    list_each (const Reading, reading, &run->readings.readings)
+        if (reading->lowered.unit)
+            list_push(run->arena, &units, reading->lowered.unit);
+    return units;
+}
+
+// As it was parsed: UTF-16 becomes UTF-8.
+static const SourceText *text_of(Arena *arena, Table *texts, const char *path)
+{
+    if (path && !table_get(texts, path)) {
+        FileContents file = file_read(arena, path, SOURCE_SIZE_LIMIT);
+        if (file.bytes)
+            file = source_decode(arena, file);
+        if (file.bytes)
+            table_put(texts, path, (void *)source_text_from(arena, file.bytes, file.size));
+    }
+    return path ? table_get(texts, path) : NULL;
+}
+
+static void note_assumed_macros(Run *run, const Table *units_by_path, Finding *finding)
+{
+    const char *path = finding->location.file;
+    const File *file = path ? tree_file(run->readings.tree, path) : NULL;
+    const IrUnit *unit = path ? table_get(units_by_path, path) : NULL;
+    if (!unit && file && file->host)
+        unit = table_get(units_by_path, file->host->path);
+    if (!unit || unit->assumed_macros.count == 0)
+        return;
+    Text message = {.arena = run->arena};
+    const char *separator = "checked with ";
+    list_each (const char *const, macro, &unit->assumed_macros) {
+        text_printf(&message, "%s`%s`", separator, *macro);
+        separator = ", ";
+    }
+    text_add(&message, " defined, to reach the cuBLAS calls");
+    list_push(run->arena, &finding->notes, (Note){finding->location, text_string(&message), false});
+}
+
+static void complete_findings(Run *run, const UnitList *units, FindingList *findings)
+{
+    Table texts = {.arena = run->arena}, units_by_path = {.arena = run->arena};
+    list_each (const IrUnit *const, unit, units)
+        table_put(&units_by_path, (*unit)->path, (void *)*unit);
+    list_each (Finding, finding, findings) {
+        const SourceText *text = text_of(run->arena, &texts, finding->location.file);
+        finding->source_line = source_text_line(run->arena, text, finding->location.line);
+        note_assumed_macros(run, &units_by_path, finding);
+    }
+}
+
+static AnalysisOptions analysis_options_of(Run *run)
+{
+    AnalysisOptions options = lint_analysis_options(run->lint);
+    list_each (const Input, input, &run->inputs.files)
+        options.unified_memory |= input->command && input->command->has_unified_memory;
+    return options;
+}
+
+static const char *closing_lines(Run *run, const Summary *summary)
+{
+    Text text = {.arena = run->arena};
+    text_add(&text, summary_text(run->arena, summary, run->options));
+    StringList remarks = lint_remarks(run->lint);
+    list_each (const char *const, remark, &remarks)
+        text_printf(&text, "%s\n", string_harmless(run->arena, *remark));
+    return text_string(&text);
+}
+
+static void write_results(Run *run, FindingList findings, const Summary *summary)
+{
+    const Options *options = run->options;
+    FILE *out = options->is_launcher ? stderr : stdout; // standard output is the compiler's
+    Report report = report_of(run->arena, "cublas-tidy", findings);
+    report.summary = closing_lines(run, summary);
+    report.has_colour = options->colour == COLOUR_AUTO ? stream_wants_colour(out)
+                                                       : options->colour == COLOUR_ALWAYS;
+    if (!options->lint.diff && !report_write(out, &report, options->format))
+        complain(run, "cannot write the findings", strerror(errno));
+    if (options->shows_coverage)
+        fputs(summary_coverage_text(run->arena, summary),
+              options->format == FORMAT_TEXT && !options->lint.diff ? out : stderr);
+    fflush(out);
+
+    bool is_refused = options->fails_on_unread && summary->unread_calls.count > 0;
+    if (!options->is_quiet && !options->is_launcher)
+        fputs(report.summary, stderr);
+    else if (!options->is_quiet || is_refused)
+        fputs(summary_unread_text(run->arena, summary, options), stderr);
+    if (is_refused)
+        complain(run, "--fail-on-unread", "some cuBLAS calls were not analysed");
+}
+
+Status check(Arena *arena, const Options *options)
+{
+    Run run = {arena, options, .lint = lint_create(arena, &options->lint)};
+    if (!read_inputs(&run))
+        return STATUS_TROUBLE;
+    UnitList units = units_of(&run);
+    if (options->dumps_ir) {
+        list_each (const IrUnit *const, unit, &units)
+            puts(string_harmless_lines(arena, ir_dump_unit(arena, *unit)));
+        return run.has_trouble ? STATUS_TROUBLE : STATUS_CLEAN;
+    }
+
+    AnalysisOptions analysis_options = analysis_options_of(&run);
+    if (complain(&run, NULL, lint_error(run.lint)))
+        return STATUS_TROUBLE;
+    Analysis analysis = analyze(arena, units, &analysis_options);
+    FindingList findings = analysis.findings;
+    shard_filter(arena, &run.readings, &analysis_options, &findings);
+    complete_findings(&run, &units, &findings);
+    lint_filter(run.lint, &findings);
+    if (options->replays)
+        complain(&run, "cannot replay", replay_findings(arena, &findings));
+    lint_repair(run.lint, &findings, stdout);
+    bool fails = lint_fails(run.lint, &findings);
+
+    Summary summary = summary_of(arena, &run.inputs, &run.readings, &analysis, options);
+    write_results(&run, findings, &summary);
+    complain(&run, NULL, lint_error(run.lint));
+    if (run.has_trouble)
+        return STATUS_TROUBLE;
+    return fails ? STATUS_FINDINGS : STATUS_CLEAN;
+}

@@ -1,0 +1,278 @@
+#include "analyzer/driver/inputs/inputs.h"
+
+#include "analyzer/driver/inputs/database.h"
+#include "analyzer/driver/inputs/path.h"
+#include "analyzer/fortran/fortran.h"
+#include "common/table.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const struct {
+    const char *extension;
+    Language language;
+    bool is_header;
+} kinds[] = {
+    {".c", LANGUAGE_C, false},     {".h", LANGUAGE_C, true},      {".cu", LANGUAGE_CUDA, false},
+    {".cuh", LANGUAGE_CUDA, true}, {".cpp", LANGUAGE_CXX, false}, {".cc", LANGUAGE_CXX, false},
+    {".cxx", LANGUAGE_CXX, false}, {".c++", LANGUAGE_CXX, false}, {".C", LANGUAGE_CXX, false},
+    {".CPP", LANGUAGE_CXX, false}, {".CU", LANGUAGE_CUDA, false}, {".hpp", LANGUAGE_CXX, true},
+    {".hh", LANGUAGE_CXX, true},   {".hxx", LANGUAGE_CXX, true},  {".h++", LANGUAGE_CXX, true},
+    {".H", LANGUAGE_CXX, true},    {".inl", LANGUAGE_CXX, true},  {".ipp", LANGUAGE_CXX, true},
+    {".tpp", LANGUAGE_CXX, true},  {".tcc", LANGUAGE_CXX, true},
+};
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    Lint *lint;
+    Inputs inputs;
+    Table seen;             // files and folders, by FileId
+    const Command *command; // for files that no database lists
+
+    Database database;
+    Table entries;         // by FileId
+    Table entry_by_folder; // the first at or below each folder
+} Finder;
+
+// False if the extension is not a source's or a header's.
+static bool classify(Input *input)
+{
+    if (fortran_claims(input->path)) {
+        input->language = LANGUAGE_FORTRAN;
+        return true;
+    }
+    const char *extension = path_extension(input->path);
+    for (size_t i = 0; i < LENGTH(kinds); i++) {
+        if (string_equal(extension, kinds[i].extension)) {
+            input->language = kinds[i].language;
+            input->is_header = kinds[i].is_header;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_words(Arena *arena, StringList *words, StringList more, size_t first, size_t end)
+{
+    for (size_t i = first; i < end && i < more.count; i++)
+        list_push(arena, words, more.items[i]);
+}
+
+// The words, with those that the configuration and the user add.
+static const Command *command_of(Finder *finder, StringList own, const char *folder,
+                                 StringList configured)
+{
+    Arena *arena = finder->arena;
+    const Options *options = finder->options;
+    size_t compiler = command_compiler_length(own);
+    StringList words = {0};
+    add_words(arena, &words, own, 0, compiler);
+    add_words(arena, &words, options->arguments_before, 0, SIZE_MAX);
+    add_words(arena, &words, configured, 0, SIZE_MAX);
+    add_words(arena, &words, own, compiler, SIZE_MAX);
+    add_words(arena, &words, options->arguments_after, 0, SIZE_MAX);
+    Command command = command_read(arena, words, folder);
+    if (folder) { // the flags after `--` have paths that start from here
+        command.has_compiler = true;
+        add_words(arena, &command.flags, command_read(arena, options->command, NULL).flags, 0,
+                  SIZE_MAX);
+    }
+    return arena_copy(arena, &command, sizeof command);
+}
+
+// A file that the database does not list borrows the command of its nearest neighbour there.
+static const DatabaseEntry *entry_near(Finder *finder, const char *path)
+{
+    for (path = path_real(finder->arena, path); path && !string_equal(path, "/");) {
+        path = path_folder(finder->arena, path);
+        const DatabaseEntry *entry = table_get(&finder->entry_by_folder, path);
+        if (entry)
+            return entry;
+    }
+    return NULL;
+}
+
+static bool is_first_visit(Finder *finder, FileId id)
+{
+    if (table_find(&finder->seen, &id, sizeof id))
+        return false;
+    table_insert(&finder->seen, &id, sizeof id, finder);
+    return true;
+}
+
+static void add_failure(Finder *finder, const char *path, const char *error)
+{
+    list_push(finder->arena, &finder->inputs.files, (Input){.path = path, .error = error});
+}
+
+static void add_file(Finder *finder, const char *path, FileId id, bool is_named)
+{
+    Input input = {.path = path, .is_named = is_named, .command = finder->command};
+    bool is_known = classify(&input);
+    const DatabaseEntry *listed = table_find(&finder->entries, &id, sizeof id);
+    if (!(is_known || is_named || listed) || lint_excludes(finder->lint, path) ||
+        !is_first_visit(finder, id))
+        return;
+    const DatabaseEntry *entry = listed;
+    if (!entry && finder->options->database)
+        entry = entry_near(finder, path);
+    StringList configured = lint_add_source(finder->lint, path);
+    if (entry)
+        input.command = command_of(finder, entry->words, entry->folder, configured);
+    else if (configured.count)
+        input.command = command_of(finder, finder->options->command, NULL, configured);
+
+    const Command *command = input.command;
+    if (input.language != LANGUAGE_FORTRAN && entry == listed) {
+        is_known |= command->has_language;
+        if (command->has_language)
+            input.language = command->language;
+        else if (command->reads_c_as_cxx && input.language == LANGUAGE_C)
+            input.language = LANGUAGE_CXX;
+    }
+    if (!is_known && !is_named)
+        return;
+    input.error = is_known ? command->error
+                           : "its extension names no language; add `-- -x c`, `c++` or `cuda`";
+    list_push(finder->arena, &finder->inputs.files, input);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static void add_folder(Finder *finder, const char *folder, FileId id, StringList *links);
+
+static void add_entry(Finder *finder, const char *path, StringList *links)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        if (errno != ENOENT && errno != ELOOP) // a link to nowhere holds no code
+            add_failure(finder, path, strerror(errno));
+    } else if (S_ISDIR(status.st_mode)) {
+        if (!lint_excludes(finder->lint, path))
+            add_folder(finder, path, (FileId){status.st_dev, status.st_ino}, links);
+    } else if (S_ISREG(status.st_mode)) {
+        add_file(finder, path, (FileId){status.st_dev, status.st_ino}, false);
+    }
+}
+
+static void add_folder(Finder *finder, const char *folder, FileId id, StringList *links)
+{
+    if (!is_first_visit(finder, id))
+        return;
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_visible, by_bytes);
+    if (count < 0) {
+        add_failure(finder, folder, strerror(errno));
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        const char *name = string_copy(finder->arena, entries[i]->d_name);
+        const char *path = path_join(finder->arena, folder, name);
+        if (entries[i]->d_type == DT_LNK)
+            list_push(finder->arena, links, path);
+        else if (!string_equal(name, "CMakeFiles"))
+            add_entry(finder, path, links);
+        free(entries[i]);
+    }
+    free((void *)entries);
+}
+
+// Links come last, so that a file goes by its own name. A link to a folder above the tree, such as
+// `..`, would take in its neighbours, and is not followed.
+static void add_tree(Finder *finder, const char *root, FileId id)
+{
+    StringList links = {0};
+    add_folder(finder, root, id, &links);
+    const char *real_root = path_real(finder->arena, root);
+    for (size_t i = 0; i < links.count && real_root; i++) {
+        const char *target = path_real(finder->arena, links.items[i]);
+        if (target && !path_is_under(real_root, target))
+            add_entry(finder, links.items[i], &links);
+    }
+}
+
+static void add_argument(Finder *finder, const char *path)
+{
+    FileId id;
+    if (!path_identify(path, &id))
+        add_failure(finder, path, strerror(errno));
+    else if (!path_is_folder(path))
+        add_file(finder, path, id, true);
+    else if (!lint_excludes(finder->lint, path))
+        add_tree(finder, path, id);
+}
+
+static void index_database(Finder *finder)
+{
+    list_each (DatabaseEntry, entry, &finder->database.entries) {
+        FileId id;
+        if (!path_identify(entry->file, &id) || table_find(&finder->entries, &id, sizeof id))
+            continue;
+        table_insert(&finder->entries, &id, sizeof id, entry);
+        const char *path = path_real(finder->arena, entry->file);
+        while (path && !string_equal(path, "/")) {
+            path = path_folder(finder->arena, path);
+            if (table_get(&finder->entry_by_folder, path))
+                break;
+            table_put(&finder->entry_by_folder, path, entry);
+        }
+    }
+}
+
+static void add_database(Finder *finder)
+{
+    list_each (const DatabaseEntry, entry, &finder->database.entries) {
+        FileId id;
+        Input input = {.path = entry->file};
+        if (path_identify(entry->file, &id))
+            add_file(finder, entry->file, id, false);
+        else if (classify(&input) && !lint_excludes(finder->lint, entry->file))
+            add_failure(finder, entry->file,
+                        "it is in the compile database but not on disk; build it, or exclude it");
+    }
+}
+
+// A command may also link, or only ask for a version: then there is nothing to check.
+static void add_operands(Finder *finder)
+{
+    list_each (const char *const, path, &finder->command->operands) {
+        FileId id;
+        Input input = {.path = *path};
+        if (classify(&input) && !input.is_header && path_identify(*path, &id))
+            add_file(finder, *path, id, true);
+    }
+}
+
+Inputs inputs_find(Arena *arena, const Options *options, Lint *lint)
+{
+    Finder finder = {.arena = arena, .options = options, .lint = lint};
+    finder.seen.arena = finder.entries.arena = finder.entry_by_folder.arena = arena;
+    finder.command = command_of(&finder, options->command, NULL, (StringList){0});
+    if (finder.command->error)
+        return (Inputs){.error = finder.command->error};
+    if (options->database) {
+        finder.database = database_read(arena, options->database);
+        if (finder.database.error)
+            return (Inputs){.error = finder.database.error};
+        index_database(&finder);
+    }
+    if (options->is_launcher)
+        add_operands(&finder);
+    else if (options->paths.count == 0)
+        add_database(&finder);
+    list_each (const char *const, path, &options->paths)
+        add_argument(&finder, *path);
+    return finder.inputs;
+}

@@ -1,0 +1,22 @@
+// The files that a run is about, each with its language and its command.
+#pragma once
+
+#include "analyzer/driver/inputs/command.h"
+#include "analyzer/driver/options.h"
+
+typedef struct {
+    const char *path; // as the user gave it
+    Language language;
+    bool is_header; // its language is a guess
+    bool is_named;  // on the command line, rather than found in a folder
+    const Command *command;
+    const char *error; // why it cannot be checked
+} Input;
+
+typedef struct {
+    LIST(Input) files;
+    const char *error; // nothing can be checked
+} Inputs;
+
+// In the order given, and within a folder by name. Each file comes once.
+Inputs inputs_find(Arena *arena, const Options *options, Lint *lint);

@@ -1,0 +1,234 @@
+#include "analyzer/driver/options.h"
+
+#include "common/nearest.h"
+#include "common/text.h"
+
+#include <string.h>
+
+enum { LARGEST_NUMBER = 1000000 };
+
+#define HEADING(title) {OPTION_HEADING, .help = (title)}
+#define OPTION(type, long_name, short_name, placeholder, member, ...) \
+    {OPTION_##type, long_name, short_name, placeholder, offsetof(Options, member), .help = __VA_ARGS__}
+
+const Option option_table[] = {
+    HEADING("What to check"),
+    OPTION(STRING, "build-dir", 'p', "DIR", database, "take files and flags from DIR/compile_commands.json"),
+    OPTION(LIST, "exclude", 0, "PATTERN", lint.excludes, "leave out the paths that match"),
+    OPTION(LIST, "extra-arg", 0, "FLAG", arguments_after, "add a compiler flag after the others"),
+    OPTION(LIST, "extra-arg-before", 0, "FLAG", arguments_before, "add a compiler flag before the others"),
+    OPTION(FLAG, "launcher", 0, NULL, is_launcher, "check the command that follows, then run it"),
+    OPTION(FLAG, "all-files", 0, NULL, takes_all_files, "parse even the files that seem not to matter"),
+    OPTION(SHARD, "shard", 0, "I/N", shard, "do part I of N of the work"),
+
+    HEADING("What counts as a fault"),
+    OPTION(LIST, "checks", 0, "GLOBS", lint.checks, "switch rules on, or after `-` off: '-*,cublas-row-*'"),
+    OPTION(LIST, "warnings-as-errors", 0, "GLOBS", lint.warnings_as_errors, "the rules whose warnings are errors"),
+    OPTION(FLAG, "unified-memory", 0, NULL, lint.unified_memory, "allow operands in host memory"),
+    OPTION(STRING, "config-file", 0, "FILE", lint.config_file, "use this instead of the nearest .cublas-tidy"),
+    OPTION(FLAG, "no-config", 0, NULL, lint.no_config, "use no .cublas-tidy"),
+    OPTION(STRING, "baseline", 0, "FILE", lint.baseline, "report only findings that are not in FILE"),
+    OPTION(STRING, "write-baseline", 0, "FILE", lint.write_baseline, "accept today's findings, by writing them to FILE"),
+    OPTION(CHOICE, "fail-on", 0, "warning|error|never", lint.fail_on, "which findings make the exit status 1", .first = FAIL_ON_WARNING),
+    OPTION(FLAG, "fail-on-unread", 0, NULL, fails_on_unread, "exit with 2 if a cuBLAS call was not analysed"),
+
+    HEADING("What to do with findings"),
+    OPTION(FLAG, "replay", 0, NULL, replays, "run each faulty call with cublas-probe"),
+    OPTION(FLAG, "fix", 0, NULL, lint.fix, "apply the corrections that are certain"),
+    OPTION(FLAG, "diff", 0, NULL, lint.diff, "print them as a patch"),
+    OPTION(STRING, "export-fixes", 0, "FILE", lint.export_fixes, "write them for clang-apply-replacements"),
+
+    HEADING("Output"),
+    OPTION(CHOICE, "format", 0, "text|json|sarif|github|html", format, "the form of the findings"),
+    OPTION(CHOICE, "color", 0, "auto|always|never", colour, "auto is on a terminal, unless NO_COLOR is set"),
+    OPTION(FLAG, "quiet", 'q', NULL, is_quiet, "print no summary and no progress"),
+    OPTION(FLAG, "verbose", 'v', NULL, is_verbose, "say which files are parsed, and with which flags"),
+    OPTION(FLAG, "coverage", 0, NULL, shows_coverage, "list what was decided about each cuBLAS call"),
+    OPTION(FLAG, "dump-ir", 0, NULL, dumps_ir, "print what the front ends made, and check nothing"),
+
+    HEADING("Resources"),
+    OPTION(NUMBER, "jobs", 'j', "N", jobs, "files to parse at a time (one for each core)"),
+    OPTION(NUMBER, "time-limit", 0, "SECONDS", time_limit, "for parsing one file (60)"),
+    OPTION(NUMBER, "memory-limit", 0, "MB", memory_limit, "for parsing one file (2048)"),
+    OPTION(FLAG, "no-cache", 0, NULL, has_no_cache, "neither read nor write the cache"),
+    OPTION(STRING, "cache-dir", 0, "DIR", cache_parent, "where the cache is (~/.cache/cublas-tidy)"),
+    OPTION(NUMBER, "cache-size", 0, "MB", cache_megabytes, "how large it may be (1024)"),
+
+    HEADING("Information"),
+    OPTION(STRING, "explain", 0, "RULE", rule_to_explain, "show a rule's page"),
+    OPTION(FLAG, "list-checks", 0, NULL, lists_checks, "list the rules, and which of them are on"),
+    OPTION(FLAG, "list-routines", 0, NULL, lists_routines, "list the cuBLAS routines that are checked"),
+    OPTION(FLAG, "help", 'h', NULL, shows_help, "show this help"),
+    OPTION(FLAG, "version", 0, NULL, shows_version, "show the version"),
+};
+
+const size_t option_count = LENGTH(option_table);
+
+static const Options defaults = {
+    .shard = {1, 1},
+    .time_limit = 60,
+    .memory_limit = 2048,
+    .cache_megabytes = 1024,
+};
+
+// Moves past the digits. 0 unless they are a number from 1 to LARGEST_NUMBER.
+static size_t read_number(const char **text)
+{
+    size_t number = 0;
+    for (; **text >= '0' && **text <= '9'; ++*text)
+        number = number > LARGEST_NUMBER ? number : 10 * number + (size_t)(**text - '0');
+    return number > LARGEST_NUMBER ? 0 : number;
+}
+
+static const char *set_choice(Arena *arena, const Option *option, const char *value, unsigned *choice)
+{
+    StringList words = {0};
+    for (const char *word = option->value; *word; word += *word == '|') {
+        list_push(arena, &words, string_slice(arena, word, strcspn(word, "|")));
+        word += strcspn(word, "|");
+    }
+    for (unsigned i = 0; i < words.count; i++) {
+        *choice = option->first + i;
+        if (string_equal(value, words.items[i]))
+            return NULL;
+    }
+    return string_format(arena, "--%s takes %s, not `%s`%s", option->name, option->value, value,
+                         did_you_mean(arena, value, words.items, words.count));
+}
+
+// Returns an error, or NULL.
+static const char *set(Arena *arena, Options *options, const Option *option, const char *value)
+{
+    void *field = (char *)options + option->field;
+    const char *rest = value;
+    switch (option->kind) {
+    case OPTION_HEADING:
+    case OPTION_FLAG:
+        *(bool *)field = true;
+        return NULL;
+    case OPTION_STRING:
+        *(const char **)field = value;
+        return NULL;
+    case OPTION_LIST:
+        list_push(arena, (StringList *)field, value);
+        return NULL;
+    case OPTION_CHOICE:
+        return set_choice(arena, option, value, field);
+    case OPTION_NUMBER:
+        if ((*(size_t *)field = read_number(&rest)) && !*rest)
+            return NULL;
+        return string_format(arena, "--%s takes a number from 1 to %d, not `%s`", option->name,
+                             LARGEST_NUMBER, value);
+    case OPTION_SHARD: {
+        Shard *shard = field;
+        *shard = (Shard){read_number(&rest), 0};
+        if (*rest++ == '/')
+            shard->count = read_number(&rest);
+        if (shard->number && shard->number <= shard->count && !*rest)
+            return NULL;
+        return string_format(arena, "--%s takes I/N with I from 1 to N, not `%s`", option->name,
+                             value);
+    }
+    }
+    return NULL;
+}
+
+// A name takes one dash or two, as it does for clang-tidy. Sets `value` if the word holds one.
+static const Option *find(const char *word, const char **value)
+{
+    const char *name = word + (word[1] == '-' ? 2 : 1);
+    size_t length = strcspn(name, "=");
+    for (const Option *option = option_table; option < option_table + option_count; option++) {
+        if (option->name && strlen(option->name) == length && !strncmp(option->name, name, length)) {
+            *value = name[length] ? name + length + 1 : NULL;
+            return option;
+        }
+    }
+    for (const Option *option = option_table; option < option_table + option_count; option++) {
+        bool takes_digits = option->kind == OPTION_NUMBER && word[2] >= '0' && word[2] <= '9';
+        if (option->letter == word[1] && (length == 1 || takes_digits)) {
+            *value = word[2] ? word + 2 + (word[2] == '=') : NULL;
+            return option;
+        }
+    }
+    return NULL;
+}
+
+static const char *unknown_option(Arena *arena, const char *word)
+{
+    if (strchr("IDU", word[1]) || string_starts_with(word, "-std="))
+        return string_format(arena, "`%s` is a compiler flag; put it after `--`", word);
+    StringList names = {0};
+    for (const Option *option = option_table; option < option_table + option_count; option++)
+        if (option->name)
+            list_push(arena, &names, option->name);
+    const char *typed = string_slice(arena, word, strcspn(word, "="));
+    const char *nearest = nearest_name(typed + strspn(typed, "-"), names.items, names.count);
+    if (nearest)
+        return string_format(arena, "unknown option `%s`; did you mean `--%s`?", typed, nearest);
+    return string_format(arena, "unknown option `%s`; see --help", typed);
+}
+
+// Returns the words that it used.
+static size_t read_option(Arena *arena, Options *options, const char *const *words)
+{
+    const char *value;
+    const Option *option = find(words[0], &value);
+    if (!option) {
+        options->error = unknown_option(arena, words[0]);
+        return 1;
+    }
+    bool takes_next = option->kind != OPTION_FLAG && !value && words[1];
+    if (takes_next)
+        value = words[1];
+    if (option->kind == OPTION_FLAG && value)
+        options->error = string_format(arena, "--%s takes no value", option->name);
+    else if (option->kind != OPTION_FLAG && !value)
+        options->error = string_format(arena, "%s needs a value: %s", words[0], option->value);
+    else
+        options->error = set(arena, options, option, value);
+    return takes_next ? 2 : 1;
+}
+
+Options options_parse(Arena *arena, const char *const *words)
+{
+    Options options = defaults;
+    while (*words && !options.error && !options.is_launcher && !string_equal(*words, "--")) {
+        if (words[0][0] == '-' && words[0][1])
+            words += read_option(arena, &options, words);
+        else
+            list_push(arena, &options.paths, *words++);
+    }
+    for (words += string_equal(*words, "--"); *words; words++)
+        list_push(arena, &options.command, *words);
+    if (!options.error && options.is_launcher && options.command.count == 0)
+        options.error = "--launcher needs a compiler's command after it";
+    return options;
+}
+
+void options_print_help(FILE *out)
+{
+    enum { HELP_COLUMN = 28 };
+    fputs("Finds faulty cuBLAS calls in C, C++, CUDA and Fortran.\n\n"
+          "usage: cublas-tidy [options] FILE|DIR... [-- compiler flags]\n"
+          "       cublas-tidy [options] -p BUILD_DIR [FILE|DIR...]\n"
+          "       cublas-tidy [options] --launcher COMPILER ARGUMENT...\n",
+          out);
+    for (const Option *option = option_table; option < option_table + option_count; option++) {
+        if (option->kind == OPTION_HEADING) {
+            fprintf(out, "\n%s:\n", option->help);
+            continue;
+        }
+        int width = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "  ");
+        width += fprintf(out, "--%s", option->name);
+        if (option->value)
+            width += fprintf(out, "=%s", option->value);
+        if (width >= HELP_COLUMN - 1) {
+            fputc('\n', out);
+            width = 0;
+        }
+        fprintf(out, "%*s%s\n", HELP_COLUMN - width, "", option->help);
+    }
+    fputs("\nExit status: 0 nothing found, 1 findings, 2 wrong usage or an input not checked.\n",
+          out);
+}

@@ -1,0 +1,11 @@
+// Which results are this shard's to report. Without --shard, all of them.
+#pragma once
+
+#include "analyzer/analysis.h"
+#include "analyzer/driver/work/units.h"
+
+bool shard_owns(const Readings *readings, const char *path);
+
+// Drops the findings that another shard reports.
+void shard_filter(Arena *arena, const Readings *readings, const AnalysisOptions *options,
+                  FindingList *findings);

@@ -1,0 +1,250 @@
+#include "analyzer/driver/summary.h"
+
+#include "analyzer/driver/shard.h"
+#include "common/output/characters.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Longer lists are cut short, unless the user has asked for detail.
+enum { MOST_SHOWN = 10 };
+
+static const char *const verdict_names[VERDICT_COUNT] = {
+    [VERDICT_PROVED] = "proved",
+    [VERDICT_CONDITIONAL] = "conditional",
+    [VERDICT_UNDECIDED] = "undecided",
+    [VERDICT_FAULTY] = "faulty",
+};
+
+static const char *position_of(Arena *arena, Location location)
+{
+    return string_format(arena, "%s:%" PRIu32 ":%" PRIu32, location.file, location.line,
+                         location.column);
+}
+
+static int compare_locations(Location a, Location b)
+{
+    int order = strcmp(a.file, b.file);
+    if (order == 0 && a.line != b.line)
+        order = a.line < b.line ? -1 : 1;
+    return order ? order : (a.column > b.column) - (a.column < b.column);
+}
+
+static int by_location(const void *a, const void *b)
+{
+    return compare_locations(((const IrUnreadCall *)a)->location,
+                             ((const IrUnreadCall *)b)->location);
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+// The units that have a call in their text and not in their IR.
+typedef struct {
+    IrUnreadCall call;
+    size_t misses;
+    const Reading *last;
+} Miss;
+
+static size_t count_readers(Arena *arena, const Readings *readings, Table *counts, const char *path)
+{
+    size_t *count = table_get(counts, path);
+    if (count)
+        return *count;
+    count = arena_array(arena, size_t, 1);
+    table_put(counts, path, count);
+    const File *file = tree_file(readings->tree, path);
+    list_each (const Reading, reading, &readings->readings)
+        *count += file && reading->lowered.unit && reading_includes(readings->tree, reading, file);
+    return *count;
+}
+
+// A header's call is analysed if any unit that read the header did not miss it.
+static void find_unread_calls(Arena *arena, const Readings *readings, Summary *summary)
+{
+    Table by_position = {.arena = arena}, readers = {.arena = arena};
+    LIST(Miss *) misses = {0};
+    list_each (const CallResult, call, &summary->calls)
+        table_put(&by_position, position_of(arena, call->location), arena_array(arena, Miss, 1));
+    list_each (const Reading, reading, &readings->readings) {
+        if (!reading->lowered.unit)
+            continue;
+        list_each (const IrUnreadCall, call, &reading->lowered.unit->unread_calls) {
+            const char *position = position_of(arena, call->location);
+            Miss *miss = table_get(&by_position, position);
+            if (!miss) {
+                miss = arena_new(arena, Miss, .call = *call);
+                table_put(&by_position, position, miss);
+                list_push(arena, &misses, miss);
+            }
+            miss->misses += miss->last != reading;
+            miss->last = reading;
+        }
+    }
+    list_each (Miss *const, miss, &misses) {
+        const char *path = (*miss)->call.location.file;
+        if (shard_owns(readings, path) &&
+            (*miss)->misses >= count_readers(arena, readings, &readers, path))
+            list_push(arena, &summary->unread_calls, (*miss)->call);
+    }
+    if (summary->unread_calls.count)
+        qsort(summary->unread_calls.items, summary->unread_calls.count, sizeof(IrUnreadCall),
+              by_location);
+}
+
+static void add_distinct(Arena *arena, StringList *all, Table *seen, const StringList *more)
+{
+    list_each (const char *const, name, more) {
+        if (!table_get(seen, *name))
+            list_push(arena, all, *name);
+        table_put(seen, *name, all);
+    }
+}
+
+static void count_files(const Inputs *inputs, const Readings *readings, const Options *options,
+                        Summary *summary)
+{
+    list_each (const Input, input, &inputs->files)
+        summary->failed_files += input->error != NULL;
+    list_each (File *const, file, &readings->tree->files) {
+        if (!file_is_asked_for(*file))
+            continue;
+        summary->failed_files += (*file)->error != NULL;
+        summary->skipped_files += !(*file)->error && !(*file)->host && options->shard.number == 1;
+        summary->files += (*file)->is_owned && (*file)->host != *file && !(*file)->error;
+    }
+    summary->files += summary->failed_files + summary->skipped_files;
+    list_each (const Reading, reading, &readings->readings) {
+        summary->files += reading->is_owned && (!reading->file || reading->file->host == reading->file);
+        summary->failed_files += reading->is_owned && !reading->lowered.unit;
+    }
+}
+
+Summary summary_of(Arena *arena, const Inputs *inputs, const Readings *readings,
+                   const Analysis *analysis, const Options *options)
+{
+    Summary summary = {0};
+    count_files(inputs, readings, options, &summary);
+    list_each (const CallResult, call, &analysis->calls)
+        if (shard_owns(readings, call->location.file))
+            list_push(arena, &summary.calls, *call);
+    find_unread_calls(arena, readings, &summary);
+
+    Table headers = {.arena = arena}, macros = {.arena = arena};
+    list_each (const Reading, reading, &readings->readings) {
+        const IrUnit *unit = reading->lowered.unit;
+        if (!unit || !reading->is_owned)
+            continue;
+        add_distinct(arena, &summary.missing_headers, &headers, &unit->missing_headers);
+        add_distinct(arena, &summary.assumed_macros, &macros, &unit->assumed_macros);
+        summary.skipped_statements += unit->skipped_statements;
+    }
+    return summary;
+}
+
+static bool wants_detail(const Options *options)
+{
+    return options->is_verbose || options->shows_coverage;
+}
+
+static void add_count(Text *text, size_t count, const char *noun)
+{
+    text_printf(text, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static void add_names(Text *text, const char *label, StringList names, size_t most)
+{
+    if (names.count == 0)
+        return;
+    qsort((void *)names.items, names.count, sizeof *names.items, by_text);
+    text_add(text, label);
+    for (size_t i = 0; i < names.count && i < most; i++)
+        text_printf(text, "%s%s", i ? ", " : ": ", string_harmless(text->arena, names.items[i]));
+    if (names.count > most)
+        text_printf(text, " and %zu more", names.count - most);
+    text_add(text, "\n");
+}
+
+static void add_line(Text *text, const char *line)
+{
+    text_printf(text, "%s\n", string_harmless(text->arena, line));
+}
+
+static void add_unread(Text *text, const IrUnreadCall *call)
+{
+    add_line(text, string_format(text->arena, "%s: %s: not analysed: %s",
+                                 position_of(text->arena, call->location), call->name, call->reason));
+}
+
+const char *summary_unread_text(Arena *arena, const Summary *summary, const Options *options)
+{
+    Text text = {.arena = arena};
+    size_t count = summary->unread_calls.count;
+    size_t most = options->is_verbose || options->fails_on_unread ? count : MOST_SHOWN;
+    for (size_t i = 0; i < count && i < most; i++)
+        add_unread(&text, &summary->unread_calls.items[i]);
+    if (count > most)
+        text_printf(&text, "and %zu more not analysed, which --coverage lists\n", count - most);
+    return text_string(&text);
+}
+
+const char *summary_text(Arena *arena, const Summary *summary, const Options *options)
+{
+    Text text = {.arena = arena};
+    if (!options->shows_coverage)
+        text_add(&text, summary_unread_text(arena, summary, options));
+    add_names(&text, "missing headers", summary->missing_headers,
+              wants_detail(options) ? SIZE_MAX : MOST_SHOWN);
+    add_names(&text, "assumed macros", summary->assumed_macros, SIZE_MAX);
+    if (summary->skipped_statements)
+        text_printf(&text, "skipped statements: %zu\n", summary->skipped_statements);
+
+    add_count(&text, summary->files, "file");
+    if (summary->skipped_files)
+        text_printf(&text, " (%zu unrelated to cuBLAS)", summary->skipped_files);
+    if (summary->failed_files)
+        text_printf(&text, " (%zu not checked)", summary->failed_files);
+    text_add(&text, ", ");
+    add_count(&text, summary->calls.count + summary->unread_calls.count, "cuBLAS call");
+    size_t counts[VERDICT_COUNT] = {0};
+    list_each (const CallResult, call, &summary->calls)
+        counts[call->verdict]++;
+    text_printf(&text, ": %zu faulty, %zu proved, %zu conditional, %zu undecided",
+                counts[VERDICT_FAULTY], counts[VERDICT_PROVED], counts[VERDICT_CONDITIONAL],
+                counts[VERDICT_UNDECIDED]);
+    if (summary->unread_calls.count)
+        text_printf(&text, ", %zu not analysed", summary->unread_calls.count);
+    text_add(&text, "\n");
+    return text_string(&text);
+}
+
+static void add_call(Text *text, const CallResult *call)
+{
+    Arena *arena = text->arena;
+    add_line(text, string_format(arena, "%s: %s: %s", position_of(arena, call->location),
+                                 call->routine, verdict_names[call->verdict]));
+    list_each (const ObligationResult, obligation, &call->obligations) {
+        const char *reason = obligation->reason;
+        add_line(text, string_format(arena, "    %s: %s%s%s", obligation->subject,
+                                     verdict_names[obligation->verdict], reason ? ": " : "",
+                                     reason ? reason : ""));
+    }
+}
+
+const char *summary_coverage_text(Arena *arena, const Summary *summary)
+{
+    Text text = {.arena = arena};
+    const IrUnreadCall *unread = summary->unread_calls.items;
+    size_t next = 0, count = summary->unread_calls.count;
+    list_each (const CallResult, call, &summary->calls) {
+        while (next < count && compare_locations(unread[next].location, call->location) < 0)
+            add_unread(&text, &unread[next++]);
+        add_call(&text, call);
+    }
+    while (next < count)
+        add_unread(&text, &unread[next++]);
+    return text_string(&text);
+}

@@ -1,0 +1,22 @@
+// How much of the code was read, and what became of its cuBLAS calls.
+#pragma once
+
+#include "analyzer/analysis.h"
+#include "analyzer/driver/work/units.h"
+
+typedef struct {
+    size_t files, skipped_files, failed_files;
+    LIST(CallResult) calls;
+    LIST(IrUnreadCall) unread_calls; // by any unit, in order of file and position
+    StringList missing_headers, assumed_macros;
+    size_t skipped_statements;
+} Summary;
+
+// A shard's summary is of the files that it owns.
+Summary summary_of(Arena *arena, const Inputs *inputs, const Readings *readings,
+                   const Analysis *analysis, const Options *options);
+
+// Whole lines. The last of summary_text has the counts.
+const char *summary_text(Arena *arena, const Summary *summary, const Options *options);
+const char *summary_unread_text(Arena *arena, const Summary *summary, const Options *options);
+const char *summary_coverage_text(Arena *arena, const Summary *summary);

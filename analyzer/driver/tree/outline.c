@@ -1,0 +1,504 @@
+#include "analyzer/driver/tree/outline.h"
+
+#include "common/text.h"
+
+#include <string.h>
+
+typedef enum {
+    KEYWORD_NONE,
+    KEYWORD_OTHER,
+    KEYWORD_CLASS,
+    KEYWORD_ENUM,
+    KEYWORD_EXTERN,
+    KEYWORD_STATIC,
+    KEYWORD_CUDA,
+    KEYWORD_NAMESPACE, // from here on, only C++ has them
+    KEYWORD_CXX_CLASS,
+    KEYWORD_OPERATOR,
+    KEYWORD_VIRTUAL,
+    KEYWORD_ACCESS,
+    KEYWORD_CXX,
+} Keyword;
+
+static const char *const keywords[] = {
+    [KEYWORD_OTHER] = "auto bool break case char const continue default do double else final float "
+                      "for goto if inline int long override return short signed sizeof switch "
+                      "typedef unsigned void volatile while alignas size_t __attribute__ "
+                      "__declspec __restrict__ __launch_bounds__ __align__ __forceinline__",
+    [KEYWORD_CLASS] = "struct union",
+    [KEYWORD_ENUM] = "enum",
+    [KEYWORD_EXTERN] = "extern",
+    [KEYWORD_STATIC] = "static",
+    [KEYWORD_CUDA] = "__global__ __device__ __host__ __shared__",
+    [KEYWORD_NAMESPACE] = "namespace",
+    [KEYWORD_CXX_CLASS] = "class",
+    [KEYWORD_OPERATOR] = "operator",
+    [KEYWORD_VIRTUAL] = "virtual",
+    [KEYWORD_ACCESS] = "public protected private",
+    [KEYWORD_CXX] = "template typename using constexpr noexcept decltype nullptr static_cast "
+                    "reinterpret_cast",
+};
+
+// Any other token is its first character.
+enum { TOKEN_END = 0, TOKEN_NAME = 256, TOKEN_SCOPE, TOKEN_LITERAL };
+
+// What has been seen of the declaration that is being read, outside any function.
+typedef struct {
+    Item *item;
+    Name *last; // outside any brackets
+    Name *class_name;
+    int parentheses, angles;
+    bool has_parameters, in_initialiser, in_macro_call;
+    bool is_class, is_enum, is_namespace, is_extern, is_operator;
+} Statement;
+
+typedef struct Scope {
+    Item *class; // NULL in a namespace
+    const struct Scope *outer;
+} Scope;
+
+// Each branch of an #if starts from the same place.
+typedef struct {
+    Statement statement;
+    const Scope *scope;
+    int braces; // within a body
+} Place;
+
+typedef struct {
+    Arena *arena;
+    Names *names;
+    uint32_t file;
+    Outline outline;
+    const char *next;
+    bool at_line_start;
+    int token, previous;
+    Name *name; // of a TOKEN_NAME
+    Place place;
+    LIST(Place) conditionals;
+    Item *last_item;
+} Scanner;
+
+static Name *name_of(Names *names, const char *start, size_t length)
+{
+    Name *name = table_find(&names->table, start, length);
+    if (!name) {
+        Arena *arena = names->table.arena;
+        name = arena_new(arena, Name, .text = string_slice(arena, start, length));
+        table_insert(&names->table, start, length, name);
+        list_push(arena, &names->all, name);
+    }
+    return name;
+}
+
+Names names_create(Arena *arena)
+{
+    Names names = {.table.arena = arena};
+    for (Keyword keyword = KEYWORD_OTHER; keyword <= KEYWORD_CXX; keyword++) {
+        for (const char *word = keywords[keyword]; *word; word += strspn(word, " ")) {
+            size_t length = strcspn(word, " ");
+            name_of(&names, word, length)->keyword = (int)keyword;
+            word += length;
+        }
+    }
+    return names;
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+// Bytes outside ASCII count as space: most often they are no-break spaces, or a byte order mark.
+static bool is_in_name(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
+}
+
+static bool is_line_end(char c)
+{
+    return c == '\n' || c == '\r' || c == '\0';
+}
+
+// Stops at the end of a line, unless a backslash continues it.
+static const char *after_space(const char *next)
+{
+    for (;;) {
+        if (next[0] == '/' && next[1] == '*') {
+            const char *end = strstr(next + 2, "*/");
+            next = end ? end + 2 : next + strlen(next);
+        } else if (next[0] == '/' && next[1] == '/') {
+            next += strcspn(next, "\r\n");
+        } else if (next[0] == '\\' && next[1] && is_line_end(next[1])) {
+            next += next[1] == '\r' && next[2] == '\n' ? 3 : 2;
+        } else if (!is_line_end(*next) && (signed char)*next <= ' ') {
+            next++;
+        } else {
+            return next;
+        }
+    }
+}
+
+static const char *after_quoted(const char *next)
+{
+    char quote = *next++;
+    for (; !is_line_end(*next) && *next != quote; next++) {
+        if (next[0] == '\\' && next[1])
+            next += next[1] == '\r' && next[2] == '\n' ? 2 : 1;
+    }
+    return next + (*next == quote);
+}
+
+static const char *after_raw_string(const char *quote)
+{
+    size_t length = strcspn(quote + 1, "( \r\n\"");
+    if (quote[1 + length] != '(' || length > 16)
+        return after_quoted(quote);
+    for (const char *end = strchr(quote, ')'); end; end = strchr(end + 1, ')'))
+        if (strncmp(end + 1, quote + 1, length) == 0 && end[1 + length] == '"')
+            return end + length + 2;
+    return quote + strlen(quote);
+}
+
+// The next token of this line.
+static int read_token(Scanner *scanner)
+{
+    const char *start = after_space(scanner->next), *end = start;
+    int token = TOKEN_LITERAL;
+    if (is_line_end(*start)) {
+        token = TOKEN_END;
+    } else if (is_in_name(*start)) {
+        while (is_in_name(*end) || (*end == '\'' && is_digit(*start) && is_in_name(end[1])))
+            end++;
+        if (*end == '"' && end[-1] == 'R' && end - start <= 3) {
+            end = after_raw_string(end);
+        } else if (!is_digit(*start)) {
+            token = TOKEN_NAME;
+            scanner->name = name_of(scanner->names, start, (size_t)(end - start));
+        }
+    } else if (*start == '"' || *start == '\'') {
+        end = after_quoted(start);
+    } else {
+        token = start[0] == ':' && start[1] == ':' ? TOKEN_SCOPE : *start;
+        end += token == TOKEN_SCOPE ? 2 : 1;
+    }
+    scanner->next = end;
+    return token;
+}
+
+static Item *add_item(Scanner *scanner)
+{
+    Item *item = arena_new(scanner->arena, Item, .file = scanner->file);
+    list_push(scanner->arena, &scanner->outline.items, item);
+    return item;
+}
+
+static void give_name(Scanner *scanner, Item *item, Name *name)
+{
+    if (!name || (name->items.count && name->items.items[name->items.count - 1] == item))
+        return;
+    list_push(scanner->arena, &item->names, name);
+    list_push(scanner->arena, &name->items, item);
+}
+
+static void mention(Scanner *scanner, Item *item, Name *name)
+{
+    if (name->keyword != KEYWORD_NONE)
+        return;
+    if (name->last_position >= item->mentions.count ||
+        item->mentions.items[name->last_position].name != name) {
+        name->last_position = item->mentions.count;
+        list_push(scanner->arena, &item->mentions, (Mention){.name = name});
+        list_push(scanner->arena, &name->mentions, item);
+    }
+    item->mentions.items[name->last_position].is_called |= *after_space(scanner->next) == '(';
+}
+
+static void read_include(Scanner *scanner)
+{
+    const char *start = after_space(scanner->next);
+    if (*start != '"' && *start != '<') {
+        scanner->outline.has_computed_include |= is_in_name(*start);
+        return;
+    }
+    size_t length = strcspn(start + 1, *start == '"' ? "\"\r\n" : ">\r\n");
+    Include include = {string_slice(scanner->arena, start + 1, length), *start == '"'};
+    if (length)
+        list_push(scanner->arena, &scanner->outline.includes, include);
+    scanner->next = start + 1 + length;
+}
+
+static void read_macro(Scanner *scanner)
+{
+    if (read_token(scanner) != TOKEN_NAME)
+        return;
+    Item *item = add_item(scanner);
+    item->is_definition = item->is_internal = item->is_macro = true;
+    give_name(scanner, item, scanner->name);
+    for (int token; (token = read_token(scanner)) != TOKEN_END;)
+        if (token == TOKEN_NAME)
+            mention(scanner, item, scanner->name);
+}
+
+static void read_directive(Scanner *scanner)
+{
+    const char *directive = read_token(scanner) == TOKEN_NAME ? scanner->name->text : "";
+    size_t open = scanner->conditionals.count;
+    if (string_starts_with(directive, "include") || string_equal(directive, "import"))
+        read_include(scanner);
+    else if (string_equal(directive, "define"))
+        read_macro(scanner);
+    else if (string_starts_with(directive, "if"))
+        list_push(scanner->arena, &scanner->conditionals, scanner->place);
+    else if (string_starts_with(directive, "el") && open)
+        scanner->place = scanner->conditionals.items[open - 1];
+    else if (string_equal(directive, "endif") && open)
+        scanner->conditionals.count--;
+    for (int token; (token = read_token(scanner)) != TOKEN_END;)
+        if (token == TOKEN_NAME && strstr(directive, "if"))
+            scanner->name->is_tested = true;
+}
+
+// Moves to the next token outside directives. False at the end of the file.
+static bool advance(Scanner *scanner)
+{
+    for (;;) {
+        int token = read_token(scanner);
+        if (token == '#' && scanner->at_line_start) {
+            read_directive(scanner);
+        } else if (token != TOKEN_END) {
+            scanner->previous = scanner->token;
+            scanner->token = token;
+            scanner->at_line_start = false;
+            return true;
+        } else if (*scanner->next) {
+            scanner->next++;
+            scanner->at_line_start = true;
+        } else {
+            return false;
+        }
+    }
+}
+
+static Item *enclosing_class(const Scanner *scanner)
+{
+    return scanner->place.scope ? scanner->place.scope->class : NULL;
+}
+
+static Name *class_name(const Scanner *scanner)
+{
+    const Item *class = enclosing_class(scanner);
+    return class && class->names.count ? class->names.items[0] : NULL;
+}
+
+static void end_statement(Scanner *scanner)
+{
+    scanner->last_item = scanner->place.statement.item;
+    scanner->place.statement = (Statement){0};
+}
+
+static void read_keyword(Scanner *scanner, Statement *statement, Keyword keyword)
+{
+    statement->is_class |= keyword == KEYWORD_CLASS || keyword == KEYWORD_CXX_CLASS;
+    statement->is_enum |= keyword == KEYWORD_ENUM;
+    statement->is_extern |= keyword == KEYWORD_EXTERN;
+    statement->is_namespace |= keyword == KEYWORD_NAMESPACE;
+    statement->item->is_virtual |= keyword == KEYWORD_VIRTUAL;
+    if (keyword == KEYWORD_STATIC) {
+        statement->item->is_internal = !statement->item->is_member;
+        statement->is_extern |= statement->item->is_member;
+    } else if (keyword == KEYWORD_OPERATOR) { // used with no name, so it takes those of its types
+        statement->is_operator = true;
+        give_name(scanner, statement->item, statement->last);
+        give_name(scanner, statement->item, class_name(scanner));
+    } else if (keyword == KEYWORD_ACCESS && *after_space(scanner->next) == ':') {
+        read_token(scanner);
+    }
+    if (keyword != KEYWORD_OTHER || *after_space(scanner->next) == '(')
+        statement->last = NULL;
+}
+
+static bool looks_like_macro(const Name *name)
+{
+    return name->text[strspn(name->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")] == '\0';
+}
+
+static void read_name(Scanner *scanner, Statement *statement)
+{
+    Name *name = scanner->name;
+    bool is_outermost = !statement->parentheses && !statement->angles && !statement->in_initialiser;
+    if (name->keyword != KEYWORD_NONE) {
+        if (is_outermost)
+            read_keyword(scanner, statement, (Keyword)name->keyword);
+        return;
+    }
+    bool is_first = statement->item->mentions.count == 0 && scanner->previous != TOKEN_NAME;
+    mention(scanner, statement->item, name);
+    if (is_outermost) {
+        statement->in_macro_call = (is_first || scanner->previous == ')') &&
+                                   looks_like_macro(name) && name != class_name(scanner);
+        statement->last = name;
+    } else if (statement->parentheses == 1 && !statement->in_initialiser) {
+        bool is_pointer = scanner->previous == '*' && statement->item->names.count == 0;
+        if (statement->in_macro_call || statement->is_operator || is_pointer)
+            give_name(scanner, statement->item, name);
+        statement->item->is_definition |= statement->in_macro_call || is_pointer;
+    }
+}
+
+static void end_declarator(Scanner *scanner, Statement *statement)
+{
+    Item *item = statement->item;
+    if (statement->has_parameters || statement->in_initialiser || !statement->last)
+        return;
+    if (!item->is_member || statement->is_extern)
+        give_name(scanner, item, statement->last);
+    item->is_definition |= !statement->is_extern || scanner->token == '=';
+}
+
+static void open_brace(Scanner *scanner, Statement *statement)
+{
+    Item *item = statement->item;
+    Name *name = statement->class_name ? statement->class_name : statement->last;
+    bool is_class = statement->is_class && !statement->is_enum && !statement->in_initialiser &&
+                    (name || !statement->has_parameters);
+    bool is_linkage = statement->is_extern && scanner->previous == TOKEN_LITERAL;
+    if (!statement->parentheses && (is_class || is_linkage || statement->is_namespace)) {
+        if (is_class) {
+            give_name(scanner, item, name);
+            item->is_definition = item->is_internal = true;
+        }
+        scanner->place.scope =
+            arena_new(scanner->arena, Scope, is_class ? item : NULL, scanner->place.scope);
+        end_statement(scanner);
+        return;
+    }
+    end_declarator(scanner, statement);
+    item->is_definition = true;
+    item->is_declaration |= item->is_virtual;
+    scanner->place.braces = 1;
+}
+
+static void end_at_semicolon(Scanner *scanner, Statement *statement)
+{
+    Item *item = statement->item, *class = enclosing_class(scanner);
+    end_declarator(scanner, statement);
+    item->is_declaration |= statement->has_parameters || statement->is_extern;
+    if (class && !statement->has_parameters) { // a class brings its fields' types with it
+        list_each (const Mention, field, &item->mentions)
+            mention(scanner, class, field->name);
+    }
+    end_statement(scanner);
+}
+
+// Punctuation outside all brackets.
+static void read_separator(Scanner *scanner, Statement *statement)
+{
+    switch (scanner->token) {
+    case '=':
+        end_declarator(scanner, statement);
+        statement->in_initialiser |= !statement->is_operator;
+        break;
+    case '[':
+        end_declarator(scanner, statement);
+        break;
+    case ',':
+        end_declarator(scanner, statement);
+        statement->in_initialiser &= statement->has_parameters;
+        break;
+    case ':':
+        if (statement->is_class && statement->last)
+            statement->class_name = statement->last;
+        else
+            statement->in_initialiser |= statement->has_parameters;
+        break;
+    default:
+        break;
+    }
+}
+
+static void open_parenthesis(Scanner *scanner, Statement *statement)
+{
+    if (statement->parentheses++ || statement->angles || statement->in_initialiser)
+        return;
+    if (!statement->in_macro_call)
+        give_name(scanner, statement->item, statement->last);
+    statement->has_parameters |= statement->last || statement->is_operator;
+    statement->last = NULL;
+}
+
+static void begin_statement(Scanner *scanner, Statement *statement)
+{
+    // After a constructor's `field{...}`, and an old-style function's parameters, it goes on.
+    if (scanner->last_item && (scanner->token == '{' || scanner->token == ',')) {
+        *statement = (Statement){scanner->last_item, .has_parameters = true, .in_initialiser = true};
+        return;
+    }
+    statement->item = add_item(scanner);
+    statement->item->is_member = enclosing_class(scanner) != NULL;
+}
+
+static void read_outside_body(Scanner *scanner, Statement *statement)
+{
+    if (!statement->item)
+        begin_statement(scanner, statement);
+    bool counts_angles =
+        !statement->parentheses && !statement->in_initialiser && !statement->is_operator;
+    switch (scanner->token) {
+    case TOKEN_NAME:
+        read_name(scanner, statement);
+        break;
+    case '(':
+        open_parenthesis(scanner, statement);
+        break;
+    case ')':
+        statement->parentheses -= statement->parentheses > 0;
+        break;
+    case '<':
+        statement->angles += counts_angles;
+        break;
+    case '>':
+        statement->angles -= counts_angles && statement->angles > 0;
+        break;
+    case '{':
+        open_brace(scanner, statement);
+        break;
+    case '}':
+        if (scanner->place.scope)
+            scanner->place.scope = scanner->place.scope->outer;
+        end_statement(scanner);
+        break;
+    case ';':
+        end_at_semicolon(scanner, statement);
+        break;
+    default:
+        if (!statement->parentheses && !statement->angles)
+            read_separator(scanner, statement);
+    }
+}
+
+static void read_in_body(Scanner *scanner, Statement *statement)
+{
+    if (scanner->token == TOKEN_NAME)
+        mention(scanner, statement->item, scanner->name);
+    scanner->place.braces += (scanner->token == '{') - (scanner->token == '}');
+    if (scanner->place.braces == 0 && statement->parentheses == 0)
+        end_statement(scanner);
+}
+
+Outline outline_of(Names *names, uint32_t file, const char *text)
+{
+    Scanner scanner = {names->table.arena, names, file, .next = text, .at_line_start = true};
+    Outline *outline = &scanner.outline;
+    while (advance(&scanner)) {
+        int keyword = scanner.token == TOKEN_NAME ? scanner.name->keyword : KEYWORD_NONE;
+        outline->looks_like_cuda |= keyword == KEYWORD_CUDA;
+        outline->looks_like_cxx |= keyword >= KEYWORD_NAMESPACE || scanner.token == TOKEN_SCOPE;
+        if (scanner.place.braces)
+            read_in_body(&scanner, &scanner.place.statement);
+        else
+            read_outside_body(&scanner, &scanner.place.statement);
+    }
+    const ItemList *mains = &name_of(names, "main", 4)->items;
+    outline->has_main = mains->count && mains->items[mains->count - 1]->file == file;
+    return *outline;
+}

@@ -1,0 +1,68 @@
+// What a C, C++ or CUDA file includes, defines and mentions, judged from its tokens alone. It takes
+// every branch of an #if, expands no macro, and is some hundred times faster than a parse.
+#pragma once
+
+#include "common/list.h"
+#include "common/table.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Name Name;
+
+typedef struct {
+    Name *name;
+    bool is_called;
+} Mention;
+
+// A function, variable, class or macro, or a declaration of one.
+typedef struct Item {
+    uint32_t file;
+    LIST(Name *) names; // several where the tokens leave doubt
+    LIST(Mention) mentions;
+    bool is_definition, is_declaration; // a virtual method with a body is both
+    bool is_virtual;
+    bool is_internal;
+    bool is_member, is_macro;
+
+    // For relevance.c.
+    bool leads_to_cublas, is_needed;
+    LIST(struct Item *) users;
+} Item;
+
+typedef LIST(Item *) ItemList;
+
+struct Name {
+    const char *text;
+    ItemList items;    // that have this name, in order of file
+    ItemList mentions; // that mention it
+    bool is_tested; // by some #if
+
+    int keyword;          // for outline.c
+    size_t last_position; // among the mentions of the last item to mention it
+    bool is_indexed, has_users; // for relevance.c
+};
+
+typedef struct {
+    const char *name;
+    bool is_quoted;
+} Include;
+
+typedef struct {
+    LIST(Include) includes;
+    ItemList items;
+    bool has_computed_include; // `#include MACRO`
+    bool has_main;
+    bool looks_like_cxx, looks_like_cuda;
+} Outline;
+
+// The names of all files.
+typedef struct {
+    Table table;
+    LIST(Name *) all;
+} Names;
+
+Names names_create(Arena *arena);
+
+// `text` ends with a NUL. Number the files in the order of the calls.
+Outline outline_of(Names *names, uint32_t file, const char *text);

@@ -1,0 +1,195 @@
+#include "analyzer/driver/tree/plan.h"
+
+#include "analyzer/clang/clang.h"
+#include "analyzer/driver/tree/relevance.h"
+
+#include <stdlib.h>
+
+static File *visible_file(const Tree *tree, const File *file, size_t position)
+{
+    return tree->files.items[file->visible.items[position]];
+}
+
+static bool has_cublas_code(const File *file)
+{
+    return file->names_cublas || file->leads_to_cublas;
+}
+
+// As with `#define IMPLEMENTATION` or `#define T float` before an #include.
+static bool configures_headers(const File *file)
+{
+    list_each (Item *const, item, &file->outline.items) {
+        if (!(*item)->is_macro)
+            continue;
+        const Name *name = (*item)->names.items[0];
+        if (name->is_tested)
+            return true;
+        list_each (Item *const, user, &name->mentions)
+            if ((*user)->leads_to_cublas)
+                return true;
+    }
+    return false;
+}
+
+static bool can_matter(const Tree *tree, const File *source)
+{
+    bool sees_calls = false;
+    for (size_t i = 0; i < source->visible.count; i++) {
+        const File *file = visible_file(tree, source, i);
+        if (file->outline.has_computed_include && (file == source || file->input))
+            return true;
+        sees_calls |= file->leads_to_cublas;
+    }
+    return has_cublas_code(source) || source->is_needed ||
+           (sees_calls && configures_headers(source));
+}
+
+static bool sees_unhosted_code(const Tree *tree, const File *source)
+{
+    for (size_t i = 0; i < source->visible.count; i++) {
+        const File *file = visible_file(tree, source, i);
+        if (!file->host && has_cublas_code(file))
+            return true;
+    }
+    return false;
+}
+
+static void make_unit(const Tree *tree, File *unit)
+{
+    unit->host = unit;
+    for (size_t i = 0; i < unit->visible.count; i++) {
+        File *file = visible_file(tree, unit, i);
+        if (!file->host)
+            file->host = unit;
+    }
+}
+
+static int by_most_included(const void *a, const void *b)
+{
+    const File *first = *(File *const *)a, *second = *(File *const *)b;
+    if (first->visible.count != second->visible.count)
+        return first->visible.count > second->visible.count ? -1 : 1;
+    return first->index < second->index ? -1 : 1;
+}
+
+static FileList choose_units(Tree *tree, bool takes_all)
+{
+    FileList headers = {0}, units = {0};
+    list_each (File *const, file, &tree->files) {
+        if (file_is_source(*file) && !(*file)->error && (takes_all || can_matter(tree, *file)))
+            make_unit(tree, *file);
+    }
+    list_each (File *const, file, &tree->files) {
+        if (!(*file)->input || (*file)->error)
+            continue;
+        if (!file_is_source(*file))
+            list_push(tree->arena, &headers, *file);
+        else if (sees_unhosted_code(tree, *file))
+            make_unit(tree, *file);
+    }
+    // A header is better read through one that includes it, which may supply what it needs.
+    if (headers.count)
+        qsort((void *)headers.items, headers.count, sizeof *headers.items, by_most_included);
+    list_each (File *const, header, &headers) {
+        bool is_asked_for = takes_all && (*header)->input->is_named;
+        if (!(*header)->host && (is_asked_for || sees_unhosted_code(tree, *header)))
+            make_unit(tree, *header);
+    }
+    list_each (File *const, file, &tree->files)
+        if ((*file)->host == *file)
+            list_push(tree->arena, &units, *file);
+    return units;
+}
+
+static void add_guards(Arena *arena, File *unit)
+{
+    StringList *guards = &file_program(unit)->guards;
+    Source source = plan_source(arena, unit, NULL);
+    source.assumed_macros = (StringList){0};
+    Arena *scratch = arena_create();
+    StringList own = clang_guard_macros(scratch, &source);
+    list_each (const char *const, macro, &own) {
+        bool is_known = false;
+        list_each (const char *const, guard, guards)
+            is_known |= string_equal(*guard, *macro);
+        if (!is_known)
+            list_push(arena, guards, string_copy(arena, *macro));
+    }
+    arena_destroy(scratch);
+}
+
+// A macro that reveals one file's cuBLAS calls also changes the structs and callers in the others.
+// A program of one unit needs no help: the front end finds that unit's guards itself.
+static void share_guards(Tree *tree, const FileList *units)
+{
+    size_t *sizes = arena_array(tree->arena, size_t, tree->files.count);
+    list_each (File *const, unit, units)
+        sizes[file_program(*unit)->index]++;
+    list_each (File *const, unit, units) {
+        bool sees_cublas = false;
+        for (size_t i = 0; i < (*unit)->visible.count; i++) {
+            const File *file = visible_file(tree, *unit, i);
+            sees_cublas |= file->names_cublas && file->host == *unit;
+        }
+        if (sees_cublas && sizes[file_program(*unit)->index] > 1)
+            add_guards(tree->arena, *unit);
+    }
+}
+
+static void plan_with_uses(Arena *arena, File *unit)
+{
+    FileList pending = {0};
+    list_push(arena, &pending, unit);
+    while (pending.count) {
+        File *file = pending.items[--pending.count];
+        if (file->is_planned)
+            continue;
+        file->is_planned = true;
+        list_each (File *const, used, &file->uses)
+            list_push(arena, &pending, *used);
+    }
+}
+
+FileList plan_units(Tree *tree, const Options *options)
+{
+    relevance_mark(tree);
+    FileList units = choose_units(tree, options->takes_all_files || options->dumps_ir);
+    share_guards(tree, &units);
+
+    // Neighbours use the same files, so a shard is a stretch rather than every Nth.
+    for (size_t i = 0; i < units.count; i++)
+        units.items[i]->is_owned =
+            i * options->shard.count / units.count + 1 == options->shard.number;
+    list_each (File *const, file, &tree->files) {
+        (*file)->is_owned = (*file)->host && (*file)->host->is_owned;
+        if ((*file)->is_owned)
+            plan_with_uses(tree->arena, *file);
+    }
+    FileList planned = {0};
+    list_each (File *const, unit, &units)
+        if ((*unit)->is_planned)
+            list_push(tree->arena, &planned, *unit);
+    return planned;
+}
+
+bool plan_wants_header(const File *file)
+{
+    return file->input && file->names_cublas && file->is_owned && file->host != file;
+}
+
+Source plan_source(Arena *arena, File *file, const char *cache_folder)
+{
+    const Command *command = file->input->command;
+    Source source = {
+        .path = file->path,
+        .language = file_language(file),
+        .may_assume_macros = !command->has_compiler,
+        .cache_folder = cache_folder,
+    };
+    source.flags = command_flags(arena, command, source.language);
+    list_each (const char *const, flag, &file->found_flags)
+        list_push(arena, &source.flags, *flag);
+    if (source.may_assume_macros)
+        source.assumed_macros = file_program(file)->guards;
+    return source;
+}

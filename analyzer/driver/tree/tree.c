@@ -1,0 +1,321 @@
+// Includes are looked for as the compiler would. Where there is no command to say how, the rest are
+// looked for in the tree, nearest folder first, and then in the usual places around it.
+#include "analyzer/driver/tree/tree.h"
+
+#include "analyzer/clang/text/decode.h"
+#include "analyzer/driver/inputs/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_LEVELS_UP = 4 };
+
+typedef struct SearchPath {
+    StringList quoted, folders, system;
+    bool may_guess;
+} SearchPath;
+
+// The value, in Tree.by_path, of a path that names no file.
+static File nothing;
+
+static void read_outline(Tree *tree, File *file)
+{
+    Arena *scratch = arena_create();
+    FileContents contents = file_read(scratch, file->path, SOURCE_SIZE_LIMIT);
+    if (contents.bytes)
+        contents = source_decode(scratch, contents);
+    if (contents.bytes) {
+        for (char *nul = contents.bytes; (nul += strlen(nul)) < contents.bytes + contents.size;)
+            *nul = ' '; // as compilers take it
+        file->outline = outline_of(&tree->names, file->index, contents.bytes);
+    } else {
+        file->error = string_copy(tree->arena, contents.error);
+        struct stat status;
+        file->is_special = stat(file->path, &status) == 0 && !S_ISREG(status.st_mode) &&
+                           !string_equal(file->real, "/dev/null");
+    }
+    arena_destroy(scratch);
+}
+
+static File *add_file(Tree *tree, const char *path, FileId id)
+{
+    Arena *arena = tree->arena;
+    const char *real = path_real(arena, path);
+    File *file = arena_new(arena, File, .index = (uint32_t)tree->files.count, .path = path,
+                           .real = real ? real : path);
+    file->program = file;
+    list_push(arena, &tree->files, file);
+    table_insert(&tree->by_id, &id, sizeof id, file);
+    read_outline(tree, file);
+    file->resolved = arena_array(arena, Resolved, file->outline.includes.count);
+    return file;
+}
+
+File *tree_file(Tree *tree, const char *path)
+{
+    FileId id;
+    return path_identify(path, &id) ? table_find(&tree->by_id, &id, sizeof id) : NULL;
+}
+
+// Adds the file to the tree if it exists.
+static File *file_in(Tree *tree, const char *folder, const char *name)
+{
+    const char *path = path_join(tree->arena, folder, name);
+    File *file = table_get(&tree->by_path, path);
+    if (!file) {
+        FileId id;
+        if (!path_identify(path, &id) || path_is_folder(path))
+            file = &nothing;
+        else if (!(file = table_find(&tree->by_id, &id, sizeof id)))
+            file = add_file(tree, path_simplified(tree->arena, path), id);
+        table_put(&tree->by_path, path, file);
+    }
+    return file == &nothing ? NULL : file;
+}
+
+static File *file_among(Tree *tree, const StringList *folders, const char *name)
+{
+    list_each (const char *const, folder, folders) {
+        File *file = file_in(tree, *folder, name);
+        if (file)
+            return file;
+    }
+    return NULL;
+}
+
+// A stand-in or an old copy somewhere in the tree must not replace the toolkit's header.
+static bool is_toolkit_header(const char *name)
+{
+    static const char *const names[] = {
+        "cublas.h",       "cublas_v2.h",        "cublas_api.h", "cublasLt.h",  "cublasXt.h",
+        "cuda_runtime.h", "cuda_runtime_api.h", "cuda_fp16.h",  "cuda_bf16.h", "cuComplex.h",
+    };
+    for (size_t i = 0; i < LENGTH(names); i++)
+        if (string_equal(name, names[i]))
+            return true;
+    return string_starts_with(name, "thrust/");
+}
+
+// Projects have their own "error.h" and "cuda.h", but <error.h> is the system's.
+static bool is_system_header(Tree *tree, const SearchPath *search, Include include)
+{
+    static const char *const names[] = {"cuda.h",   "omp.h",     "openacc.h", "stddef.h",
+                                        "stdarg.h", "stdbool.h", "float.h",   "stdatomic.h"};
+    if (is_toolkit_header(include.name))
+        return true;
+    list_each (const char *const, folder, &search->system)
+        if (path_exists(path_join(tree->arena, *folder, include.name)))
+            return true;
+    if (include.is_quoted)
+        return false;
+    for (size_t i = 0; i < LENGTH(names); i++)
+        if (string_equal(include.name, names[i]))
+            return true;
+    return !*path_extension(include.name) || string_starts_with(include.name, "sys/") ||
+           path_exists(path_join(tree->arena, "/usr/include", include.name));
+}
+
+// The folder in which `name` would be this file, or NULL.
+static const char *folder_for(Arena *arena, const File *file, const char *name)
+{
+    const char *ending = string_format(arena, "/%s", name);
+    const char *path = string_ends_with(file->path, ending) ? file->path : file->real;
+    if (string_equal(file->path, name))
+        return ".";
+    if (!string_ends_with(path, ending))
+        return NULL;
+    return path_folder(arena, string_slice(arena, path, strlen(path) - strlen(name)));
+}
+
+static Resolved find_in_tree(Tree *tree, const File *from, const char *name)
+{
+    const FileList *candidates = table_get(&tree->by_name, path_name(name));
+    Resolved best = {0};
+    size_t best_shared = 0, best_depth = 0;
+    for (size_t i = 0; candidates && i < candidates->count; i++) {
+        File *file = candidates->items[i];
+        size_t shared = path_shared_folders(from->real, file->real);
+        size_t depth = path_shared_folders(file->real, file->real);
+        if (file == from || shared < best_shared || (shared == best_shared && depth >= best_depth))
+            continue;
+        const char *folder = folder_for(tree->arena, file, name);
+        if (folder) {
+            best = (Resolved){file, folder};
+            best_shared = shared;
+            best_depth = depth;
+        }
+    }
+    return best;
+}
+
+// Folders such as /tmp, /usr and a home hold other projects' files.
+static bool is_above_any_project(Arena *arena, const char *folder)
+{
+    struct stat status;
+    const char *real = path_real(arena, folder);
+    return !real || stat(real, &status) != 0 || (status.st_mode & S_ISVTX) ||
+           string_equal(real, "/") || string_equal(real, "/usr") ||
+           string_equal(real, "/usr/local") || string_equal(real, getenv("HOME"));
+}
+
+static Resolved find_around(Tree *tree, const File *from, const char *name)
+{
+    static const char *const usual[] = {".", "include", "inc", "src", "common", "Common", "utils"};
+    Arena *arena = tree->arena;
+    const char *level = path_folder(arena, from->path);
+    for (int up = 0; up <= MAX_LEVELS_UP && !is_above_any_project(arena, level); up++) {
+        for (size_t i = 0; i < LENGTH(usual); i++) {
+            const char *folder = path_simplified(arena, path_join(arena, level, usual[i]));
+            File *file = file_in(tree, folder, name);
+            if (file && file != from)
+                return (Resolved){file, folder};
+        }
+        if (path_exists(path_join(arena, level, ".git")))
+            break;
+        level = path_simplified(arena, path_join(arena, level, ".."));
+    }
+    return (Resolved){0};
+}
+
+static Resolved resolve(Tree *tree, const SearchPath *search, File *from, Include include)
+{
+    File *file = NULL;
+    if (include.is_quoted || include.name[0] == '/')
+        file = file_in(tree, path_folder(tree->arena, from->path), include.name);
+    if (!file && include.is_quoted)
+        file = file_among(tree, &search->quoted, include.name);
+    if (!file)
+        file = file_among(tree, &search->folders, include.name);
+    if (file || is_system_header(tree, search, include))
+        return (Resolved){file, NULL};
+    Resolved guess = {0};
+    if (search->may_guess)
+        guess = find_in_tree(tree, from, include.name);
+    if (search->may_guess && !guess.file)
+        guess = find_around(tree, from, include.name);
+    from->lacks_header |= !guess.file && include.is_quoted;
+    return guess;
+}
+
+// Equal search paths are one object, so that a header is resolved again only for a different one.
+static const SearchPath *search_path_of(Tree *tree, const Command *command)
+{
+    Arena *arena = tree->arena;
+    SearchPath search = {.may_guess = !command->has_compiler};
+    Text key = {.arena = arena};
+    text_add(&key, search.may_guess ? "?" : "");
+    list_each (const char *const, flag, &command->flags) {
+        if (string_starts_with(*flag, "-iquote"))
+            list_push(arena, &search.quoted, *flag + strlen("-iquote"));
+        else if (string_starts_with(*flag, "-I"))
+            list_push(arena, &search.folders, *flag + strlen("-I"));
+        else if (string_starts_with(*flag, "-isystem"))
+            list_push(arena, &search.system, *flag + strlen("-isystem"));
+        else
+            continue;
+        text_printf(&key, "%s\n", *flag);
+    }
+    if (!table_get(&tree->search_paths, text_string(&key)))
+        table_put(&tree->search_paths, text_string(&key), arena_copy(arena, &search, sizeof search));
+    return table_get(&tree->search_paths, text_string(&key));
+}
+
+static void add_found_flag(Arena *arena, File *root, const char *flag, const char *folder)
+{
+    list_each (const char *const, known, &root->found_flags)
+        if (string_starts_with(*known, flag) && string_equal(*known + strlen(flag), folder))
+            return;
+    list_push(arena, &root->found_flags, string_format(arena, "%s%s", flag, folder));
+}
+
+static void see(Arena *arena, File *root, File *file)
+{
+    if (file && file->last_visitor != root->index + 1) {
+        file->last_visitor = root->index + 1;
+        list_push(arena, &root->visible, file->index);
+    }
+}
+
+static int by_index(const void *a, const void *b)
+{
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static void follow_includes(Tree *tree, File *root)
+{
+    Arena *arena = tree->arena;
+    const SearchPath *search = root->resolved_under;
+    see(arena, root, root);
+    if (root->input) {
+        const StringList *flags = &root->input->command->flags;
+        search = search_path_of(tree, root->input->command);
+        for (size_t i = 0; i + 1 < flags->count; i++)
+            if (string_equal(flags->items[i], "-include"))
+                see(arena, root, file_in(tree, NULL, flags->items[i + 1]));
+    }
+    for (size_t next = 0; next < root->visible.count; next++) {
+        File *file = tree->files.items[root->visible.items[next]];
+        for (size_t i = 0; i < file->outline.includes.count; i++) {
+            Include include = file->outline.includes.items[i];
+            if (file->resolved_under != search)
+                file->resolved[i] = resolve(tree, search, file, include);
+            see(arena, root, file->resolved[i].file);
+            if (file->resolved[i].folder)
+                add_found_flag(arena, root, include.is_quoted ? "-iquote" : "-I",
+                               file->resolved[i].folder);
+        }
+        file->resolved_under = search;
+        root->lacks_header |= file->lacks_header;
+    }
+    qsort(root->visible.items, root->visible.count, sizeof(uint32_t), by_index);
+}
+
+static void add_input(Tree *tree, const Input *input)
+{
+    FileId id = {0};
+    path_identify(input->path, &id);
+    File *file = add_file(tree, input->path, id);
+    file->input = input;
+    FileList *namesakes = table_get(&tree->by_name, path_name(input->path));
+    if (!namesakes) {
+        namesakes = arena_array(tree->arena, FileList, 1);
+        table_put(&tree->by_name, path_name(input->path), namesakes);
+    }
+    list_push(tree->arena, namesakes, file);
+}
+
+Tree *tree_read(Arena *arena, const Inputs *inputs)
+{
+    Tree *tree = arena_new(arena, Tree, .arena = arena, .names = names_create(arena));
+    tree->by_id.arena = tree->by_path.arena = arena;
+    tree->by_name.arena = tree->search_paths.arena = arena;
+    list_each (const Input, input, &inputs->files)
+        if (!input->error && input->language != LANGUAGE_FORTRAN)
+            add_input(tree, input);
+    for (size_t i = 0; i < tree->files.count; i++) // which grows
+        follow_includes(tree, tree->files.items[i]);
+    return tree;
+}
+
+Language file_language(const File *file)
+{
+    const Input *input = file->input;
+    if (!input->is_header || input->command->has_language)
+        return input->language;
+    if (file->outline.looks_like_cuda)
+        return LANGUAGE_CUDA;
+    return file->outline.looks_like_cxx && input->language == LANGUAGE_C ? LANGUAGE_CXX
+                                                                         : input->language;
+}
+
+bool file_is_source(const File *file)
+{
+    return file->input && !file->input->is_header;
+}
+
+bool file_is_asked_for(const File *file)
+{
+    return file->input && (!file->input->is_header || file->input->is_named);
+}

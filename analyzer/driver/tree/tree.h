@@ -1,0 +1,61 @@
+// The inputs and the project headers that they include, outlined.
+#pragma once
+
+#include "analyzer/driver/inputs/inputs.h"
+#include "analyzer/driver/tree/outline.h"
+
+typedef struct File File;
+typedef LIST(File *) FileList;
+
+// Where an include was found.
+typedef struct {
+    File *file;         // NULL for a system header, or a missing one
+    const char *folder; // the include folder that it needs, if no flag names that; or NULL
+} Resolved;
+
+struct File {
+    uint32_t index;     // in Tree.files
+    const char *path;   // its one spelling in all output
+    const char *real;   // absolute, to tell how near two files are
+    const Input *input; // NULL if it is only included
+    const char *error;
+    bool is_special; // a pipe or a device
+    Outline outline;
+
+    LIST(uint32_t) visible; // itself and all that it includes, in order of index
+    StringList found_flags; // the include folders that it needs and was not given
+    bool lacks_header;
+
+    // Set by relevance.c.
+    bool names_cublas, leads_to_cublas, is_needed;
+    FileList uses;  // the files with definitions that its needed code uses
+    File *program;  // on the way to the one file that stands for all that link together
+
+    // Set by plan.c.
+    File *host; // the unit through which it is read: itself, an includer, or NULL
+    bool is_owned, is_planned; // this shard reports its findings; this shard reads it
+    StringList guards; // of the program that it stands for
+
+    // For tree.c.
+    Resolved *resolved; // one for each include
+    const struct SearchPath *resolved_under;
+    uint32_t last_visitor;
+};
+
+typedef struct {
+    Arena *arena;
+    Names names;
+    FileList files; // the inputs come first, in their order
+    Table by_id, by_path, by_name, search_paths;
+} Tree;
+
+// Leaves out inputs that have an error, and Fortran.
+Tree *tree_read(Arena *arena, const Inputs *inputs);
+
+// By any of its spellings. NULL if the file is not in the tree.
+File *tree_file(Tree *tree, const char *path);
+
+// For a header, what its text suggests.
+Language file_language(const File *file);
+bool file_is_source(const File *file);
+bool file_is_asked_for(const File *file); // a source, or a header that the user named

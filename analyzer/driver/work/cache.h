@@ -1,0 +1,28 @@
+// Each source's IR, kept between runs. An entry holds only while the tool, the Source and the bytes
+// of every file that was read are the same, and no include that was missing has appeared.
+//
+// Nothing here can fail: a cache that cannot be read or written is one that is always empty.
+#pragma once
+
+#include "analyzer/ir/serial.h"
+
+#include <time.h>
+
+typedef struct Cache Cache;
+
+// `parent` may be NULL, for the user's usual place. `environment` is whatever else the IR depends
+// on. NULL if there is no folder that only this user can write.
+Cache *cache_open(Arena *arena, const char *parent, const char *environment);
+const char *cache_folder(const Cache *cache);
+
+bool cache_load(Cache *cache, const Source *source, IrPool *pool, Lowered *lowered);
+
+// By the clock that stamps files. Take it before a parse, and give it to cache_store.
+struct timespec cache_now(void);
+
+// `encoded` is `lowered` as bytes. Keeps nothing if a file has changed since the parse `began`.
+void cache_store(Cache *cache, const Source *source, const Lowered *lowered, Bytes encoded,
+                 struct timespec began);
+
+// Removes what has gone unused for longest, precompiled headers included.
+void cache_trim(Cache *cache, size_t megabytes);

@@ -1,0 +1,220 @@
+#include "analyzer/driver/work/units.h"
+
+#include "analyzer/clang/clang.h"
+#include "analyzer/driver/inputs/path.h"
+#include "analyzer/driver/messages.h"
+#include "analyzer/driver/tree/plan.h"
+#include "analyzer/driver/work/cache.h"
+#include "analyzer/driver/work/workers.h"
+#include "analyzer/fortran/fortran.h"
+
+// Readings that one worker makes: one for libclang, or all of Fortran.
+typedef struct {
+    size_t first, count;
+} Job;
+
+typedef struct {
+    IrPool pool;
+    Tree *tree;
+} Speller;
+
+typedef struct {
+    Workers workers;
+    Arena *arena;
+    const Options *options;
+    Readings result;
+    Speller speller;
+    Cache *cache;
+    ClangReader clang;
+    LIST(Job) jobs;
+    struct timespec began;
+    Progress progress;
+} Loader;
+
+static const char *spell(IrPool *pool, const char *path)
+{
+    const File *file = tree_file(((Speller *)pool)->tree, path);
+    return file ? file->path : path;
+}
+
+static void work(Workers *workers, size_t index, Text *result)
+{
+    const Loader *loader = (Loader *)workers;
+    Job job = loader->jobs.items[index];
+    const Reading *readings = &loader->result.readings.items[job.first];
+    if (readings->file) {
+        Lowered lowered = loader->clang(result->arena, &readings->source);
+        ir_encode(result, &lowered);
+        return;
+    }
+    Source *sources = arena_array(result->arena, Source, job.count);
+    for (size_t i = 0; i < job.count; i++)
+        sources[i] = readings[i].source;
+    const Lowered *lowered = fortran_read(result->arena, sources, job.count);
+    for (size_t i = 0; i < job.count; i++) // they are not cached, and so need no dependencies
+        ir_encode(result, &(Lowered){.unit = lowered[i].unit, .error = lowered[i].error});
+}
+
+static void finish(Workers *workers, size_t index, Bytes result, const char *failure)
+{
+    Loader *loader = (Loader *)workers;
+    Job job = loader->jobs.items[index];
+    Reading *readings = &loader->result.readings.items[job.first];
+    const Bytes encoded = result;
+    for (Reading *reading = readings; reading < readings + job.count; reading++) {
+        Lowered *lowered = &reading->lowered;
+        if (!failure && (!ir_decode(&loader->speller.pool, &result, lowered) ||
+                         !(lowered->unit || lowered->error)))
+            failure = "the front end made malformed IR of it, which is a fault in cublas-tidy";
+        if (failure)
+            *lowered = (Lowered){.error = string_copy(loader->arena, failure)};
+    }
+    if (loader->cache && readings->file && readings->lowered.unit)
+        cache_store(loader->cache, &readings->source, &readings->lowered, encoded, loader->began);
+    progress_step(&loader->progress, readings->source.path);
+}
+
+// Fortran's modules tie its files together, so they are one job, and the last shard's.
+static void add_fortran(Loader *loader, const Inputs *inputs)
+{
+    Job job = {.first = loader->result.readings.count};
+    if (loader->options->shard.number != loader->options->shard.count)
+        return;
+    list_each (const Input, input, &inputs->files) {
+        if (input->error || input->language != LANGUAGE_FORTRAN)
+            continue;
+        Source source = {.path = input->path,
+                         .language = LANGUAGE_FORTRAN,
+                         .flags = command_flags(loader->arena, input->command, LANGUAGE_FORTRAN),
+                         .may_assume_macros = !input->command->has_compiler};
+        list_push(loader->arena, &loader->result.readings, (Reading){source, .is_owned = true});
+        job.count++;
+    }
+    if (job.count)
+        list_push(loader->arena, &loader->jobs, job);
+}
+
+// A file that is a pipe or a device would stop the parser for good, or never end.
+static const char *unreadable_include(Loader *loader, const File *unit)
+{
+    list_each (const uint32_t, index, &unit->visible) {
+        const File *file = loader->result.tree->files.items[*index];
+        if (file->is_special)
+            return string_format(loader->arena, "it includes %s: %s", file->path, file->error);
+    }
+    return NULL;
+}
+
+static void add_unit(Loader *loader, File *file)
+{
+    Cache *cache = loader->cache;
+    Reading reading = {plan_source(loader->arena, file, cache ? cache_folder(cache) : NULL), file,
+                       file->is_owned, .lowered.error = unreadable_include(loader, file)};
+    if (!reading.lowered.error) {
+        if (cache && cache_load(cache, &reading.source, &loader->speller.pool, &reading.lowered))
+            say_verbosely(loader->options, "%s: from the cache", file->path);
+        else
+            list_push(loader->arena, &loader->jobs, (Job){loader->result.readings.count, 1});
+    }
+    list_push(loader->arena, &loader->result.readings, reading);
+}
+
+static void announce(const Loader *loader, const Source *source)
+{
+    Text text = {.arena = loader->arena};
+    list_each (const char *const, flag, &source->flags)
+        text_printf(&text, " %s", *flag);
+    list_each (const char *const, macro, &source->assumed_macros)
+        text_printf(&text, " -D%s", *macro);
+    say_verbosely(loader->options, "%s: parsing%s%s", source->path, text.length ? " with" : "",
+                  text_string(&text));
+}
+
+static void run_jobs(Loader *loader)
+{
+    list_each (const Job, job, &loader->jobs) {
+        const Reading *reading = &loader->result.readings.items[job->first];
+        if (reading->file && !loader->clang)
+            loader->clang = clang_load(loader->arena, &loader->result.error);
+        if (reading->file && !loader->clang)
+            return;
+        if (loader->options->is_verbose)
+            announce(loader, &reading->source);
+    }
+    loader->began = cache_now();
+    loader->progress = progress_begin(loader->options, loader->jobs.count);
+    workers_run(&loader->workers, loader->jobs.count);
+    progress_end(&loader->progress);
+    if (loader->cache && loader->jobs.count)
+        cache_trim(loader->cache, loader->options->cache_megabytes);
+    loader->jobs.count = 0;
+}
+
+bool reading_includes(Tree *tree, const Reading *reading, const File *file)
+{
+    if (reading->file == file)
+        return true;
+    const char *name = path_name(file->path), *real_name = path_name(file->real);
+    list_each (const char *const, path, &reading->lowered.files_read) {
+        bool is_namesake =
+            string_equal(path_name(*path), name) || string_equal(path_name(*path), real_name);
+        if (is_namesake && tree_file(tree, *path) == file)
+            return true;
+    }
+    return false;
+}
+
+static bool was_read(Loader *loader, const Table *by_unit, const File *header)
+{
+    Tree *tree = loader->result.tree;
+    const Reading *host = table_get(by_unit, header->host->path);
+    if (host && reading_includes(tree, host, header))
+        return true;
+    list_each (const Reading, reading, &loader->result.readings)
+        if (reading_includes(tree, reading, header))
+            return true;
+    return false;
+}
+
+// Headers whose includes turned out to be behind an #if, or whose includers failed.
+static void add_missed_headers(Loader *loader)
+{
+    Table by_unit = {.arena = loader->arena};
+    list_each (Reading, reading, &loader->result.readings)
+        table_put(&by_unit, reading->source.path, reading);
+    FileList missed = {0};
+    list_each (File *const, file, &loader->result.tree->files)
+        if (plan_wants_header(*file) && !was_read(loader, &by_unit, *file))
+            list_push(loader->arena, &missed, *file);
+    list_each (File *const, file, &missed)
+        add_unit(loader, *file);
+}
+
+Readings units_read(Arena *arena, const Inputs *inputs, const Options *options)
+{
+    Tree *tree = tree_read(arena, inputs);
+    Loader loader = {
+        .workers = {options->jobs ? options->jobs : core_count(), options->time_limit,
+                    options->memory_limit, options->is_verbose, work, finish},
+        .arena = arena,
+        .options = options,
+        .result.tree = tree,
+        .speller = {ir_pool(arena), tree},
+    };
+    loader.speller.pool.spell = spell;
+    FileList units = plan_units(tree, options);
+    if (units.count && !options->has_no_cache) {
+        loader.cache = cache_open(arena, options->cache_parent, clang_environment(arena));
+        say_verbosely(options, "cache: %s",
+                      loader.cache ? cache_folder(loader.cache) : "none, for want of a private folder");
+    }
+    add_fortran(&loader, inputs);
+    list_each (File *const, unit, &units)
+        add_unit(&loader, *unit);
+    run_jobs(&loader);
+    if (!loader.result.error) {
+        add_missed_headers(&loader);
+        run_jobs(&loader);
+    }
+    return loader.result;
+}

@@ -1,0 +1,22 @@
+// From inputs to IR: by the cache where it can, and by workers where it must.
+#pragma once
+
+#include "analyzer/driver/tree/tree.h"
+
+typedef struct {
+    Source source;
+    const File *file; // NULL for Fortran
+    bool is_owned;    // by this shard
+    Lowered lowered;  // has a unit or an error
+} Reading;
+
+typedef struct {
+    Tree *tree;
+    LIST(Reading) readings;
+    const char *error; // nothing can be parsed
+} Readings;
+
+Readings units_read(Arena *arena, const Inputs *inputs, const Options *options);
+
+// Whether the parser read that file for this unit.
+bool reading_includes(Tree *tree, const Reading *reading, const File *file);

@@ -1,0 +1,24 @@
+// Jobs in child processes, so that a crash, a hang or a huge appetite costs one job only. A worker
+// never outlives the process that started it.
+#pragma once
+
+#include "analyzer/ir/serial.h"
+
+// Embed it first in a struct to give the functions a state.
+typedef struct Workers {
+    size_t count;     // at a time
+    size_t seconds;   // of CPU time for a job, and of waiting without any
+    size_t megabytes; // for a job
+    bool shows_errors; // what workers write to standard error is otherwise dropped
+
+    void (*work)(struct Workers *, size_t job, Text *result); // in the worker
+
+    // In this process, as jobs end. `failure` is NULL, or says why there is no result.
+    void (*finish)(struct Workers *, size_t job, Bytes result, const char *failure);
+} Workers;
+
+// Starts jobs 0 to `jobs` - 1 in order, and returns when all have finished.
+void workers_run(Workers *workers, size_t jobs);
+
+// The cores that this process may use.
+size_t core_count(void);
