@@ -8,42 +8,57 @@
 enum { LARGEST_NUMBER = 1000000 };
 
 #define HEADING(title) {OPTION_HEADING, .help = (title)}
-#define OPTION(type, long_name, short_name, placeholder, member, ...) \
-    {OPTION_##type, long_name, short_name, placeholder, offsetof(Options, member), .help = __VA_ARGS__}
+#define OPTION(type, long_name, short_name, placeholder, member, ...)                              \
+    {OPTION_##type,      long_name, short_name, placeholder, offsetof(Options, member),            \
+     .help = __VA_ARGS__}
 
 const Option option_table[] = {
     HEADING("What to check"),
-    OPTION(STRING, "build-dir", 'p', "DIR", database, "take files and flags from DIR/compile_commands.json"),
+    OPTION(STRING, "build-dir", 'p', "DIR", database,
+           "take files and flags from DIR/compile_commands.json"),
     OPTION(LIST, "exclude", 0, "PATTERN", lint.excludes, "leave out the paths that match"),
     OPTION(LIST, "extra-arg", 0, "FLAG", arguments_after, "add a compiler flag after the others"),
-    OPTION(LIST, "extra-arg-before", 0, "FLAG", arguments_before, "add a compiler flag before the others"),
+    OPTION(LIST, "extra-arg-before", 0, "FLAG", arguments_before,
+           "add a compiler flag before the others"),
     OPTION(FLAG, "launcher", 0, NULL, is_launcher, "check the command that follows, then run it"),
-    OPTION(FLAG, "all-files", 0, NULL, takes_all_files, "parse even the files that seem not to matter"),
+    OPTION(FLAG, "all-files", 0, NULL, takes_all_files,
+           "parse even the files that seem not to matter"),
     OPTION(SHARD, "shard", 0, "I/N", shard, "do part I of N of the work"),
 
     HEADING("What counts as a fault"),
-    OPTION(LIST, "checks", 0, "GLOBS", lint.checks, "switch rules on, or after `-` off: '-*,cublas-row-*'"),
-    OPTION(LIST, "warnings-as-errors", 0, "GLOBS", lint.warnings_as_errors, "the rules whose warnings are errors"),
+    OPTION(LIST, "checks", 0, "GLOBS", lint.checks,
+           "switch rules on, or after `-` off: '-*,cublas-row-*'"),
+    OPTION(LIST, "warnings-as-errors", 0, "GLOBS", lint.warnings_as_errors,
+           "the rules whose warnings are errors"),
     OPTION(FLAG, "unified-memory", 0, NULL, lint.unified_memory, "allow operands in host memory"),
-    OPTION(STRING, "config-file", 0, "FILE", lint.config_file, "use this instead of the nearest .cublas-tidy"),
+    OPTION(STRING, "config-file", 0, "FILE", lint.config_file,
+           "use this instead of the nearest .cublas-tidy"),
     OPTION(FLAG, "no-config", 0, NULL, lint.no_config, "use no .cublas-tidy"),
-    OPTION(STRING, "baseline", 0, "FILE", lint.baseline, "report only findings that are not in FILE"),
-    OPTION(STRING, "write-baseline", 0, "FILE", lint.write_baseline, "accept today's findings, by writing them to FILE"),
-    OPTION(CHOICE, "fail-on", 0, "warning|error|never", lint.fail_on, "which findings make the exit status 1", .first = FAIL_ON_WARNING),
-    OPTION(FLAG, "fail-on-unread", 0, NULL, fails_on_unread, "exit with 2 if a cuBLAS call was not analysed"),
+    OPTION(STRING, "baseline", 0, "FILE", lint.baseline,
+           "report only findings that are not in FILE"),
+    OPTION(STRING, "write-baseline", 0, "FILE", lint.write_baseline,
+           "accept today's findings, by writing them to FILE"),
+    OPTION(CHOICE, "fail-on", 0, "warning|error|never", lint.fail_on,
+           "which findings make the exit status 1", .first = FAIL_ON_WARNING),
+    OPTION(FLAG, "fail-on-unread", 0, NULL, fails_on_unread,
+           "exit with 2 if a cuBLAS call was not analysed"),
 
     HEADING("What to do with findings"),
     OPTION(FLAG, "replay", 0, NULL, replays, "run each faulty call with cublas-probe"),
     OPTION(FLAG, "fix", 0, NULL, lint.fix, "apply the corrections that are certain"),
     OPTION(FLAG, "diff", 0, NULL, lint.diff, "print them as a patch"),
-    OPTION(STRING, "export-fixes", 0, "FILE", lint.export_fixes, "write them for clang-apply-replacements"),
+    OPTION(STRING, "export-fixes", 0, "FILE", lint.export_fixes,
+           "write them for clang-apply-replacements"),
 
     HEADING("Output"),
     OPTION(CHOICE, "format", 0, "text|json|sarif|github|html", format, "the form of the findings"),
-    OPTION(CHOICE, "color", 0, "auto|always|never", colour, "auto is on a terminal, unless NO_COLOR is set"),
+    OPTION(CHOICE, "color", 0, "auto|always|never", colour,
+           "auto is on a terminal, unless NO_COLOR is set"),
     OPTION(FLAG, "quiet", 'q', NULL, is_quiet, "print no summary and no progress"),
-    OPTION(FLAG, "verbose", 'v', NULL, is_verbose, "say which files are parsed, and with which flags"),
-    OPTION(FLAG, "coverage", 0, NULL, shows_coverage, "list what was decided about each cuBLAS call"),
+    OPTION(FLAG, "verbose", 'v', NULL, is_verbose,
+           "say which files are parsed, and with which flags"),
+    OPTION(FLAG, "coverage", 0, NULL, shows_coverage,
+           "list what was decided about each cuBLAS call"),
     OPTION(FLAG, "dump-ir", 0, NULL, dumps_ir, "print what the front ends made, and check nothing"),
 
     HEADING("Resources"),
@@ -51,13 +66,15 @@ const Option option_table[] = {
     OPTION(NUMBER, "time-limit", 0, "SECONDS", time_limit, "for parsing one file (60)"),
     OPTION(NUMBER, "memory-limit", 0, "MB", memory_limit, "for parsing one file (2048)"),
     OPTION(FLAG, "no-cache", 0, NULL, has_no_cache, "neither read nor write the cache"),
-    OPTION(STRING, "cache-dir", 0, "DIR", cache_parent, "where the cache is (~/.cache/cublas-tidy)"),
+    OPTION(STRING, "cache-dir", 0, "DIR", cache_parent,
+           "where the cache is (~/.cache/cublas-tidy)"),
     OPTION(NUMBER, "cache-size", 0, "MB", cache_megabytes, "how large it may be (1024)"),
 
     HEADING("Information"),
     OPTION(STRING, "explain", 0, "RULE", rule_to_explain, "show a rule's page"),
     OPTION(FLAG, "list-checks", 0, NULL, lists_checks, "list the rules, and which of them are on"),
-    OPTION(FLAG, "list-routines", 0, NULL, lists_routines, "list the cuBLAS routines that are checked"),
+    OPTION(FLAG, "list-routines", 0, NULL, lists_routines,
+           "list the cuBLAS routines that are checked"),
     OPTION(FLAG, "help", 'h', NULL, shows_help, "show this help"),
     OPTION(FLAG, "version", 0, NULL, shows_version, "show the version"),
 };
@@ -80,7 +97,8 @@ static size_t read_number(const char **text)
     return number > LARGEST_NUMBER ? 0 : number;
 }
 
-static const char *set_choice(Arena *arena, const Option *option, const char *value, unsigned *choice)
+static const char *set_choice(Arena *arena, const Option *option, const char *value,
+                              unsigned *choice)
 {
     StringList words = {0};
     for (const char *word = option->value; *word; word += *word == '|') {
@@ -139,7 +157,8 @@ static const Option *find(const char *word, const char **value)
     const char *name = word + (word[1] == '-' ? 2 : 1);
     size_t length = strcspn(name, "=");
     for (const Option *option = option_table; option < option_table + option_count; option++) {
-        if (option->name && strlen(option->name) == length && !strncmp(option->name, name, length)) {
+        if (option->name && strlen(option->name) == length &&
+            !strncmp(option->name, name, length)) {
             *value = name[length] ? name + length + 1 : NULL;
             return option;
         }

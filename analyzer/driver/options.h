@@ -56,10 +56,10 @@ typedef enum {
 
 typedef struct {
     OptionKind kind;
-    const char *name; // without its dashes
-    char letter;      // or 0
+    const char *name;  // without its dashes
+    char letter;       // or 0
     const char *value; // "DIR", "auto|always|never"; NULL for a flag
-    size_t field;     // an offset in Options
+    size_t field;      // an offset in Options
     const char *help;
     unsigned first;
 } Option;

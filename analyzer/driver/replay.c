@@ -59,7 +59,8 @@ const char *replay_findings(Arena *arena, FindingList *findings)
     if (access(probe, X_OK) != 0)
         return string_format(arena, "%s: %s", probe, strerror(errno));
     // Files in memory rather than pipes, so that neither side can wait on the other.
-    int input = memfd_create("findings", MFD_CLOEXEC), output = memfd_create("replays", MFD_CLOEXEC);
+    int input = memfd_create("findings", MFD_CLOEXEC),
+        output = memfd_create("replays", MFD_CLOEXEC);
     const char *error = input < 0 || output < 0
                             ? strerror(errno)
                             : replay_through(arena, probe, input, output, findings);

@@ -2,6 +2,8 @@
 // shard that owns its outermost caller, and may be found by others too.
 #include "analyzer/driver/shard.h"
 
+#include "common/text.h"
+
 #include <inttypes.h>
 
 bool shard_owns(const Readings *readings, const char *path)

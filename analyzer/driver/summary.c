@@ -118,7 +118,8 @@ static void count_files(const Inputs *inputs, const Readings *readings, const Op
     }
     summary->files += summary->failed_files + summary->skipped_files;
     list_each (const Reading, reading, &readings->readings) {
-        summary->files += reading->is_owned && (!reading->file || reading->file->host == reading->file);
+        summary->files +=
+            reading->is_owned && (!reading->file || reading->file->host == reading->file);
         summary->failed_files += reading->is_owned && !reading->lowered.unit;
     }
 }
@@ -175,8 +176,9 @@ static void add_line(Text *text, const char *line)
 
 static void add_unread(Text *text, const IrUnreadCall *call)
 {
-    add_line(text, string_format(text->arena, "%s: %s: not analysed: %s",
-                                 position_of(text->arena, call->location), call->name, call->reason));
+    add_line(text,
+             string_format(text->arena, "%s: %s: not analysed: %s",
+                           position_of(text->arena, call->location), call->name, call->reason));
 }
 
 const char *summary_unread_text(Arena *arena, const Summary *summary, const Options *options)

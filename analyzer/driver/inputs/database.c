@@ -20,7 +20,8 @@ static FileContents hide_stray_bytes(Arena *arena, FileContents file)
         Character character = character_at(next);
         if (!character.is_valid && character.code >= 0x80) {
             text_append(&text, copied, (size_t)(next - copied));
-            text_printf(&text, "\xEF%c%c", 0x9C | character.code >> 6, 0x80 | (character.code & 63));
+            text_printf(&text, "\xEF%c%c", 0x9C | character.code >> 6,
+                        0x80 | (character.code & 63));
             copied = next + 1;
         }
         next += character.size;

@@ -41,8 +41,8 @@ const char *path_extension(const char *path)
 static bool is_same_file(const char *a, const char *b)
 {
     FileId first, second;
-    return path_identify(a, &first) && path_identify(b, &second) &&
-           first.device == second.device && first.inode == second.inode;
+    return path_identify(a, &first) && path_identify(b, &second) && first.device == second.device &&
+           first.inode == second.inode;
 }
 
 const char *path_simplified(Arena *arena, const char *path)

@@ -430,7 +430,8 @@ static void begin_statement(Scanner *scanner, Statement *statement)
 {
     // After a constructor's `field{...}`, and an old-style function's parameters, it goes on.
     if (scanner->last_item && (scanner->token == '{' || scanner->token == ',')) {
-        *statement = (Statement){scanner->last_item, .has_parameters = true, .in_initialiser = true};
+        *statement =
+            (Statement){scanner->last_item, .has_parameters = true, .in_initialiser = true};
         return;
     }
     statement->item = add_item(scanner);

@@ -36,10 +36,10 @@ struct Name {
     const char *text;
     ItemList items;    // that have this name, in order of file
     ItemList mentions; // that mention it
-    bool is_tested; // by some #if
+    bool is_tested;    // by some #if
 
-    int keyword;          // for outline.c
-    size_t last_position; // among the mentions of the last item to mention it
+    int keyword;                // for outline.c
+    size_t last_position;       // among the mentions of the last item to mention it
     bool is_indexed, has_users; // for relevance.c
 };
 

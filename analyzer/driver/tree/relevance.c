@@ -11,8 +11,8 @@
 typedef struct {
     Arena *arena;
     Tree *tree;
-    Table meanings;    // by file, name and whether it is called
-    Table definitions; // by name and folder: those at or below it that other files can use
+    Table meanings;         // by file, name and whether it is called
+    Table definitions;      // by name and folder: those at or below it that other files can use
     Table without_operands; // the routines that only set things up
     ItemList pending;
 } Linker;
@@ -50,7 +50,8 @@ static ItemList visible_items(Linker *linker, const File *file, const Name *name
 }
 
 // `folder` is the first `length` bytes of `path`.
-static ItemList *definitions_under(Linker *linker, const Name *name, const char *path, size_t length)
+static ItemList *definitions_under(Linker *linker, const Name *name, const char *path,
+                                   size_t length)
 {
     const char *key = string_format(linker->arena, "%s %.*s", name->text, (int)length, path);
     ItemList *items = table_get(&linker->definitions, key);

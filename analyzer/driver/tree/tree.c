@@ -217,7 +217,8 @@ static const SearchPath *search_path_of(Tree *tree, const Command *command)
         text_printf(&key, "%s\n", *flag);
     }
     if (!table_get(&tree->search_paths, text_string(&key)))
-        table_put(&tree->search_paths, text_string(&key), arena_copy(arena, &search, sizeof search));
+        table_put(&tree->search_paths, text_string(&key),
+                  arena_copy(arena, &search, sizeof search));
     return table_get(&tree->search_paths, text_string(&key));
 }
 

@@ -28,13 +28,13 @@ struct File {
 
     // Set by relevance.c.
     bool names_cublas, leads_to_cublas, is_needed;
-    FileList uses;  // the files with definitions that its needed code uses
-    File *program;  // on the way to the one file that stands for all that link together
+    FileList uses; // the files with definitions that its needed code uses
+    File *program; // on the way to the one file that stands for all that link together
 
     // Set by plan.c.
-    File *host; // the unit through which it is read: itself, an includer, or NULL
+    File *host;                // the unit through which it is read: itself, an includer, or NULL
     bool is_owned, is_planned; // this shard reports its findings; this shard reads it
-    StringList guards; // of the program that it stands for
+    StringList guards;         // of the program that it stands for
 
     // For tree.c.
     Resolved *resolved; // one for each include

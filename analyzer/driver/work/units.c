@@ -206,7 +206,8 @@ Readings units_read(Arena *arena, const Inputs *inputs, const Options *options)
     if (units.count && !options->has_no_cache) {
         loader.cache = cache_open(arena, options->cache_parent, clang_environment(arena));
         say_verbosely(options, "cache: %s",
-                      loader.cache ? cache_folder(loader.cache) : "none, for want of a private folder");
+                      loader.cache ? cache_folder(loader.cache)
+                                   : "none, for want of a private folder");
     }
     add_fortran(&loader, inputs);
     list_each (File *const, unit, &units)

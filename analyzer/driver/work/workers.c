@@ -48,7 +48,8 @@ static size_t resident_megabytes(pid_t process)
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return 0;
-    const char *second = read(descriptor, numbers, sizeof numbers - 1) > 0 ? strchr(numbers, ' ') : NULL;
+    const char *second =
+        read(descriptor, numbers, sizeof numbers - 1) > 0 ? strchr(numbers, ' ') : NULL;
     close(descriptor);
     return second ? strtoul(second, NULL, 10) * (size_t)getpagesize() >> 20 : 0;
 }
@@ -109,8 +110,9 @@ static void enforce_limits(const Workers *workers, Worker *worker, double now)
     Arena *arena = worker->result.arena;
     double limit = (double)workers->seconds;
     if (used > limit || now - worker->last_progress > limit)
-        worker->failure = string_format(
-            arena, "reading it took over %zu s; raise --time-limit, or exclude it", workers->seconds);
+        worker->failure =
+            string_format(arena, "reading it took over %zu s; raise --time-limit, or exclude it",
+                          workers->seconds);
     else if (resident_megabytes(worker->process) > worker->inherited_megabytes + workers->megabytes)
         worker->failure =
             string_format(arena, "reading it took over %zu MB; raise --memory-limit, or exclude it",
@@ -138,7 +140,8 @@ static void finish(Workers *workers, Worker *worker)
         continue;
     const char *failure = worker->failure;
     if (!failure && WIFSIGNALED(status))
-        failure = string_format(arena, "the parser crashed on it (%s)", strsignal(WTERMSIG(status)));
+        failure =
+            string_format(arena, "the parser crashed on it (%s)", strsignal(WTERMSIG(status)));
     else if (!failure && WEXITSTATUS(status) != 0)
         failure = string_format(arena, "the parser gave up on it (status %d)", WEXITSTATUS(status));
     const char *bytes = text_string(&worker->result);
@@ -162,8 +165,9 @@ void workers_run(Workers *workers, size_t jobs)
             else if (count > 0)
                 break; // the system has no room for more: try again when one has ended
             else
-                workers->finish(workers, next, (Bytes){0},
-                                string_format(arena, "cannot start a process: %s", strerror(errno)));
+                workers->finish(
+                    workers, next, (Bytes){0},
+                    string_format(arena, "cannot start a process: %s", strerror(errno)));
         }
         for (size_t i = 0; i < count; i++)
             pipes[i] = (struct pollfd){.fd = running[i].pipe, .events = POLLIN};
