@@ -30,6 +30,15 @@ void edits_sort(EditList *edits)
         qsort(edits->items, edits->count, sizeof(Edit), compare_edits);
 }
 
+EditList edits_in_order(Arena *arena, const Fix *fix)
+{
+    EditList edits = {0};
+    list_each (const Edit, edit, &fix->edits)
+        list_push(arena, &edits, *edit);
+    edits_sort(&edits);
+    return edits;
+}
+
 void text_add_edited(Text *out, const SourceText *text, size_t start, size_t end, const Edit *edits,
                      size_t count)
 {

@@ -14,6 +14,7 @@ bool edit_fits(const Edit *edit, const SourceText *text);
 
 // By file, then by offset.
 void edits_sort(EditList *edits);
+EditList edits_in_order(Arena *arena, const Fix *fix); // a sorted copy
 
 // Adds the bytes from `start` to `end` with the edits made. They are sorted, lie within that
 // stretch and do not overlap.

@@ -63,6 +63,12 @@ const char *rule_set_change(Arena *arena, RuleSet *set, const char *globs, bool 
     return complaint;
 }
 
+static bool name_matches(const char *glob, const char *name)
+{
+    bool is_step = string_equal(name, ".") || string_equal(name, "..");
+    return is_step ? string_equal(glob, name) : fnmatch(glob, name, 0) == 0;
+}
+
 // `reached[i]` says that the pattern so far matches the first i components.
 bool path_matches(Arena *arena, const char *pattern, const char *path)
 {
@@ -78,8 +84,7 @@ bool path_matches(Arena *arena, const char *pattern, const char *path)
         } else if (!string_equal(*glob, ".")) {
             for (size_t i = components.count; i > 0; i--) {
                 const char *name = components.items[i - 1];
-                reached[i] = reached[i - 1] &&
-                             fnmatch(*glob, name, string_equal(name, "..") ? FNM_PERIOD : 0) == 0;
+                reached[i] = reached[i - 1] && name_matches(*glob, name);
             }
             reached[0] = false;
         }

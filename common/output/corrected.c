@@ -84,10 +84,7 @@ static CorrectedLines from_source_line(Arena *arena, EditList edits, const Findi
 
 CorrectedLines corrected_lines(Writer *writer, const Finding *finding)
 {
-    EditList edits = {0};
-    list_each (const Edit, edit, &finding->fix.edits)
-        list_push(writer->arena, &edits, *edit);
-    edits_sort(&edits);
+    EditList edits = edits_in_order(writer->arena, &finding->fix);
     CorrectedLines lines = from_files(writer, edits, finding->call);
     return lines.count ? lines : from_source_line(writer->arena, edits, finding);
 }

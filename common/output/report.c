@@ -19,12 +19,19 @@ Format format_named(const char *name)
     return format;
 }
 
+static void write_json(Writer *writer)
+{
+    text_add(&writer->out, findings_to_json(writer->arena, &writer->report->findings));
+}
+
 const char *report_render(Arena *arena, const Report *report, Format format)
 {
+    static void (*const writers[FORMAT_COUNT])(Writer *) = {
+        [FORMAT_TEXT] = write_text,     [FORMAT_JSON] = write_json, [FORMAT_SARIF] = write_sarif,
+        [FORMAT_GITHUB] = write_github, [FORMAT_HTML] = write_html,
+    };
     Writer writer = {arena, report, .sources.by_path.arena = arena, .out.arena = arena};
-    if (format == FORMAT_JSON)
-        return findings_to_json(arena, &report->findings);
-    write_text(&writer);
+    writers[format](&writer);
     return text_string(&writer.out);
 }
 
@@ -44,6 +51,19 @@ bool stream_wants_colour(FILE *stream)
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return isatty(fileno(stream)) && !(refusal && *refusal) && terminal &&
            strcmp(terminal, "dumb") != 0;
+}
+
+const RuleHelp *rule_help(const Report *report, const char *rule)
+{
+    list_each (const RuleHelp, help, &report->rules)
+        if (string_equal(help->name, rule))
+            return help;
+    return NULL;
+}
+
+PictureList pictures_of(Writer *writer, const Finding *finding)
+{
+    return writer->report->draw ? writer->report->draw(writer->arena, finding) : (PictureList){0};
 }
 
 const char *severity_name(Severity severity)

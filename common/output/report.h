@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/finding.h"
+#include "common/output/picture.h"
 
 #include <stdio.h>
 
@@ -26,8 +27,6 @@ typedef struct {
     bool is_on_by_default;
 } RuleHelp;
 
-typedef struct Picture Picture;
-
 typedef struct {
     const char *tool; // "cublas-tidy"
     FindingList findings;
@@ -36,8 +35,7 @@ typedef struct {
 
     // What only rules/ knows. Both are optional.
     LIST(RuleHelp) rules;
-    const Picture *(*draw)(Arena *arena,
-                           const Finding *finding); // NULL if there is nothing to draw
+    PictureList (*draw)(Arena *arena, const Finding *finding);
 } Report;
 
 // Reads the findings' source files where they exist, to show fixes and to count columns.

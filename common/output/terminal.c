@@ -3,7 +3,10 @@
 #include "common/output/excerpt.h"
 #include "common/output/writers.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+enum { LARGEST_GRID = 10 };
 
 typedef enum { PLAIN, BOLD, RED, MAGENTA, CYAN, GREEN } Style;
 
@@ -98,6 +101,63 @@ static void add_correction(Writer *writer, const Finding *finding)
     }
 }
 
+// A cell that lies outside the buffer is marked `!`, and one that is touched twice `*`.
+static void add_cell(Writer *writer, const Picture *picture, int64_t element, int digits)
+{
+    Cell cell = picture_cell(picture, element);
+    const char *label = cell.exists ? "." : "";
+    if (cell.is_touched)
+        label = string_format(writer->arena, "%s%" PRId64,
+                              !cell.exists     ? "!"
+                              : cell.is_shared ? "*"
+                                               : "",
+                              cell.part + 1);
+    Style style = !cell.is_touched                 ? PLAIN
+                  : !cell.exists || cell.is_shared ? RED
+                  : cell.part % 2                  ? GREEN
+                                                   : CYAN;
+    add_styled(writer, style, string_format(writer->arena, "%*s", digits + 2, label));
+}
+
+static void add_picture(Writer *writer, const Finding *finding, const Picture *picture)
+{
+    Text *out = &writer->out;
+    bool overruns = picture->lowest < 0 || picture->end > picture->size;
+    add_note(writer, finding, finding->location,
+             string_format(writer->arena, "%s%s", picture_caption(writer->arena, picture),
+                           overruns ? " (! is outside)" : ""));
+    int digits =
+        snprintf(NULL, 0, "%" PRId64, picture->count > 1 ? picture->count : picture->columns);
+    Grid grid = picture_grid(writer->arena, picture, LARGEST_GRID);
+    list_each (const int64_t, line, &grid.lines) {
+        add_margin(writer, finding->location.line, 0);
+        list_each (const int64_t, place, &grid.places) {
+            if (*line == AXIS_GAP || *place == AXIS_GAP)
+                text_printf(out, "%*s", digits + 2,
+                            *line != AXIS_GAP    ? ".."
+                            : *place != AXIS_GAP ? ":"
+                                                 : "");
+            else
+                add_cell(writer, picture, *line * picture->width + *place, digits);
+        }
+        while (out->bytes[out->length - 1] == ' ')
+            out->length--;
+        text_add(out, "\n");
+    }
+}
+
+// One picture, and only where the fault is that the call disagrees with the program's layout.
+static void add_layout(Writer *writer, const Finding *finding)
+{
+    PictureList pictures = pictures_of(writer, finding);
+    const Picture *chosen = NULL;
+    list_each (const Picture, picture, &pictures)
+        if (picture->is_laid_out && picture->is_matrix && (!chosen || picture->is_culprit))
+            chosen = picture;
+    if (chosen)
+        add_picture(writer, finding, chosen);
+}
+
 static void add_finding(Writer *writer, const Finding *finding)
 {
     add_heading(
@@ -108,6 +168,7 @@ static void add_finding(Writer *writer, const Finding *finding)
         add_source(writer, finding);
     list_each (const Note, note, &finding->notes)
         add_note(writer, finding, note->location, note->message);
+    add_layout(writer, finding);
     if (finding->fix.summary && !replacement_at_caret(finding))
         add_correction(writer, finding);
     const char *replay = replay_sentence(writer->arena, &finding->replay);

@@ -13,6 +13,12 @@ typedef struct {
 } Writer;
 
 void write_text(Writer *writer);
+void write_sarif(Writer *writer);
+void write_github(Writer *writer);
+void write_html(Writer *writer);
+
+const RuleHelp *rule_help(const Report *report, const char *rule); // or NULL
+PictureList pictures_of(Writer *writer, const Finding *finding);
 
 const char *severity_name(Severity severity);
 

@@ -1,0 +1,233 @@
+// Findings as one page, which needs no other file and runs no script.
+#include "common/embedded.h"
+#include "common/output/excerpt.h"
+#include "common/output/markup.h"
+#include "common/output/writers.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+extern const EmbeddedFile html_style[];
+
+enum { LARGEST_GRID = 24, SHADES = 4, LONGEST_CALL = 12, SHORTEST_INDEX = 3 };
+
+static void add_place(Text *out, Location at)
+{
+    text_add(out, "<span class=place>");
+    html_add_text(out, at.file ? at.file : "<unknown>");
+    text_printf(out, ":%u:%u</span> ", at.line, at.column);
+}
+
+static void add_code_line(Text *out, uint32_t number, Excerpt excerpt)
+{
+    text_printf(out, "<span class=number>%u</span>", number);
+    html_add_text(out, excerpt.before);
+    if (*excerpt.marked) {
+        text_add(out, "<mark>");
+        html_add_text(out, excerpt.marked);
+        text_add(out, "</mark>");
+    }
+    html_add_text(out, excerpt.after);
+    text_add(out, "\n");
+}
+
+// The finding's line and, if the file is at hand and unchanged, the rest of its call.
+static void add_source(Writer *writer, const Finding *finding)
+{
+    Arena *arena = writer->arena;
+    Location at = finding->location, call = finding->call;
+    const SourceText *text = source_text(&writer->sources, at.file);
+    uint32_t above = 0, below = 0;
+    if (location_holds(call, at) &&
+        string_equal(source_text_line(arena, text, at.line), finding->source_line)) {
+        above = at.line - source_text_line_at(text, call.offset);
+        below = source_text_line_at(text, (size_t)call.offset + call.length) - at.line;
+    }
+    if (above > LONGEST_CALL || below > LONGEST_CALL)
+        above = below = 0;
+    text_add(&writer->out, "<pre>");
+    for (uint32_t i = 0; i <= above + below; i++) {
+        uint32_t line = at.line - above + i;
+        add_code_line(&writer->out, line,
+                      i == above ? excerpt_of(arena, finding->source_line, at.column, at.length)
+                                 : excerpt_of(arena, source_text_line(arena, text, line), 1, 0));
+    }
+    text_add(&writer->out, "</pre>\n");
+}
+
+static void add_fix(Writer *writer, const Finding *finding)
+{
+    Text *out = &writer->out;
+    text_printf(out, "<p><b class=fix>%s</b> ", finding->fix.is_certain ? "Fix" : "Possible fix");
+    html_add_message(out, finding->fix.summary);
+    text_add(out, "</p>\n");
+    CorrectedLines lines = corrected_lines(writer, finding);
+    if (lines.count == 0)
+        return;
+    text_add(out, "<pre class=fixed>");
+    const char *file = finding->location.file;
+    list_each (const CorrectedLine, line, &lines) {
+        if (!string_equal(file, line->file)) {
+            add_place(out, (Location){line->file, line->number, .column = 1});
+            text_add(out, "\n");
+        }
+        file = line->file;
+        add_code_line(out, line->number, excerpt_of(writer->arena, line->text, 1, 0));
+    }
+    text_add(out, "</pre>\n");
+}
+
+static void add_cell(Text *out, const Picture *picture, int64_t element)
+{
+    Cell cell = picture_cell(picture, element);
+    if (!cell.is_touched) {
+        text_add(out, cell.exists ? "<td class=idle>" : "<td>");
+        return;
+    }
+    if (!cell.exists || cell.is_shared)
+        text_printf(out, "<td class=%s", cell.exists ? "shared" : "outside");
+    else
+        text_printf(out, "<td class=shade%d",
+                    picture_has_numbers(picture) ? (int)(cell.part % SHADES) : 0);
+    text_printf(out, " title=\"element %" PRId64 "\">", element);
+    if (picture_has_numbers(picture))
+        text_printf(out, "%" PRId64, cell.part + 1);
+}
+
+static void add_picture(Writer *writer, const Picture *picture)
+{
+    Text *out = &writer->out;
+    Grid grid = picture_grid(writer->arena, picture, LARGEST_GRID);
+    text_printf(out, "<figure%s><table>", picture->is_culprit ? " class=culprit" : "");
+    list_each (const int64_t, line, &grid.lines) {
+        text_add(out, "\n<tr><th>");
+        if (*line == AXIS_GAP) {
+            text_add(out, "<td>&vellip;");
+            continue;
+        }
+        text_printf(out, "%" PRId64, *line * picture->width);
+        list_each (const int64_t, place, &grid.places) {
+            if (*place == AXIS_GAP)
+                text_add(out, "<td>&hellip;");
+            else
+                add_cell(out, picture, *line * picture->width + *place);
+        }
+    }
+    text_add(out, "</table>\n<figcaption>");
+    html_add_message(out, picture_caption(writer->arena, picture));
+    text_add(out, "</figcaption></figure>\n");
+}
+
+static void add_pictures(Writer *writer, const Finding *finding)
+{
+    PictureList pictures = pictures_of(writer, finding);
+    if (pictures.count == 0)
+        return;
+    text_add(&writer->out, "<div class=pictures>\n");
+    list_each (const Picture, picture, &pictures)
+        add_picture(writer, picture);
+    text_add(&writer->out,
+             "</div>\n<p class=legend><i class=shade0></i>touched by the call<i "
+             "class=idle></i>left alone"
+             "<i class=shared></i>touched twice<i class=outside></i>outside the buffer</p>\n");
+}
+
+static void add_notes(Writer *writer, const Finding *finding)
+{
+    Text *out = &writer->out;
+    text_add(out, "<ul>\n");
+    list_each (const Note, note, &finding->notes) {
+        text_add(out, "<li>");
+        add_place(out, note->location.file ? note->location : finding->location);
+        html_add_message(out, note->message);
+        text_add(out, "\n");
+    }
+    text_add(out, "</ul>\n");
+}
+
+static void add_label(Text *out, const Finding *finding)
+{
+    const char *severity = severity_name(finding->severity);
+    text_printf(out, "<b class=%s>%s</b> ", severity, severity);
+    add_place(out, finding->location);
+}
+
+static void add_finding(Writer *writer, const Finding *finding, size_t number)
+{
+    Text *out = &writer->out;
+    text_printf(out, "<article id=finding-%zu>\n<p>", number);
+    add_label(out, finding);
+    const RuleHelp *help = rule_help(writer->report, finding->rule);
+    if (help)
+        text_printf(out, "<a class=rule href=\"#%s\">" RULE_PREFIX "%s</a>", help->name,
+                    help->name);
+    text_add(out, "</p>\n<h2>");
+    html_add_message(out, finding->message);
+    text_add(out, "</h2>\n");
+    if (finding->source_line)
+        add_source(writer, finding);
+    add_notes(writer, finding);
+    add_pictures(writer, finding);
+    if (finding->fix.summary)
+        add_fix(writer, finding);
+    const char *replay = replay_sentence(writer->arena, &finding->replay);
+    if (replay) {
+        text_add(out, "<p><b class=replay>Replay</b> ");
+        html_add_message(out, replay);
+        text_add(out, "</p>\n");
+    }
+    text_add(out, "</article>\n");
+}
+
+static void add_index(Text *out, const FindingList *findings)
+{
+    text_add(out, "<nav><ol>\n");
+    for (size_t i = 0; i < findings->count; i++) {
+        text_printf(out, "<li><a href=\"#finding-%zu\">", i + 1);
+        add_label(out, &findings->items[i]);
+        html_add_message(out, findings->items[i].message);
+        text_add(out, "</a>\n");
+    }
+    text_add(out, "</ol></nav>\n");
+}
+
+static void add_help(Writer *writer, const RuleHelp *help)
+{
+    bool is_needed = false;
+    list_each (const Finding, finding, &writer->report->findings)
+        is_needed = is_needed || string_equal(finding->rule, help->name);
+    if (!is_needed)
+        return;
+    text_printf(&writer->out, "<section id=%s><h3>" RULE_PREFIX "%s</h3>\n", help->name,
+                help->name);
+    html_add_page(&writer->out, help->page);
+    text_add(&writer->out, "</section>\n");
+}
+
+void write_html(Writer *writer)
+{
+    const Report *report = writer->report;
+    Text *out = &writer->out;
+    size_t count = report->findings.count;
+    const char *title = string_format(writer->arena, "%s: %zu finding%s", report->tool, count,
+                                      count == 1 ? "" : "s");
+    text_printf(out,
+                "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+                "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src "
+                "'unsafe-inline'\">\n"
+                "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
+                "<title>%s</title>\n<style>\n%s</style>\n<h1>%s</h1>\n",
+                title, html_style[0].bytes, title);
+    if (report->summary) {
+        text_add(out, "<p class=summary>");
+        html_add_message(out, report->summary);
+        text_add(out, "</p>\n");
+    }
+    if (count >= SHORTEST_INDEX)
+        add_index(out, &report->findings);
+    for (size_t i = 0; i < count; i++)
+        add_finding(writer, &report->findings.items[i], i + 1);
+    list_each (const RuleHelp, help, &report->rules)
+        add_help(writer, help);
+    text_add(out, "</html>\n");
+}

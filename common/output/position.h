@@ -1,0 +1,13 @@
+// Locations as editors and web pages count them.
+#pragma once
+
+#include "common/location.h"
+#include "common/source_text.h"
+
+// Columns count UTF-16 code units from 1, and not a byte order mark. The end is exclusive.
+typedef struct {
+    uint32_t line, column, end_line, end_column;
+} Region;
+
+// Where the source is not at hand, bytes have to do.
+Region region_of(SourceTexts *sources, Location location);
