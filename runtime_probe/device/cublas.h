@@ -1,0 +1,10 @@
+// The real cuBLAS, loaded at run time and called from the contract table.
+#pragma once
+
+#include "runtime_probe/device/device.h"
+
+// Needs a current context. Gives up in `result` if there is no usable library.
+bool cublas_open(TrialResult *result);
+
+// Builds the call's handles and descriptors, and calls the routine. Its work may still be running.
+void cublas_call(Call *call, TrialResult *result);

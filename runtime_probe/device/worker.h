@@ -1,0 +1,34 @@
+// The process in which trials run. It lives on from trial to trial, and is replaced after a
+// fault, a crash or a timeout, so that no trial can harm the next.
+#pragma once
+
+#include "runtime_probe/device/trial.h"
+
+#include <sys/types.h>
+
+typedef enum { DEVICE_GPU, DEVICE_HOST_MODEL } DeviceKind;
+
+typedef struct Exchange Exchange;
+
+typedef struct {
+    DeviceKind kind;
+    double timeout;          // of a trial, in seconds
+    char name[DETAIL_SIZE];  // the GPU's
+    char error[DETAIL_SIZE]; // why the process did not start
+    pid_t process;           // 0 while there is none
+    int channel;
+    Exchange *exchange; // memory shared with the process
+    size_t exchanged;   // the bytes of it that the trial uses
+} Worker;
+
+// On failure `error` says why. Close it either way.
+bool worker_open(Worker *worker, DeviceKind kind, double timeout);
+void worker_close(Worker *worker);
+
+// Starts on an empty trial, and so ends the life of the last one's memory.
+Trial *worker_new_trial(Worker *worker);
+
+// Memory for the trial's regions, links and images, not zeroed. NULL if they are too large.
+void *worker_allocate(Worker *worker, size_t size);
+
+TrialResult worker_run(Worker *worker);

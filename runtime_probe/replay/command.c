@@ -1,0 +1,193 @@
+#include "runtime_probe/replay/command.h"
+
+#include "common/findings_json.h"
+#include "common/output/characters.h"
+#include "rules/report.h"
+#include "runtime_probe/replay/replay.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_NO_FINDINGS = 0, EXIT_FINDINGS = 1, EXIT_TROUBLE = 2 };
+enum { DEFAULT_TIMEOUT = 20, LONGEST_TIMEOUT = 86400 };
+
+static const char USAGE[] =
+    "usage: cublas-probe replay [options] FILE\n"
+    "\n"
+    "Makes each call that cublas-tidy flagged, on guarded buffers, and adds what happened to its\n"
+    "finding. FILE comes from `cublas-tidy --format=json`; `-` is standard input.\n"
+    "\n"
+    "  --format=FORMAT    text (the default), json, sarif, github or html\n"
+    "  --gpu              fail if there is no GPU, rather than use the host model\n"
+    "  --host-model       use OpenBLAS even if there is a GPU\n"
+    "  --timeout=SECONDS  give up on a call after this long (20)\n"
+    "  --help\n"
+    "\n"
+    "Exit status: 0 no findings, 1 findings (whatever their verdicts), 2 wrong usage or input.\n";
+
+typedef struct {
+    const char *path;
+    Format format;
+    bool needs_gpu, needs_host_model, wants_help;
+    double timeout;
+} Options;
+
+static int complain(Arena *arena, const char *message)
+{
+    fprintf(stderr, "cublas-probe: %s\n", string_harmless(arena, message));
+    return EXIT_TROUBLE;
+}
+
+// Returns what is wrong, or NULL.
+static const char *read_options(Arena *arena, int argc, char **argv, Options *options)
+{
+    static const struct option known[] = {
+        {"format", required_argument, NULL, 'f'},  {"gpu", no_argument, NULL, 'g'},
+        {"host-model", no_argument, NULL, 'm'},    {"help", no_argument, NULL, 'h'},
+        {"timeout", required_argument, NULL, 't'}, {0},
+    };
+    opterr = 0;
+    for (int option = 0; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        char *end = NULL;
+        switch (option) {
+        case 'f':
+            options->format = format_named(optarg);
+            if (options->format == FORMAT_COUNT)
+                return string_format(arena, "there is no format `%s`; see --help", optarg);
+            break;
+        case 't':
+            options->timeout = strtod(optarg, &end);
+            if (*end || !(options->timeout > 0 && options->timeout <= LONGEST_TIMEOUT))
+                return string_format(arena,
+                                     "--timeout takes seconds, above 0 and up to %d, not `%s`",
+                                     LONGEST_TIMEOUT, optarg);
+            break;
+        case 'g':
+            options->needs_gpu = true;
+            break;
+        case 'm':
+            options->needs_host_model = true;
+            break;
+        case 'h':
+            options->wants_help = true;
+            return NULL;
+        case ':':
+            return string_format(arena, "%s needs a value", argv[optind - 1]);
+        default:
+            if (optopt && !string_starts_with(argv[optind - 1], "--"))
+                return string_format(arena, "unknown option `-%c`; see --help", optopt);
+            return string_format(arena, "unknown option `%s`; see --help", argv[optind - 1]);
+        }
+    }
+    if (options->needs_gpu && options->needs_host_model)
+        return "--gpu and --host-model exclude each other";
+    options->path = argv[optind];
+    return argc - optind == 1 ? NULL : "replay takes one findings file, or `-`; see --help";
+}
+
+// Takes pipes too. Stops just over the limit, which is enough for the reader to refuse it.
+static FindingsRead read_findings(Arena *arena, const char *path)
+{
+    FILE *stream = string_equal(path, "-") ? stdin : fopen(path, "rbe");
+    if (!stream)
+        return (FindingsRead){.error = strerror(errno)};
+    Arena *scratch = arena_create();
+    char *bytes = arena_array(scratch, char, FINDINGS_SIZE_LIMIT + 1);
+    size_t size = fread(bytes, 1, FINDINGS_SIZE_LIMIT + 1, stream);
+    FindingsRead read = ferror(stream) ? (FindingsRead){.error = strerror(errno)}
+                                       : findings_from_json(arena, bytes, size);
+    arena_destroy(scratch);
+    if (stream != stdin)
+        fclose(stream);
+    return read;
+}
+
+// Returns why the command cannot go on, or NULL.
+static const char *choose_device(Arena *arena, Worker *worker, const Options *options)
+{
+    if (!options->needs_host_model) {
+        if (worker_open(worker, DEVICE_GPU, options->timeout))
+            return NULL;
+        worker_close(worker);
+        if (options->needs_gpu)
+            return string_format(arena, "no usable GPU: %s", worker->error);
+        complain(arena, string_format(arena, "no usable GPU (%s), so replaying on the host model",
+                                      worker->error));
+    }
+    if (!worker_open(worker, DEVICE_HOST_MODEL, options->timeout))
+        complain(arena, string_format(arena, "nothing can be replayed: %s", worker->error));
+    return NULL;
+}
+
+static const char *summary_of(Arena *arena, const FindingList *findings, const Worker *worker)
+{
+    if (!findings->count)
+        return "no findings to replay";
+    size_t counts[REPLAY_NOT_REPLAYABLE + 1] = {0};
+    list_each (const Finding, finding, findings)
+        counts[finding->replay.verdict]++;
+    return string_format(arena,
+                         "%zu finding%s on %s: %zu confirmed, %zu illustrated, %zu not reproduced, "
+                         "%zu not replayable",
+                         findings->count, findings->count == 1 ? "" : "s",
+                         worker->kind == DEVICE_GPU ? worker->name : "the host model",
+                         counts[REPLAY_CONFIRMED], counts[REPLAY_ILLUSTRATED],
+                         counts[REPLAY_NOT_REPRODUCED], counts[REPLAY_NOT_REPLAYABLE]);
+}
+
+static void replay_all(Arena *arena, Worker *worker, FindingList *findings)
+{
+    bool shows_progress = isatty(STDERR_FILENO);
+    for (size_t i = 0; i < findings->count; i++) {
+        if (shows_progress)
+            fprintf(stderr, "replaying %zu of %zu\r", i + 1, findings->count);
+        findings->items[i].replay = replay_finding(arena, worker, &findings->items[i]);
+    }
+    if (shows_progress)
+        fprintf(stderr, "%40s\r", "");
+}
+
+static int replay_file(Arena *arena, const Options *options)
+{
+    FindingsRead read = read_findings(arena, options->path);
+    if (read.error)
+        return complain(arena, string_format(arena, "%s: %s",
+                                             string_equal(options->path, "-") ? "standard input"
+                                                                              : options->path,
+                                             read.error));
+    Worker worker = {0};
+    const char *trouble =
+        read.findings.count || options->needs_gpu ? choose_device(arena, &worker, options) : NULL;
+    if (trouble)
+        return complain(arena, trouble);
+    replay_all(arena, &worker, &read.findings);
+    worker_close(&worker);
+
+    Report report = report_of(arena, "cublas-probe", read.findings);
+    report.has_colour = stream_wants_colour(stdout);
+    report.summary = summary_of(arena, &read.findings, &worker);
+    if (!report_write(stdout, &report, options->format))
+        return complain(arena,
+                        string_format(arena, "cannot write the findings: %s", strerror(errno)));
+    fprintf(stderr, "%s\n", report.summary);
+    return read.findings.count ? EXIT_FINDINGS : EXIT_NO_FINDINGS;
+}
+
+int replay_command(int argc, char **argv)
+{
+    Arena *arena = arena_create();
+    Options options = {.format = FORMAT_TEXT, .timeout = DEFAULT_TIMEOUT};
+    const char *mistake = read_options(arena, argc, argv, &options);
+    int status = EXIT_SUCCESS;
+    if (mistake)
+        status = complain(arena, mistake);
+    else if (options.wants_help)
+        fputs(USAGE, stdout);
+    else
+        status = replay_file(arena, &options);
+    arena_destroy(arena);
+    return status;
+}

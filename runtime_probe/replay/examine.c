@@ -1,0 +1,135 @@
+#include "runtime_probe/replay/examine.h"
+
+#include "common/text.h"
+
+// A call on fewer elements than this needs a small fraction of any timeout.
+enum { SMALL_CALL = 1 << 16 };
+
+const char *buffer_phrase(Arena *arena, const Buffer *buffer)
+{
+    return buffer->name ? string_format(arena, "`%s`", buffer->name) : "a buffer";
+}
+
+const char *count_phrase(Arena *arena, int64_t count, DataType type)
+{
+    bool reads_well = type == DATA_R_32F || type == DATA_R_64F || type == DATA_R_32I;
+    return string_format(arena, "%lld %s%s", (long long)count,
+                         reads_well ? data_type_c_name(type) : "element", count == 1 ? "" : "s");
+}
+
+static const char *space_phrase(Space space)
+{
+    return space == SPACE_HOST ? "host memory" : "device memory";
+}
+
+static Observation observe_refusal(const Examination *examination)
+{
+    const TrialResult *result = &examination->plain.result;
+    Numbers call = scene_numbers(examination->scene, 0);
+    bool is_gpu = examination->worker->kind == DEVICE_GPU;
+    const char *text = string_format(examination->arena, "%s refused %s",
+                                     is_gpu ? "cuBLAS" : "OpenBLAS", result->detail);
+    // These may be the limits of this machine rather than faults of the call.
+    bool is_local = result->code == STATUS_ALLOC_FAILED || result->code == STATUS_ARCH_MISMATCH ||
+                    (result->code == STATUS_NOT_SUPPORTED && !call_refusal(&call).is_refused &&
+                     examination->scene->rule != RULE_DATA_TYPE &&
+                     examination->scene->rule != RULE_INVALID_ARGUMENT);
+    return (Observation){is_local ? SEEN_NO_CALL : SEEN_REFUSAL, text, false};
+}
+
+// A GPU names no address, so the cause of a fault is found by taking it away.
+static const char *cure_by_moving(const Examination *examination)
+{
+    Arena *arena = examination->arena;
+    Scene moved = *examination->scene;
+    moved.buffers.items =
+        arena_copy(arena, moved.buffers.items, moved.buffers.count * sizeof(Buffer));
+    const Buffer *first = NULL;
+    size_t count = 0;
+    list_each (Buffer, buffer, &moved.buffers)
+        if (buffer->space != buffer->proper_space) {
+            buffer->space = buffer->proper_space;
+            first = count++ ? first : buffer;
+        }
+    if (!first ||
+        scene_run(arena, examination->worker, &moved, AROUND_CANARIES, EVERY_BUFFER).result.end !=
+            TRIAL_RETURNED)
+        return "";
+    const char *others = count == 1 ? "" : string_format(arena, " and %zu more", count - 1);
+    return string_format(arena, ", and does not with %s%s in %s", buffer_phrase(arena, first),
+                         others, space_phrase(first->space));
+}
+
+static Observation observe_crash(const Examination *examination)
+{
+    Arena *arena = examination->arena;
+    const TrialResult *result = &examination->plain.result;
+    const char *death = string_format(arena, "the process died (%s)", result->detail);
+    if (!result->has_address)
+        return (Observation){SEEN_FAULT, death, false};
+    const Buffer *buffer = &examination->scene->buffers.items[result->region];
+    const char *name = buffer_phrase(arena, buffer), *space = space_phrase(buffer->space);
+    if (result->offset < 0 || result->offset >= buffer->bytes)
+        return (Observation){SEEN_FAULT,
+                             string_format(arena, "%s at byte %lld of %s, which has %lld", death,
+                                           (long long)result->offset, name,
+                                           (long long)buffer->bytes),
+                             false};
+    if (examination->worker->kind == DEVICE_HOST_MODEL)
+        return (Observation){
+            SEEN_FAULT,
+            string_format(arena, "the call touched %s, which the model had locked for being %s",
+                          name, space),
+            true};
+    return (Observation){SEEN_FAULT,
+                         string_format(arena, "%s on touching %s, which is %s", death, name, space),
+                         false};
+}
+
+Observation observe_failure(const Examination *examination)
+{
+    Arena *arena = examination->arena;
+    const TrialResult *result = &examination->plain.result;
+    switch (result->end) {
+    case TRIAL_RETURNED:
+        break;
+    case TRIAL_REFUSED:
+        return observe_refusal(examination);
+    case TRIAL_FAULTED:
+        return (Observation){SEEN_FAULT,
+                             string_format(arena, "the call faults with %s%s", result->detail,
+                                           cure_by_moving(examination)),
+                             false};
+    case TRIAL_CRASHED:
+        return observe_crash(examination);
+    case TRIAL_TIMED_OUT:
+        if (scene_length(examination->scene) < SMALL_CALL && examination->worker->timeout >= 1)
+            return (Observation){
+                SEEN_HANG, string_format(arena, "the call hung for %s", result->detail), false};
+        return (Observation){
+            SEEN_NO_CALL,
+            string_format(arena, "the call takes over %s; see --timeout", result->detail), false};
+    case TRIAL_UNAVAILABLE:
+        return (Observation){SEEN_NO_CALL, string_copy(arena, result->detail), false};
+    }
+    return (Observation){0};
+}
+
+Observation examine(Examination *examination)
+{
+    const Scene *scene = examination->scene;
+    if (scene->error)
+        return (Observation){SEEN_NO_CALL, scene->error, false};
+    examination->plain =
+        scene_run(examination->arena, examination->worker, scene, AROUND_CANARIES, EVERY_BUFFER);
+    TrialEnd end = examination->plain.result.end;
+    if (scene->oversize && end != TRIAL_REFUSED && end != TRIAL_UNAVAILABLE)
+        return (Observation){SEEN_NO_CALL, scene->oversize, false};
+    Observation observation = observe_failure(examination);
+    if (!observation.seen)
+        observation = observe_bounds(examination);
+    if (!observation.seen)
+        observation = observe_result(examination);
+    observation.is_illustration |= scene->has_substitute;
+    return observation;
+}

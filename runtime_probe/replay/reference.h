@@ -1,0 +1,13 @@
+// Results worked out by plain loops, which share no code with cuBLAS or OpenBLAS.
+#pragma once
+
+#include "runtime_probe/replay/run.h"
+
+typedef struct {
+    int64_t checked; // 0 if there is no reference for the routine
+    int64_t wrong;
+    bool is_sample; // the result is too large to check in full
+} Check;
+
+// Knows the copies, and the products: gemm, gemv and cublasLtMatmul in all their forms.
+Check reference_check(const Scene *scene, const Run *run);

@@ -1,0 +1,113 @@
+#include "runtime_probe/replay/replay.h"
+
+#include "common/text.h"
+#include "runtime_probe/replay/examine.h"
+#include "runtime_probe/replay/reference.h"
+
+#include <string.h>
+
+// "use `col2`" gives "with `col2`".
+static const char *correction_phrase(Arena *arena, const Fix *fix)
+{
+    static const char use[] = "use ";
+    enum { LONGEST = 40 };
+    if (fix->summary && string_starts_with(fix->summary, use) && strlen(fix->summary) <= LONGEST)
+        return string_format(arena, "with %s", fix->summary + strlen(use));
+    return "with the correction";
+}
+
+static const char *outcome_of_correction(Examination *corrected, Observation seen)
+{
+    Arena *arena = corrected->arena;
+    if (seen.seen == SEEN_NO_CALL)
+        return string_format(arena, "nothing could be checked: %s", seen.text);
+    if (seen.seen)
+        return string_format(arena, "there is still a fault: %s", seen.text);
+    Check check = reference_check(corrected->scene, &corrected->plain);
+    if (check.wrong)
+        return string_format(
+            arena, "the call runs, but %lld of %lld elements differ from a reference computation",
+            (long long)check.wrong, (long long)check.checked);
+    if (!check.checked)
+        return "the call succeeds and stays inside its buffers";
+    if (check.is_sample)
+        return string_format(arena, "the result is right in all %lld elements checked",
+                             (long long)check.checked);
+    return "the result is right";
+}
+
+// The last resort. It shows that the correction matters, and takes the analyzer's word that the
+// correction is what the program means.
+static Observation difference_between(const Examination *faulty, const Examination *corrected)
+{
+    for (size_t i = 0; i < faulty->scene->buffers.count; i++) {
+        const Buffer *ours = &faulty->scene->buffers.items[i],
+                     *theirs = &corrected->scene->buffers.items[i];
+        int64_t bytes = ours->bytes < theirs->bytes ? ours->bytes : theirs->bytes;
+        if (!(ours->is_result || theirs->is_result) || ours->type != theirs->type)
+            continue;
+        int64_t count = count_changes(ours->type, faulty->plain.buffers[i].data,
+                                      corrected->plain.buffers[i].data, bytes);
+        if (count)
+            return (Observation){
+                SEEN_WRONG_RESULT,
+                string_format(faulty->arena,
+                              "%s differs in %s from what the corrected call leaves there",
+                              buffer_phrase(faulty->arena, ours),
+                              count_phrase(faulty->arena, count, DATA_UNKNOWN)),
+                true};
+    }
+    return (Observation){0};
+}
+
+static Replay verdict_on(Observation observation)
+{
+    if (!observation.seen)
+        return (Replay){
+            REPLAY_NOT_REPRODUCED,
+            .observation =
+                "the call succeeded and nothing went wrong this time, which does not clear it"};
+    return (Replay){observation.seen == SEEN_NO_CALL ? REPLAY_NOT_REPLAYABLE
+                    : observation.is_illustration    ? REPLAY_ILLUSTRATED
+                                                     : REPLAY_CONFIRMED,
+                    .observation = observation.text};
+}
+
+static Replay replay_witness(Arena *arena, Worker *worker, const Finding *finding)
+{
+    const Witness *witness = finding->witness;
+    Rule rule = rule_named(finding->rule);
+    Scene scene = scene_of(arena, witness, &witness->call, rule);
+    Examination faulty = {arena, worker, .scene = &scene};
+    Observation observation = examine(&faulty);
+    if (!witness->corrected.count || observation.seen == SEEN_NO_CALL)
+        return verdict_on(observation);
+
+    Scene corrected_scene = scene_of(arena, witness, &witness->corrected, rule);
+    Examination corrected = {arena, worker, .scene = &corrected_scene};
+    Observation afterwards = examine(&corrected);
+    if (!observation.seen && !afterwards.seen)
+        observation = difference_between(&faulty, &corrected);
+    Replay replay = verdict_on(observation);
+    replay.correction = string_format(arena, "%s %s", correction_phrase(arena, &finding->fix),
+                                      outcome_of_correction(&corrected, afterwards));
+    return replay;
+}
+
+Replay replay_finding(Arena *arena, Worker *worker, const Finding *finding)
+{
+    Arena *scratch = arena_create();
+    Replay replay = {.verdict = REPLAY_NOT_REPLAYABLE};
+    if (!finding->witness)
+        replay.observation =
+            finding->why_no_witness ? finding->why_no_witness : "the finding has no call to make";
+    else if (*worker->error)
+        replay.observation = worker->error;
+    else
+        replay = replay_witness(scratch, worker, finding);
+    replay.device = worker->kind == DEVICE_GPU ? string_copy(arena, worker->name) : NULL;
+    replay.observation = string_copy(arena, replay.observation);
+    replay.correction = replay.correction ? string_copy(arena, replay.correction) : NULL;
+    arena_destroy(scratch);
+    return replay;
+}
