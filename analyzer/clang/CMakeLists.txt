@@ -18,4 +18,3 @@ target_link_libraries(tidy_clang_module PRIVATE tidy_clang)
 target_link_options(tidy_clang_module PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(tidy_clang_module PROPERTIES
   PREFIX "" OUTPUT_NAME cublas-tidy-clang INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS tidy_clang_module LIBRARY DESTINATION lib/cublas-tidy)

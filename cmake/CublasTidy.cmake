@@ -1,0 +1,48 @@
+# cublas_tidy(<target>... [OPTIONS <option of cublas-tidy>...])
+# Checks each C, C++, CUDA and Fortran source of the targets just before it is compiled. A finding
+# fails the build. Setting CUBLAS_TIDY_SKIP turns all checking off.
+#
+# CMake has no CUDA_CLANG_TIDY, so this goes by the compiler launcher, ahead of any that is there.
+function(cublas_tidy)
+  cmake_parse_arguments(PARSE_ARGV 0 tidy "" "" "OPTIONS")
+  if(NOT tidy_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "cublas_tidy() needs a target")
+  endif()
+  if(CUBLAS_TIDY_SKIP)
+    return()
+  endif()
+  if(NOT CMAKE_GENERATOR MATCHES "Makefiles|Ninja")
+    message(WARNING "cublas_tidy() checks nothing with ${CMAKE_GENERATOR}; use Make or Ninja")
+  endif()
+
+  get_target_property(is_installed CublasTidy::cublas-tidy IMPORTED)
+  if(is_installed)
+    get_target_property(program CublasTidy::cublas-tidy LOCATION)
+  else()
+    set(program "$<TARGET_FILE:cublas-tidy>")
+  endif()
+
+  foreach(target IN LISTS tidy_UNPARSED_ARGUMENTS)
+    if(NOT TARGET "${target}")
+      message(FATAL_ERROR "cublas_tidy(): `${target}` is not a target; options go after OPTIONS")
+    endif()
+    get_target_property(aliased "${target}" ALIASED_TARGET)
+    if(aliased)
+      set(target "${aliased}")
+    endif()
+    get_target_property(type "${target}" TYPE)
+    get_target_property(is_imported "${target}" IMPORTED)
+    if(is_imported OR type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
+      message(FATAL_ERROR "cublas_tidy(): `${target}` compiles nothing; name a target that uses it")
+    endif()
+
+    foreach(language IN ITEMS C CXX CUDA Fortran)
+      get_property(launcher TARGET "${target}" PROPERTY ${language}_COMPILER_LAUNCHER)
+      set_property(TARGET "${target}" PROPERTY ${language}_COMPILER_LAUNCHER
+        "${program}" ${tidy_OPTIONS} --launcher ${launcher})
+    endforeach()
+    if(NOT is_installed)
+      add_dependencies("${target}" cublas-tidy)
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,1 @@
+enum { ROWS = SAMPLES, COLUMNS = 4, DEPTH = 5 };
