@@ -6,9 +6,14 @@ find_path(LIBCLANG_RESOURCE_DIR include/__clang_cuda_runtime_wrapper.h
 # What needs no libclang, so that a run with nothing to parse never loads it.
 add_stage(tidy_clang_text FOLDERS host text USES tidy_ir ${CMAKE_DL_LIBS})
 target_compile_definitions(tidy_clang_text PUBLIC
-  LIBCLANG_LIBRARY="${LIBCLANG_LIBRARY}" LIBCLANG_RESOURCE_DIR="${LIBCLANG_RESOURCE_DIR}")
+  LIBCLANG_LIBRARY="${LIBCLANG_LIBRARY}" LIBCLANG_RESOURCE_DIR="${LIBCLANG_RESOURCE_DIR}"
+  LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
+file(GLOB_RECURSE stand_ins CONFIGURE_DEPENDS stand_ins/*.h)
+embed_files(tidy_clang_text stand_in_files
+  FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/stand_ins" FILES ${stand_ins})
 
-add_stage(tidy_clang FOLDERS directives lower parse USES tidy_clang_text ${LIBCLANG_LIBRARY})
+add_stage(tidy_clang FOLDERS directives lower parse repair
+  USES tidy_clang_text ${LIBCLANG_LIBRARY})
 target_include_directories(tidy_clang SYSTEM PUBLIC "${LIBCLANG_INCLUDE_DIR}")
 
 # The same as a module, which the program looks for in ../lib and ../lib/cublas-tidy.

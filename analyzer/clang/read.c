@@ -1,52 +1,84 @@
-// Parses one file with the toolkit's headers and lowers it.
+// The front end from start to finish: survey the text, parse, repair and parse again, lower, and
+// account for every cuBLAS call.
 #include "analyzer/clang/clang.h"
 
-#include "analyzer/clang/host/toolkit.h"
-#include "analyzer/clang/lower/lower.h"
-#include "analyzer/clang/text/decode.h"
+#include "analyzer/clang/directives/hooks.h"
+#include "analyzer/clang/parse/relocate.h"
+#include "analyzer/clang/parse/unread.h"
+#include "analyzer/clang/repair/repair.h"
 #include "common/text.h"
 
-#include <string.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { PARSE_LIMIT = 10 };
+
+// For maintainers: see docs/sources.md.
+static void trace(const Parser *parser, int round)
+{
+    const char *path = getenv("CUBLAS_TIDY_TRACE");
+    FILE *log = path ? fopen(path, "ae") : NULL;
+    if (!log)
+        return;
+    fprintf(log, "%s: parse %d\n%s%s", parser->project->main->path, round,
+            parser->precompiled_prelude, parser->guesses ? parser->guesses : "");
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(parser->unit);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++)
+        fprintf(log, "%s\n",
+                string_from_clang(parser->arena,
+                                  clang_formatDiagnostic(clang_getDiagnosticInSet(all, i),
+                                                         clang_defaultDiagnosticDisplayOptions())));
+    fclose(log);
+}
+
+static bool parse_and_repair(Parser *parser, Repairs *repairs, Directives *directives)
+{
+    for (int round = 1;; round++) {
+        directives_rewrite(directives, parser->configuration.survey);
+        if (!parser_run(parser))
+            return false;
+        trace(parser, round);
+        if (round == PARSE_LIMIT || !repairs_try(repairs))
+            return true;
+    }
+}
+
+static void list_dependencies(const Parser *parser, Lowered *result)
+{
+    Arena *arena = parser->arena;
+    result->files_read = parser->project->paths_read;
+    result->files_missing = parser->project->paths_absent;
+    list_each (const char *, path, &parser->precompiled.files_read)
+        list_push(arena, &result->files_read, *path);
+    list_each (const Inclusion, inclusion, &parser->inclusions)
+        if (!string_starts_with(inclusion->path, VIRTUAL_FOLDER) &&
+            !project_find(parser->project, inclusion->path))
+            list_push(arena, &result->files_read, inclusion->path);
+}
 
 Lowered clang_read(Arena *arena, const Source *source)
 {
-    FileContents file = source_decode(arena, file_read(arena, source->path, SOURCE_SIZE_LIMIT));
-    if (!file.bytes)
-        return (Lowered){.error = file.error};
-    Toolkit toolkit = toolkit_find(arena, NULL);
-    StringList flags = {0};
-    const char *languages[] = {"-xc", "-xc++", "-xcuda"};
-    list_push(arena, &flags, languages[source->language]);
-    list_push(arena, &flags, "-ferror-limit=0");
-    list_push(arena, &flags, "-resource-dir=" LIBCLANG_RESOURCE_DIR);
-    if (toolkit.root) {
-        list_push(arena, &flags, string_format(arena, "-isystem%s", toolkit.include));
-        list_push(arena, &flags, string_format(arena, "-isystem%s/cccl", toolkit.include));
-        list_push(arena, &flags, string_format(arena, "--cuda-path=%s", toolkit.root));
+    Lowered result = {0};
+    Project *project = project_open(arena, source, &result.error);
+    if (!project)
+        return result;
+    Parser parser = {arena, project, configuration_choose(project, source),
+                     .cache_folder = source->cache_folder};
+    Directives directives = {arena, .rewritten.arena = arena, .declared.arena = arena};
+    Repairs *repairs = repairs_begin(&parser);
+    if (parse_and_repair(&parser, repairs, &directives)) {
+        IrUnit *unit = arena_new(arena, IrUnit, .path = source->path,
+                                 .missing_headers = parser_missing_headers(&parser),
+                                 .assumed_macros = parser.configuration.assumed);
+        lower_unit(arena, parser.unit, directive_hooks(&directives), unit);
+        unit_relocate(project, unit);
+        repairs_finish(repairs, unit);
+        unit_list_unread_calls(parser.configuration.survey, unit);
+        list_dependencies(&parser, &result);
+        result.unit = unit;
+    } else {
+        result.error = "libclang could not parse it";
     }
-    if (source->language == LANGUAGE_CUDA) {
-        list_push(arena, &flags, "--cuda-host-only");
-        list_push(arena, &flags, "-nocudalib");
-    }
-    if (toolkit.root && !strstr(file.bytes, "#include")) {
-        list_push(arena, &flags, "-includecublas_v2.h");
-        list_push(arena, &flags, "-includecuda_runtime.h");
-        list_push(arena, &flags, "-includestdio.h");
-        list_push(arena, &flags, "-includestdlib.h");
-    }
-    list_each (const char *, flag, &source->flags)
-        list_push(arena, &flags, *flag);
-
-    CXIndex index = clang_createIndex(1, 0);
-    CXTranslationUnit parsed = clang_parseTranslationUnit(
-        index, source->path, flags.items, (int)flags.count, NULL, 0, CXTranslationUnit_KeepGoing);
-    Lowered result = {.error = "libclang could not parse it"};
-    if (parsed) {
-        result = (Lowered){.unit = arena_new(arena, IrUnit, .path = source->path)};
-        list_push(arena, &result.files_read, source->path);
-        lower_unit(arena, parsed, NULL, result.unit);
-        clang_disposeTranslationUnit(parsed);
-    }
-    clang_disposeIndex(index);
+    parser_close(&parser);
     return result;
 }

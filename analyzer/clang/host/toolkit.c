@@ -8,17 +8,22 @@
 #include <string.h>
 #include <unistd.h>
 
-static Toolkit toolkit_at(Arena *arena, const char *root)
+bool toolkit_has_headers(Arena *arena, const char *folder)
 {
     static const char *const needed[] = {"cuda_runtime.h", "cublas_v2.h", "crt/host_defines.h"};
+    for (size_t i = 0; i < LENGTH(needed); i++)
+        if (access(string_format(arena, "%s/%s", folder, needed[i]), R_OK) != 0)
+            return false;
+    return true;
+}
+
+static Toolkit toolkit_at(Arena *arena, const char *root)
+{
     char resolved[PATH_MAX];
     if (!root || !realpath(root, resolved))
         return (Toolkit){0};
-    const char *include = string_format(arena, "%s/include", resolved);
-    for (size_t i = 0; i < LENGTH(needed); i++)
-        if (access(string_format(arena, "%s/%s", include, needed[i]), R_OK) != 0)
-            return (Toolkit){0};
-    return (Toolkit){string_copy(arena, resolved), include};
+    Toolkit toolkit = {string_copy(arena, resolved), string_format(arena, "%s/include", resolved)};
+    return toolkit_has_headers(arena, toolkit.include) ? toolkit : (Toolkit){0};
 }
 
 static const char *root_of_nvcc(Arena *arena)

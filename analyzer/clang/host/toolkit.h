@@ -3,6 +3,8 @@
 
 #include "common/arena.h"
 
+#include <stdbool.h>
+
 typedef struct {
     const char *root, *include; // both NULL if there is none
 } Toolkit;
@@ -11,3 +13,5 @@ typedef struct {
 // cuBLAS's headers: `preferred` (if not NULL), CUDA_PATH, CUDA_HOME, the nvcc on PATH,
 // /usr/local/cuda, /opt/cuda, /usr.
 Toolkit toolkit_find(Arena *arena, const char *preferred);
+
+bool toolkit_has_headers(Arena *arena, const char *folder);

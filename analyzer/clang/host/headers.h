@@ -1,0 +1,21 @@
+// What is known of library headers: the standard ones, and our stand-ins for the others.
+#pragma once
+
+#include "analyzer/clang/text/tokens.h"
+
+typedef struct {
+    const char *name, *text;
+    bool is_cuda;
+} StandIn;
+
+typedef LIST(StandIn) StandInList;
+
+StandInList stand_ins(Arena *arena);
+bool header_has_cuda_stand_in(const char *name);
+
+bool header_is_standard(const char *name);
+bool header_is_cxx(const char *name);
+
+// The header that a fragment must have meant, if it uses the name without declaring it; or NULL.
+const char *header_of_c_name(const Token *name);
+const char *header_of_std_name(const Token *name);

@@ -1,0 +1,39 @@
+// One request to libclang: flags, and files that exist only in memory.
+#pragma once
+
+#include "analyzer/clang/text/project.h"
+
+#include <clang-c/Index.h>
+
+// No such folder exists. It holds whatever we make up.
+#define VIRTUAL_FOLDER "/cublas-tidy-builtin"
+
+typedef struct {
+    Arena *arena;
+    StringList flags;
+    LIST(struct CXUnsavedFile) files;
+} Invocation;
+
+// With the language, and the library headers, real or stand-in: what a precompiled header and the
+// parse that uses it must agree on.
+Invocation invocation_begin(const Project *project);
+
+void invocation_add(Invocation *invocation, const char *flag);
+void invocation_add_each(Invocation *invocation, const char *flag, StringList values);
+void invocation_add_file(Invocation *invocation, const char *path, const char *text);
+
+CXTranslationUnit invocation_run(const Invocation *invocation, CXIndex index, const char *path,
+                                 unsigned options); // NULL on failure
+
+// Takes the string over.
+const char *string_from_clang(Arena *arena, CXString string);
+
+typedef struct {
+    const char *path;
+    bool is_system;
+} Inclusion;
+
+typedef LIST(Inclusion) InclusionList;
+
+// Every file that was read, once, other than through a precompiled header.
+InclusionList inclusions_of(Arena *arena, CXTranslationUnit unit);

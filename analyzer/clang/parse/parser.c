@@ -1,0 +1,129 @@
+#include "analyzer/clang/parse/parser.h"
+
+#include "analyzer/clang/parse/prelude.h"
+#include "common/text.h"
+
+#include <string.h>
+
+#define EMPTY_FOLDER VIRTUAL_FOLDER "/empty/"
+#define SUPPORT_PATH VIRTUAL_FOLDER "/support.h"
+
+// Read after the library headers, which would take nvcc's version for a sign of nvcc.
+static const char support[] =
+    "#pragma clang system_header\n"
+    "enum { __tidy_directive };\n"
+    "#if defined(__CUDA__) && !defined(__CUDACC_VER_MAJOR__) && !defined(__CUDACC_VER_MINOR__)\n"
+    "#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)\n"
+    "#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)\n"
+    "#endif\n";
+
+static void add_forced_file(Invocation *invocation, const char *path)
+{
+    invocation_add(invocation, "-include");
+    invocation_add(invocation, path);
+}
+
+static void add_project(Invocation *invocation, const Parser *parser)
+{
+    const Project *project = parser->project;
+    invocation_add_each(invocation, "-iquote", project->flags.quote_folders);
+    invocation_add_each(invocation, "-I", project->flags.project_folders);
+    invocation_add_each(invocation, "", project->flags.macros);
+    invocation_add_each(invocation, "-D", parser->configuration.assumed);
+
+    invocation_add(invocation, "-idirafter" VIRTUAL_FOLDER "/empty");
+    list_each (const char *, name, &parser->empty_headers)
+        invocation_add_file(invocation, string_format(parser->arena, EMPTY_FOLDER "%s", *name), "");
+    invocation_add_file(invocation, SUPPORT_PATH, support);
+    add_forced_file(invocation, SUPPORT_PATH);
+    if (parser->guesses) {
+        invocation_add_file(invocation, GUESSES_PATH, parser->guesses);
+        add_forced_file(invocation, GUESSES_PATH);
+    }
+    list_each (const char *, name, &project->flags.forced_includes)
+        add_forced_file(invocation, *name);
+
+    // Clang gets the very bytes that were surveyed, even if a file is being saved meanwhile.
+    list_each (SourceFile *, file, &project->files) {
+        size_t size;
+        const char *text = source_file_apply_changes(*file, &size);
+        list_push(parser->arena, &invocation->files,
+                  (struct CXUnsavedFile){(*file)->path, text, size});
+    }
+}
+
+static Invocation begin_with(const Parser *parser, Prelude prelude)
+{
+    Invocation invocation = invocation_begin(parser->project);
+    invocation_add_file(&invocation, PRELUDE_PATH, prelude.text);
+    return invocation;
+}
+
+static void precompile(Parser *parser, Prelude prelude, bool is_suspect)
+{
+    Invocation invocation = begin_with(parser, prelude);
+    if (prelude.has_third_party)
+        invocation_add_each(&invocation, "-I", parser->project->flags.project_folders);
+    precompiled_close(&parser->precompiled);
+    if (*prelude.text)
+        parser->precompiled = precompiled_open(&invocation, parser->cache_folder, is_suspect);
+    parser->precompiled_prelude = prelude.text;
+}
+
+static bool parse(Parser *parser, Prelude prelude)
+{
+    Invocation invocation = begin_with(parser, prelude);
+    if (parser->precompiled.path) {
+        invocation_add(&invocation, "-include-pch");
+        invocation_add(&invocation, parser->precompiled.path);
+    } else {
+        add_forced_file(&invocation, PRELUDE_PATH);
+    }
+    add_project(&invocation, parser);
+    parser->unit = invocation_run(&invocation, parser->index, parser->project->main->path, 0);
+    if (parser->unit)
+        parser->inclusions = inclusions_of(parser->arena, parser->unit);
+    return parser->unit != NULL;
+}
+
+bool parser_run(Parser *parser)
+{
+    if (!parser->index)
+        parser->index = clang_createIndex(/* excludeDeclarationsFromPCH */ 1, 0);
+    clang_disposeTranslationUnit(parser->unit);
+    Prelude prelude = prelude_write(parser->configuration.survey, parser->implied_headers);
+    if (!string_equal(prelude.text, parser->precompiled_prelude))
+        precompile(parser, prelude, false);
+    if (parse(parser, prelude) || !parser->precompiled.path)
+        return parser->unit != NULL;
+    precompile(parser, prelude, true);
+    if (parse(parser, prelude))
+        return true;
+    precompiled_close(&parser->precompiled);
+    return parse(parser, prelude);
+}
+
+void parser_close(Parser *parser)
+{
+    clang_disposeTranslationUnit(parser->unit);
+    clang_disposeIndex(parser->index);
+    precompiled_close(&parser->precompiled);
+}
+
+StringList parser_missing_headers(const Parser *parser)
+{
+    StringList names = {0};
+    list_each (const Inclusion, inclusion, &parser->inclusions)
+        if (string_starts_with(inclusion->path, EMPTY_FOLDER))
+            list_push(parser->arena, &names, inclusion->path + strlen(EMPTY_FOLDER));
+    list_each (const char *, name, &parser->dropped_headers)
+        list_push(parser->arena, &names, *name);
+    return names;
+}
+
+SourceFile *parser_file(const Parser *parser, CXFile file)
+{
+    return file ? project_find(parser->project,
+                               string_from_clang(parser->arena, clang_getFileName(file)))
+                : NULL;
+}

@@ -1,0 +1,130 @@
+#include "analyzer/clang/parse/unread.h"
+
+#include "analyzer/clang/text/call_sites.h"
+#include "analyzer/clang/text/outline.h"
+#include "common/text.h"
+
+#include <string.h>
+
+enum { CONDITION_LIMIT = 60 };
+
+typedef struct {
+    const SourceFile *file;
+    size_t offset;
+} Position;
+
+typedef struct {
+    Arena *arena;
+    const Survey *survey;
+    Table read; // positions
+    const SourceFile *outlined;
+    Outline outline;
+} Audit;
+
+// A project may have a function of its own with a routine's name.
+static bool counts_as_read(const IrCall *call)
+{
+    const Routine *routine = call->name ? routine_by_symbol(call->name) : NULL;
+    if (routine && (size_t)routine->arity == call->arguments.count)
+        return true;
+    return call->name && call->key && !call->is_library && strstr(call->name, "cublas");
+}
+
+static void note_calls(Audit *audit, const IrFunction *function)
+{
+    list_each (const IrBlock, block, &function->blocks)
+        list_each (const IrInstruction, instruction, &block->instructions) {
+            const Location *location = &instruction->location;
+            if (!instruction->call || !location->file || !counts_as_read(instruction->call))
+                continue;
+            Position position = {project_find(audit->survey->project, location->file),
+                                 location->offset};
+            table_insert(&audit->read, &position, sizeof position, audit);
+        }
+}
+
+static bool is_read_at(const Audit *audit, const SourceFile *file, const Token *token)
+{
+    Position position = {file, (size_t)(token->start - file->text)};
+    return table_find(&audit->read, &position, sizeof position) != NULL;
+}
+
+static bool is_read(const Audit *audit, const CallSite *site)
+{
+    return is_read_at(audit, site->file, site->name) ||
+           (token_is(site->name - 1, "::") && is_read_at(audit, site->file, site->name - 1));
+}
+
+// The outermost arm around the site that is chosen no more surely than `truth`.
+static const Branch *hiding_branch(const Audit *audit, const CallSite *site, Truth truth)
+{
+    const Branch *hiding = NULL;
+    for (; site && !hiding; site = site->through) {
+        const Visit *visit = survey_visit(audit->survey, site->file);
+        for (const Branch *branch = visit->branches[site->name->section]; branch;
+             branch = branch->outer)
+            if (branch->is_chosen <= truth)
+                hiding = branch;
+    }
+    return hiding;
+}
+
+static const char *describe_branch(Arena *arena, const Branch *branch)
+{
+    bool is_else = branch->earlier && token_is(branch->line->keyword, "else");
+    const char *line =
+        tokens_text(arena, (is_else ? branch->earlier : branch)->line->keyword, NULL);
+    return string_format(arena, "behind %s`#%.*s%s`", is_else ? "the `#else` of " : "",
+                         CONDITION_LIMIT, line, strlen(line) > CONDITION_LIMIT ? "..." : "");
+}
+
+static bool is_in_template(Audit *audit, const CallSite *site)
+{
+    if (audit->outlined != site->file)
+        audit->outline = outline_of(audit->arena, survey_visit(audit->survey, site->file));
+    audit->outlined = site->file;
+    const Item *item = outline_item_at(&audit->outline, site->name->start);
+    for (const Token *token = item ? item->first : NULL; token && token->start < site->name->start;
+         token++)
+        if (token_is(token, "template") && token_is(token + 1, "<") && !token_is(token + 2, ">"))
+            return true;
+    return false;
+}
+
+static const char *reason_for(Audit *audit, const CallSite *site)
+{
+    const Branch *branch = hiding_branch(audit, site, TRUTH_NO);
+    if (branch)
+        return describe_branch(audit->arena, branch);
+    if (!site->through && macros_find(&audit->survey->macros, site->name))
+        return "its name is a macro for something else";
+    if (is_in_template(audit, site))
+        return "in a template that is not instantiated, or not for this branch";
+    branch = hiding_branch(audit, site, TRUTH_MAYBE);
+    return branch ? describe_branch(audit->arena, branch) : "in code that could not be parsed";
+}
+
+void unit_list_unread_calls(const Survey *survey, IrUnit *unit)
+{
+    Arena *arena = survey->arena;
+    Audit audit = {arena, survey, .read.arena = arena};
+    list_each (IrFunction *, function, &unit->functions)
+        note_calls(&audit, *function);
+    list_each (IrVariable *, global, &unit->globals)
+        if ((*global)->initialiser)
+            note_calls(&audit, (*global)->initialiser);
+
+    // A call in a macro's body counts where the macro is used.
+    CallSiteList sites = call_sites_find(survey);
+    list_each (CallSite *, each, &sites) {
+        const CallSite *site = *each;
+        if (site->macro || (site->routine && site->routine->operand_count == 0) ||
+            is_read(&audit, site))
+            continue;
+        list_push(
+            arena, &unit->unread_calls,
+            (IrUnreadCall){source_file_locate(site->file, site->name->start, site->name->length),
+                           site->routine ? site->routine->spelling : token_text(arena, site->name),
+                           reason_for(&audit, site)});
+    }
+}

@@ -1,0 +1,259 @@
+// Guesses the types, variables and functions of a missing header. A guess claims as little as lets
+// the code parse: a value has a real type only where a cuBLAS parameter or an allocation shows it.
+#include "analyzer/clang/repair/state.h"
+
+#include "analyzer/clang/host/headers.h"
+#include "analyzer/clang/text/call_sites.h"
+#include "common/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_cxx(const Repairs *repairs)
+{
+    return repairs->parser->project->language != LANGUAGE_C;
+}
+
+static bool is_in_namespace(const ParseError *error)
+{
+    return error_says(error, "no ") && strstr(error->message, "' in namespace '");
+}
+
+static bool is_guessable(const ParseError *error)
+{
+    return error_is_undeclared_name(error) ||
+           (is_in_namespace(error) && !word_is_among(error->scope, "std std::*") &&
+            !strchr(error->scope, '('));
+}
+
+static bool declare(Repairs *repairs, const ParseError *error, const char *text)
+{
+    Arena *arena = repairs->arena;
+    if (!is_in_namespace(error))
+        return repairs_guess(repairs, &repairs->declarations, error->name, text);
+    return repairs_guess(repairs, &repairs->declarations,
+                         string_format(arena, "%s::%s", error->scope, error->name),
+                         string_format(arena, "namespace %s { %s }", error->scope, text));
+}
+
+static bool is_ever_before(UseList uses, const char *words)
+{
+    list_each (const Use, use, &uses)
+        if (token_is_among(use->token + 1, words))
+            return true;
+    return false;
+}
+
+// As in `T x`, `T *x =`, `(T *)` and `<T>`.
+static bool is_used_as_type(const Token *name)
+{
+    const Token *next = name + 1;
+    bool starts_statement = !name[-1].kind || token_is_among(name - 1, "; { } const");
+    if (token_is_among(name - 1, "public private protected new using typedef") ||
+        (token_is(name - 1, "<") && token_is_among(next, "> >>") &&
+         token_is_among(name - 2, "vector shared_ptr unique_ptr")))
+        return true;
+    if (next->kind == TOKEN_NAME)
+        return !token_is_among(next, "and or");
+    return token_is_among(next, "* &") &&
+           (token_is_among(next + 1, ") , > *") ||
+            (starts_statement && next[1].kind == TOKEN_NAME && token_is_among(next + 2, "= ; ,")));
+}
+
+static bool sounds_like_count(const char *name)
+{
+    static const char *const words[] = {"int", "size", "index", "idx", "dim_", "len", "count"};
+    for (size_t i = 0; i < LENGTH(words); i++)
+        if (strcasestr(name, words[i]) && !strcasestr(name, "point"))
+            return true;
+    return false;
+}
+
+static const char *type_declaration(Repairs *repairs, const char *name, UseList uses,
+                                    bool is_template)
+{
+    // Sizes are worth following, and a wrong width does no harm where no buffer has the type.
+    if (!is_template && sounds_like_count(name) && !is_ever_before(uses, "* & ) > :: ("))
+        return string_format(repairs->arena, "typedef long %s;", name);
+    if (!is_cxx(repairs))
+        return string_format(repairs->arena, "typedef __tidy_unknown %s;", name);
+    return string_format(repairs->arena,
+                         "%sstruct %s : __tidy_unknown { using __tidy_unknown::__tidy_unknown; "
+                         "using __tidy_unknown::operator=; };",
+                         is_template ? "template <class...> " : "", name);
+}
+
+// A lost `using namespace std`, or a library that has the standard's names, as Boost does.
+static bool borrow_from_std(Repairs *repairs, const ParseError *error, UseList uses)
+{
+    const Token *name = tokens_of(repairs->arena, error->name);
+    const char *header = is_cxx(repairs) ? header_of_std_name(name) : NULL;
+    if (!header || string_equal(error->scope, "thrust") ||
+        !(token_is_among(name, "cout cerr endl string min max shared_ptr unique_ptr weak_ptr") ||
+          is_ever_before(uses, "<")))
+        return false;
+    repairs_imply_header(repairs, header);
+    declare(repairs, error, string_format(repairs->arena, "using std::%s;", error->name));
+    return true;
+}
+
+static void guess_nested_type(Repairs *repairs, const ParseError *error)
+{
+    repairs_guess(repairs, &repairs->members, string_format(repairs->arena, ".%s", error->name),
+                  string_format(repairs->arena, "using %s = __tidy_unknown;", error->name));
+}
+
+void guess_type(Repairs *repairs, const ParseError *error)
+{
+    ParseError base;
+    if (error->token && error_says(error, "expected class name")) {
+        base = (ParseError){"unknown type name", token_text(repairs->arena, error->token), "",
+                            .file = error->file};
+        error = error->token->kind == TOKEN_NAME ? &base : error;
+    }
+    if (error->file && error_says(error, "no type named") && !is_guessable(error) &&
+        !is_in_namespace(error))
+        guess_nested_type(repairs, error);
+    if (!error->file || !is_guessable(error))
+        return;
+    const char *name = error->name;
+    UseList uses = repairs_uses(repairs, name);
+    if (borrow_from_std(repairs, error, uses))
+        return;
+    bool is_template = error_says(error, "no template named");
+    bool is_scope = is_cxx(repairs) && is_ever_before(uses, "::");
+    bool is_type = is_template || is_scope || error_says(error, "unknown type name") ||
+                   error_says(error, "no type named");
+    list_each (const Use, use, &uses) {
+        const Token *token = use->token;
+        bool has_type_argument = token_is(token + 1, "<") && token[2].kind == TOKEN_NAME &&
+                                 token_is_among(token + 3, "> >>");
+        is_template |= has_type_argument && !token_is(token + 4, "(");
+        is_type |= is_template || (!token_is(token - 1, "using") && is_used_as_type(token));
+    }
+    if (!is_type)
+        return;
+    bool is_namespace = is_scope && !is_template && islower((unsigned char)*name);
+    if (declare(repairs, error,
+                is_namespace ? string_format(repairs->arena, "namespace %s {}", name)
+                             : type_declaration(repairs, name, uses, is_template)) &&
+        is_cxx(repairs))
+        wrap_orphan_methods(repairs, name);
+}
+
+// A parameter's type as that of a variable: without `const`, and with `[]` as `*`.
+static const char *variable_type(Arena *arena, const char *c_type, bool is_dereferenced)
+{
+    Text type = {.arena = arena};
+    int stars = -is_dereferenced;
+    for (const Token *token = tokens_of(arena, c_type); token->kind; token++)
+        if (token_is_among(token, "* ["))
+            stars++;
+        else if (token->kind == TOKEN_NAME && !token_is(token, "const"))
+            text_printf(&type, "%s ", token_text(arena, token));
+    if (stars < 0 || (stars == 0 && string_equal(text_string(&type), "void ")))
+        return NULL;
+    return string_format(arena, "%s%.*s", text_string(&type), stars, "***");
+}
+
+// What the cuBLAS call around the use needs it to be, or NULL.
+static const char *type_by_contract(Arena *arena, const Use *use)
+{
+    const Routine *routine = use->callee ? routine_at(use->callee) : NULL;
+    const Token *first = use->token, *next = first + 1;
+    if (!routine || use->argument >= routine->arity || token_is_among(next, ". -> ("))
+        return NULL;
+    while (token_is_among(first - 1, ". ->") && first[-2].kind == TOKEN_NAME)
+        first -= 2;
+    bool is_address = token_is(first - 1, "&"), is_indexed = token_is(next, "[");
+    const Token *before = first - 1 - is_address;
+    const Param *param = &routine->params[use->argument];
+    if (!token_is(before, ",") && before != use->callee + 1)
+        return NULL;
+    const char *type = variable_type(arena, param->c_type, is_address);
+    return type && is_indexed ? string_format(arena, "%s*", type) : type;
+}
+
+static const char *value_type(Repairs *repairs, UseList uses)
+{
+    bool is_count = false, is_pointer = false;
+    list_each (const Use, use, &uses) {
+        const char *type = type_by_contract(repairs->arena, use);
+        if (type)
+            return type;
+        bool is_passed = use->callee && token_is_among(use->callee, "cu* malloc calloc");
+        bool is_allocated =
+            is_passed && use->argument == 0 && token_starts_with(use->callee, "cudaMalloc");
+        is_pointer |= is_allocated || (is_passed && token_is(use->token - 1, "(")) ||
+                      token_is_among(use->token + 1, "[ ->");
+        is_count |= is_passed && (token_is_among(use->token + 1, "* / -") ||
+                                  token_is_among(use->token - 1, "* / + -"));
+    }
+    if (is_ever_before(uses, ". ("))
+        return "__tidy_unknown ";
+    if (is_count)
+        return "int ";
+    if (is_cxx(repairs))
+        return "__tidy_unknown ";
+    return is_pointer ? "__tidy_unknown *" : "int ";
+}
+
+static void guess_member(Repairs *repairs, const char *name)
+{
+    const char *type = value_type(repairs, repairs_uses(repairs, name));
+    if (string_equal(type, "__tidy_unknown "))
+        type = is_cxx(repairs) ? "__tidy_unknown &" : "__tidy_unknown *";
+    // `T::name` needs no object.
+    bool is_static = false;
+    UseList uses = repairs_uses(repairs, name);
+    list_each (const Use, use, &uses)
+        is_static |= token_is(use->token - 1, "::") && is_cxx(repairs);
+    repairs_guess(repairs, &repairs->members, string_format(repairs->arena, ".%s", name),
+                  string_format(repairs->arena, "%s%s%s;", is_static ? "static " : "", type, name));
+    repairs_doubt(repairs, name);
+}
+
+// One error hides the rest of `a.b().c()`, and each link would cost a parse.
+static void guess_members(Repairs *repairs, const ParseError *error)
+{
+    guess_member(repairs, error->name);
+    const Token *token = error->token;
+    while (token && token->kind) {
+        for (token++; token_is_among(token, "( [");)
+            token = token_after_group(token);
+        if (!token_is_among(token, ". ->") || (++token)->kind != TOKEN_NAME)
+            return;
+        guess_member(repairs, token_text(repairs->arena, token));
+    }
+}
+
+void guess_value(Repairs *repairs, const ParseError *error)
+{
+    Arena *arena = repairs->arena;
+    if (!error->file || tokens_of(arena, error->name)[0].kind != TOKEN_NAME ||
+        strchr(error->name, ' '))
+        return;
+    if (error_says(error, "no member named") && *error->scope && !is_in_namespace(error)) {
+        if (repairs->declarations.count > 0)
+            guess_members(repairs, error);
+        return;
+    }
+    // C declares a function where it is first called, and loses nothing by it.
+    if (!is_guessable(error) || error_says(error, "call to undeclared"))
+        return;
+    UseList uses = repairs_uses(repairs, error->name);
+    if (uses.count > 0 && routine_at(uses.items[0].token))
+        return;
+    bool is_function = false;
+    list_each (const Use, use, &uses)
+        is_function |= token_is(use->token + 1, "(") && !token_is_among(use->token - 1, ". ->");
+    if (is_cxx(repairs) && (is_function || is_ever_before(uses, "<<<")))
+        declare(repairs, error,
+                string_format(arena, "template <class... E, class... A> %s %s(A &&...);",
+                              is_function ? "__TIDY_ANYWHERE __tidy_unknown &" : "__global__ void",
+                              error->name));
+    else
+        declare(repairs, error,
+                string_format(arena, "extern %s%s;", value_type(repairs, uses), error->name));
+    repairs_doubt(repairs, error->name);
+}

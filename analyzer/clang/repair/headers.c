@@ -1,0 +1,120 @@
+// Headers that cannot be found, and headers that a fragment forgot to include.
+#include "analyzer/clang/repair/state.h"
+
+#include "analyzer/clang/host/headers.h"
+#include "common/text.h"
+
+#include <string.h>
+
+static bool add_new(Arena *arena, StringList *list, const char *name)
+{
+    list_each (const char *, known, list)
+        if (string_equal(*known, name))
+            return false;
+    list_push(arena, list, name);
+    return true;
+}
+
+static void drop_include(Repairs *repairs, SourceFile *file, const ControlLine *line,
+                         const char *name)
+{
+    repairs_change(repairs, file, line->start, line->end, "");
+    if (survey_is_active(repairs->parser->configuration.survey, file, line->keyword))
+        add_new(repairs->arena, &repairs->parser->dropped_headers, name);
+}
+
+static void note_optional_headers(Arena *arena, const SourceFile *file, Table *optional)
+{
+    list_each (const ControlLine, line, &file->controls)
+        for (const Token *token = line->keyword; token->kind; token++) {
+            bool is_test = token_is(token, "__has_include") && token_is(token + 1, "(");
+            const char *name = is_test ? header_name(arena, token + 2) : NULL;
+            if (name)
+                table_put(optional, name, optional);
+        }
+}
+
+// After a missing header clang instantiates no more templates. An empty one does no such harm.
+void stand_for_unknown_headers(Repairs *repairs)
+{
+    Parser *parser = repairs->parser;
+    const Survey *survey = parser->configuration.survey;
+    Table passed = {.arena = repairs->arena};
+    list_each (Visit *, visit, &survey->visits)
+        note_optional_headers(repairs->arena, (*visit)->file, &passed);
+    list_each (Visit *, visit, &survey->visits)
+        list_each (const ControlLine, line, &(*visit)->file->controls) {
+            const Include *include = line->include;
+            if (include && include->kind == INCLUDE_UNREADABLE)
+                drop_include(repairs, (*visit)->file, line, include->name);
+            if (include && include->kind == INCLUDE_UNKNOWN && !table_get(&passed, include->name)) {
+                table_put(&passed, include->name, &passed);
+                list_push(repairs->arena, &parser->empty_headers, include->name);
+            }
+        }
+}
+
+void repair_missing_header(Repairs *repairs, const ParseError *error)
+{
+    if (!strstr(error->message, "' file not found"))
+        return;
+    project_resolve(repairs->parser->project, error->file, error->name); // for the cache
+    if (add_new(repairs->arena, &repairs->parser->empty_headers, error->name))
+        repairs->has_changed = true;
+    else if (error->file)
+        list_each (const ControlLine, line, &error->file->controls)
+            if (line->start <= error->place && error->place < line->end)
+                drop_include(repairs, error->file, line, error->name);
+}
+
+void repairs_imply_header(Repairs *repairs, const char *header)
+{
+    Parser *parser = repairs->parser;
+    if (!header || (parser->project->language == LANGUAGE_C && header_is_cxx(header)))
+        return;
+    // The two cuBLAS APIs give different meanings to the same names.
+    const char *rival = string_equal(header, "cublas.h")      ? "cublas_v2.h"
+                        : string_equal(header, "cublas_v2.h") ? "cublas.h"
+                                                              : NULL;
+    list_each (const LibraryInclude, library, &parser->configuration.survey->library_includes)
+        if (string_equal(library->include->name, header) ||
+            string_equal(library->include->name, rival))
+            return;
+    list_each (const char *, implied, &parser->implied_headers)
+        if (string_equal(*implied, rival))
+            return;
+    repairs->has_changed |= add_new(repairs->arena, &parser->implied_headers, header);
+}
+
+// An error hides those after it in its statement, and each new set of headers is precompiled. So
+// a fragment that lacks one header is given at once the others that its calls and types ask for.
+static void imply_all_headers(Repairs *repairs, const SourceFile *file)
+{
+    for (const Token *token = repairs_outline(repairs, file)->code; token->kind; token++) {
+        if (token_is(token, "std") && token_is(token + 1, "::"))
+            repairs_imply_header(repairs, header_of_std_name(token + 2));
+        else if (token_is_among(token, "cu* CUBLAS_* Cblas* thrust malloc printf fprintf"))
+            repairs_imply_header(repairs, header_of_c_name(token));
+    }
+}
+
+void repair_missing_include(Repairs *repairs, const ParseError *error)
+{
+    const Token *name = tokens_of(repairs->arena, error->name);
+    size_t implied = repairs->parser->implied_headers.count;
+    if (!error->file)
+        return;
+    if (error_is_undeclared_name(error) && token_is(name, "std")) {
+        imply_all_headers(repairs, error->file);
+    } else if (error_is_undeclared_name(error)) {
+        // Only a call in the text shows which of the two APIs a routine's name is from.
+        UseList uses = repairs_uses(repairs, error->name);
+        repairs_imply_header(repairs, header_of_c_name(uses.count ? uses.items[0].token : name));
+    } else if (error_says(error, "no ") && string_equal(error->scope, "std")) {
+        repairs_imply_header(repairs, header_of_std_name(name));
+    } else if (error_says(error, "implicit instantiation of undefined template 'std::")) {
+        repairs_imply_header(repairs, header_of_std_name(name + 2));
+    }
+    if (implied == 0 && repairs->parser->implied_headers.count > 0)
+        imply_all_headers(repairs, error->file);
+}

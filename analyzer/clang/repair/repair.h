@@ -1,0 +1,16 @@
+// Brings back what a parse lost for want of a header or of context. Each repair answers one of
+// clang's errors, so code that compiles is never touched.
+#pragma once
+
+#include "analyzer/clang/parse/parser.h"
+
+typedef struct Repairs Repairs;
+
+// Prepares the first parse: no header that the survey could not find will stop it.
+Repairs *repairs_begin(Parser *parser);
+
+// Looks at the last parse. True if something was changed, and the source should be parsed again.
+bool repairs_try(Repairs *repairs);
+
+// Takes out of the unit any certainty that rests on a guess. Its locations must be the original.
+void repairs_finish(Repairs *repairs, IrUnit *unit);

@@ -1,0 +1,22 @@
+// Where the text calls cuBLAS, whether or not a parse would get there.
+#pragma once
+
+#include "analyzer/clang/text/survey.h"
+#include "rules/contract.h"
+
+typedef struct CallSite {
+    SourceFile *file;
+    const Token *name;              // the routine's, or that of a macro that calls it
+    const Routine *routine;         // NULL if a macro pastes the name together
+    const Token *macro;             // the name of the macro in whose body it stands, or NULL
+    const struct CallSite *through; // if `name` is a macro: the site in that macro's body
+} CallSite;
+
+typedef LIST(CallSite *) CallSiteList;
+
+CallSiteList call_sites_find(const Survey *survey);
+
+// The routine that a name, and the arguments after it if any, would mean. NULL if none.
+const Routine *routine_at(const Token *name);
+
+bool token_is_called(const Token *name); // rather than declared, or only mentioned

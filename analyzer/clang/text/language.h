@@ -1,0 +1,7 @@
+// A file's name does not always tell its language: `.h` never does, and nvcc compiles anything.
+#pragma once
+
+#include "analyzer/clang/text/call_sites.h"
+
+// The project's language, or a richer one that its code plainly needs.
+Language language_shown(const Survey *survey, CallSiteList sites);

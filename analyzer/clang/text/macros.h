@@ -1,0 +1,34 @@
+// The project's macros, and what they make of an #if. Library headers are not read for this, so a
+// condition may be neither true nor false.
+#pragma once
+
+#include "analyzer/clang/text/tokens.h"
+#include "analyzer/ir/source.h"
+#include "common/table.h"
+
+// In this order, `and` is the least of two and `or` the greatest.
+typedef enum { TRUTH_NO, TRUTH_MAYBE, TRUTH_YES } Truth;
+
+typedef struct {
+    Truth is_defined;
+    const Token *parameters; // the opening bracket, or NULL
+    const Token *body;
+} Macro;
+
+typedef struct {
+    Table definitions;
+    Table tested; // every name that a condition has looked at
+} Macros;
+
+Macros macros_predefined(Arena *arena, Language language);
+
+Macro macro_read(const Token *name); // the rest of a #define
+void macros_set(Macros *macros, const Token *name, Macro macro);
+void macros_set_by_flag(Macros *macros, const char *flag);         // "-DNAME=VALUE" or "-UNAME"
+const Macro *macros_find(const Macros *macros, const Token *name); // NULL if not defined
+
+// Whether it is for the compiler, the platform or a library to define, and not for a build script.
+bool macro_is_reserved(const Token *name);
+
+// Of an #if, #ifdef, #elif or the like. An #else is true.
+Truth macros_evaluate(Macros *macros, const Token *keyword);

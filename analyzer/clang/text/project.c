@@ -1,0 +1,167 @@
+#include "analyzer/clang/text/project.h"
+
+#include "analyzer/clang/host/headers.h"
+#include "common/text.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    uint64_t device, inode;
+} Identity;
+
+static bool identify(const char *path, Identity *identity)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+        return false;
+    *identity = (Identity){status.st_dev, status.st_ino};
+    return true;
+}
+
+// Without `.` and `folder/..`, so that a header has one name in every unit.
+static const char *simplified(Arena *arena, const char *path)
+{
+    StringList parts = {0};
+    char *rest = string_copy(arena, path);
+    for (const char *part; (part = strsep(&rest, "/"));) {
+        if (string_equal(part, "..") && parts.count > 0 &&
+            !string_equal(parts.items[parts.count - 1], ".."))
+            parts.count--;
+        else if (*part && !string_equal(part, "."))
+            list_push(arena, &parts, part);
+    }
+    Text text = {.arena = arena};
+    list_each (const char *, part, &parts)
+        text_printf(&text, "%s%s", part > parts.items || *path == '/' ? "/" : "", *part);
+    return text_string(&text);
+}
+
+SourceFile *project_find(const Project *project, const char *path)
+{
+    Identity identity;
+    return identify(path, &identity)
+               ? table_find(&project->files_by_identity, &identity, sizeof identity)
+               : NULL;
+}
+
+static SourceFile *add_file(Project *project, const char *path, const char **error)
+{
+    list_push(project->arena, &project->paths_read, path);
+    SourceFile *file = source_file_read(project->arena, path, error);
+    Identity identity = {0};
+    if (!file)
+        return NULL;
+    identify(path, &identity);
+    file->index = project->files.count;
+    list_push(project->arena, &project->files, file);
+    table_insert(&project->files_by_identity, &identity, sizeof identity, file);
+    return file;
+}
+
+SourceFile *project_read(Project *project, const char *path)
+{
+    SourceFile *file = project_find(project, path);
+    if (file)
+        return file;
+    const char *simple = simplified(project->arena, path), *error;
+    Identity a, b;
+    bool is_same = identify(path, &a) && identify(simple, &b) && memcmp(&a, &b, sizeof a) == 0;
+    return add_file(project, is_same ? simple : string_copy(project->arena, path), &error);
+}
+
+Project *project_open(Arena *arena, const Source *source, const char **error)
+{
+    Project *project = arena_new(arena, Project, .arena = arena, .language = source->language,
+                                 .flags = flags_read(arena, source->flags),
+                                 .files_by_identity.arena = arena, .absent.arena = arena);
+    project->main = add_file(project, source->path, error);
+    return project->main ? project : NULL;
+}
+
+// The path if there is such a file. Otherwise its absence is noted, for the cache.
+static const char *look_in(Project *project, const char *folder, const char *name)
+{
+    const char *path = *name == '/' ? name : string_format(project->arena, "%s/%s", folder, name);
+    Identity identity;
+    if (table_get(&project->absent, path))
+        return NULL;
+    if (identify(path, &identity))
+        return path;
+    table_put(&project->absent, path, project);
+    list_push(project->arena, &project->paths_absent, path);
+    return NULL;
+}
+
+static const char *look_in_each(Project *project, StringList folders, const char *name)
+{
+    const char *path = NULL;
+    for (size_t i = 0; i < folders.count && !path; i++)
+        path = look_in(project, folders.items[i], name);
+    return path;
+}
+
+static const char *look_in_project(Project *project, const SourceFile *from, const char *name)
+{
+    const char *path = NULL;
+    if (from) {
+        const char *slash = strrchr(from->path, '/');
+        path = look_in(
+            project,
+            slash ? string_slice(project->arena, from->path, (size_t)(slash - from->path)) : ".",
+            name);
+    }
+    if (from && !path)
+        path = look_in_each(project, project->flags.quote_folders, name);
+    return path ? path : look_in_each(project, project->flags.project_folders, name);
+}
+
+static IncludeKind library_kind(Project *project, const char *name)
+{
+    if (header_is_standard(name))
+        return INCLUDE_STANDARD;
+    const Toolkit *toolkit = &project->flags.toolkit;
+    bool has_own_folder = toolkit->root && !string_equal(toolkit->root, "/usr");
+    if (header_has_cuda_stand_in(name) ||
+        (has_own_folder &&
+         (look_in(project, toolkit->include, name) ||
+          look_in(project, string_format(project->arena, "%s/cccl", toolkit->include), name))))
+        return INCLUDE_CUDA;
+    if (look_in_each(project, project->flags.system_folders, name) ||
+        look_in(project, "/usr/local/include", name) || look_in(project, "/usr/include", name) ||
+        look_in(project, "/usr/include/" LIBRARY_ARCHITECTURE, name))
+        return INCLUDE_THIRD_PARTY;
+    return INCLUDE_UNKNOWN;
+}
+
+const Include *project_resolve(Project *project, const SourceFile *from, const char *name)
+{
+    Include *include = arena_new(project->arena, Include, .name = name);
+    const char *path = look_in_project(project, from, name);
+    if (path)
+        include->file = project_read(project, path);
+    include->kind = !path           ? library_kind(project, name)
+                    : include->file ? INCLUDE_PROJECT
+                                    : INCLUDE_UNREADABLE;
+    return include;
+}
+
+const char *header_name(Arena *arena, const Token *first)
+{
+    if (first->kind == TOKEN_STRING && first->length > 2 && *first->start == '"')
+        return string_slice(arena, first->start + 1, first->length - 2);
+    size_t length = token_is(first, "<") ? strcspn(first->start + 1, ">\r\n") : 0;
+    return length ? string_slice(arena, first->start + 1, length) : NULL;
+}
+
+const Include *project_include(Project *project, const SourceFile *file, ControlLine *line)
+{
+    static const Include computed = {.kind = INCLUDE_COMPUTED, .name = ""};
+    if (!line->include) {
+        const Token *first = line->keyword + 1;
+        const char *name = header_name(project->arena, first);
+        line->include =
+            name ? project_resolve(project, token_is(first, "<") ? NULL : file, name) : &computed;
+    }
+    return line->include;
+}
