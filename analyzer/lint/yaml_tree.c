@@ -1,5 +1,6 @@
 #include "analyzer/lint/yaml_tree.h"
 
+#include "common/source_text.h"
 #include "common/text.h"
 
 #include <string.h>
@@ -60,7 +61,21 @@ static const char *add_event(Builder *builder, const yaml_event_t *event)
     }
 }
 
-static YamlTree syntax_error(Arena *arena, const yaml_parser_t *parser, const char *bytes)
+// What an editor does not show, on the line of the error or the one before.
+static const char *unseen_cause(Arena *arena, const SourceText *text, uint32_t error_line)
+{
+    for (uint32_t number = error_line - 1; number <= error_line; number++) {
+        const char *line = source_text_line(arena, text, number);
+        if (line && line[strspn(line, " ")] == '\t')
+            return "; indent with spaces, not tabs";
+        if (line && strstr(line, "\u00A0"))
+            return string_format(arena, "; line %u has a no-break space", number);
+    }
+    return "";
+}
+
+static YamlTree syntax_error(Arena *arena, const yaml_parser_t *parser, const char *bytes,
+                             size_t size)
 {
     YamlTree tree = {node_at(NODE_EMPTY, parser->problem_mark),
                      parser->problem ? parser->problem : "out of memory"};
@@ -70,21 +85,22 @@ static YamlTree syntax_error(Arena *arena, const yaml_parser_t *parser, const ch
         tree.error = string_format(arena, "%s; save the file as UTF-8 text", tree.error);
     } else if (parser->context && strstr(parser->context, "alias")) {
         tree.error = "put a glob that starts with `*` in quotes";
-    } else if (strstr(tree.error, "cannot start any token")) {
-        tree.error = string_format(arena, "%s; indent with spaces, not tabs", tree.error);
-    } else if (parser->context) {
-        tree.error = string_format(arena, "%s, %s", tree.error, parser->context);
+    } else {
+        const SourceText *text = source_text_from(arena, bytes, size);
+        tree.error = string_format(arena, "%s%s%s%s", tree.error, parser->context ? ", " : "",
+                                   parser->context ? parser->context : "",
+                                   unseen_cause(arena, text, (uint32_t)tree.root.line));
     }
     return tree;
 }
 
-static YamlTree read_documents(Arena *arena, yaml_parser_t *parser, const char *bytes)
+static YamlTree read_documents(Arena *arena, yaml_parser_t *parser, const char *bytes, size_t size)
 {
     Builder builder = {.arena = arena};
     while (!builder.is_done) {
         yaml_event_t event;
         if (!yaml_parser_parse(parser, &event))
-            return syntax_error(arena, parser, bytes);
+            return syntax_error(arena, parser, bytes, size);
         YamlTree failure = {node_at(NODE_EMPTY, event.start_mark), add_event(&builder, &event)};
         yaml_event_delete(&event);
         if (failure.error)
@@ -107,7 +123,7 @@ YamlTree yaml_tree_read(Arena *arena, const char *bytes, size_t size)
     if (!yaml_parser_initialize(&parser))
         return (YamlTree){.error = "out of memory"};
     yaml_parser_set_input_string(&parser, (const unsigned char *)bytes, size);
-    YamlTree tree = read_documents(arena, &parser, bytes);
+    YamlTree tree = read_documents(arena, &parser, bytes, size);
     yaml_parser_delete(&parser);
     return tree;
 }

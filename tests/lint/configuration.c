@@ -88,6 +88,7 @@ Test(configuration, a_mistake_is_named_with_its_place)
         {"new-key: 1\nversion: 2", "version 2 needs a newer cublas-tidy"},
         {"- checks", "expected lines of the form"},
         {"checks:\n\t- handle", "not tabs"},
+        {"version:\u00A01\nchecks: handle", "line 1 has a no-break space"},
         {"# \n# caf\xE9 \n", "c:2:1: "},
         {"version: 1\n---\nversion: 1", "a second document"},
         {"a: [[[[[[[[[[[[[[[[[[[[", "nested too deeply"},
