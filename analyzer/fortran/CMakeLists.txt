@@ -1,0 +1,1 @@
+add_stage(tidy_fortran USES tidy_ir tidy_rules tidy_common)

@@ -1,0 +1,53 @@
+// The stages, a folder each: text/ makes statements of tokens, syntax/ sorts them into scopes and
+// parses expressions, meaning/ resolves names, and lower/ makes IR.
+#include "analyzer/fortran/fortran.h"
+
+#include "analyzer/fortran/lower/lowering.h"
+#include "analyzer/fortran/text/guards.h"
+
+bool fortran_claims(const char *path)
+{
+    return is_fortran_path(path);
+}
+
+static IrUnit *begin_unit(Program *program, const char *path, const Scan *scan)
+{
+    Arena *arena = program->arena;
+    IrUnit *unit = arena_new(arena, IrUnit, .path = path, .missing_headers = scan->missing_includes,
+                             .assumed_macros = scan->assumed);
+    list_each (const HiddenWord, hidden, &scan->hidden) {
+        const Routine *routine = program_routine(program, hidden->word);
+        if (!hidden->is_called || !routine || !routine->operand_count)
+            continue;
+        Position end = hidden->position + (Position)strlen(hidden->word);
+        list_push(arena, &unit->unread_calls,
+                  (IrUnreadCall){corpus_locate(program->corpus, hidden->position, end),
+                                 routine->spelling,
+                                 string_format(arena, "behind `%s`", hidden->guard)});
+    }
+    return unit;
+}
+
+Lowered *fortran_read(Arena *arena, const Source *sources, size_t count)
+{
+    Corpus corpus = corpus_make(arena);
+    ReadOptions *options = arena_array(arena, ReadOptions, count);
+    for (size_t i = 0; i < count; i++)
+        options[i] = options_of(arena, &sources[i]);
+    const Scan *scans = scan_behind_guards(&corpus, options, count);
+
+    Program program = program_make(&corpus, count);
+    Lowered *results = arena_array(arena, Lowered, count);
+    for (size_t i = 0; i < count; i++) {
+        const Scan *scan = &scans[i];
+        IrUnit *unit = scan->error ? NULL : begin_unit(&program, sources[i].path, scan);
+        results[i] = (Lowered){.unit = unit,
+                               .error = scan->error,
+                               .files_read = scan->files_read,
+                               .files_missing = scan->files_missing};
+        program.sources[i] = (SourceFile){&options[i], unit, {.arena = arena}};
+        program_add(&program, outline_file(arena, &scan->statements, i));
+    }
+    lower_program(&program);
+    return results;
+}

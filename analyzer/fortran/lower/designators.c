@@ -1,0 +1,221 @@
+// Names, components, elements and sections.
+#include "analyzer/fortran/lower/lowering.h"
+
+static const Alias *alias_named(const Lowering *lowering, const char *name)
+{
+    for (size_t i = lowering->aliases.count; i--;)
+        if (string_equal(lowering->aliases.items[i].name, name))
+            return &lowering->aliases.items[i];
+    return NULL;
+}
+
+static Value named_integer(Lowering *lowering, Type type, int64_t value, const Token *name)
+{
+    return scalar_value(type, arena_new(lowering->arena, IrExpr, .kind = IR_INTEGER,
+                                        .type = ir_type_of(lowering, type), .integer = value,
+                                        .name = spelling_of(lowering, name)));
+}
+
+// The value of a real, logical or character constant, if it comes down to a literal.
+static bool literal_constant(Lowering *lowering, Symbol *symbol, Value *value)
+{
+    Program *program = lowering->program;
+    Type type = symbol_type(program, symbol);
+    if (!symbol->initial || symbol->bounds.count || type.base == BASE_INTEGER ||
+        type.base == BASE_DERIVED || program->depth > DEEPEST_LOOKUP)
+        return false;
+    if (!symbol->literal) {
+        symbol->literal = ir_unknown(lowering->arena, ir_type_of(lowering, type));
+        Scope *outer = lowering->scope;
+        lowering->scope = symbol->scope;
+        program->depth += DEEPEST_LOOKUP / 16;
+        Value initial = lower_expr(lowering, symbol->initial);
+        program->depth -= DEEPEST_LOOKUP / 16;
+        lowering->scope = outer;
+        const IrExpr *ir = converted(lowering, &initial, type);
+        if (ir->kind == IR_INTEGER || ir->kind == IR_REAL)
+            symbol->literal = ir;
+        if (type.base == BASE_CHARACTER && !type.kind)
+            symbol->type.kind = initial.type.kind;
+    }
+    *value = scalar_value(symbol->type, symbol->literal);
+    return true;
+}
+
+static Value lower_name(Lowering *lowering, const Expr *expr)
+{
+    const Alias *alias = alias_named(lowering, expr->text);
+    if (alias)
+        return alias->value;
+    Program *program = lowering->program;
+    Symbol *symbol = variable_named(lowering, expr->first);
+    int64_t integer;
+    if (symbol_value(program, symbol, &integer)) {
+        Type type = symbol->kind == SYMBOL_FOREIGN ? (Type){.base = BASE_INTEGER, .kind = 4}
+                                                   : symbol_type(program, symbol);
+        return named_integer(lowering, type, integer, expr->first);
+    }
+    if (symbol->kind == SYMBOL_FOREIGN && is_among(symbol->name, "c_null_ptr c_null_devptr"))
+        return scalar_value((Type){.base = BASE_ADDRESS},
+                            ir_integer(lowering->arena, &ir_address_type, 0));
+    Value value;
+    if (symbol->kind == SYMBOL_CONSTANT && literal_constant(lowering, symbol, &value))
+        return value;
+    return variable_value(lowering, symbol);
+}
+
+static Value part_of_unknown(const Value *whole)
+{
+    return (Value){.rank = UNKNOWN_RANK, .storage = whole->storage};
+}
+
+static Value lower_component(Lowering *lowering, const Value *record, const char *name)
+{
+    if (record->type.base == BASE_ADDRESS)
+        return *record;
+    Symbol *component = type_member(lowering->program, record->type.record, name);
+    if (!component || component->kind != SYMBOL_VARIABLE || record->rank || !record->address)
+        return part_of_unknown(record);
+    return component_value(lowering, record, component);
+}
+
+// What a subscript selects of one dimension.
+typedef struct {
+    const IrExpr *start;
+    const IrExpr *extent; // NULL for a single index
+    bool is_whole, is_dense;
+} Selection;
+
+static bool select_along(Lowering *lowering, const Expr *subscript, Dimension dimension,
+                         Selection *selection)
+{
+    if (subscript->kind != EXPR_RANGE) {
+        Value index = lower_expr(lowering, subscript);
+        *selection = (Selection){.start = integer_of(lowering, &index)};
+        return index.rank <= 0;
+    }
+    const IrExpr *one = number(lowering, 1);
+    const IrExpr *start = subscript->a ? lower_integer(lowering, subscript->a) : dimension.lower;
+    const IrExpr *end =
+        subscript->b
+            ? lower_integer(lowering, subscript->b)
+            : size_arithmetic(lowering, IR_ADD, dimension.extent,
+                              size_arithmetic(lowering, IR_SUBTRACT, dimension.lower, one));
+    const IrExpr *step = subscript->c ? lower_integer(lowering, subscript->c) : one;
+    *selection = (Selection){.start = start,
+                             .extent = extent_between(lowering, start, end),
+                             .is_whole = !subscript->a && !subscript->b,
+                             .is_dense = step->kind == IR_INTEGER && step->integer == 1};
+    if (!selection->is_dense)
+        selection->extent = unknown_number(lowering);
+    else if (selection->is_whole)
+        selection->extent = dimension.extent;
+    return true;
+}
+
+static Value lower_subscripts(Lowering *lowering, const Value *array, const ExprList *subscripts)
+{
+    Dimension *dimensions = arena_array(lowering->arena, Dimension, subscripts->count);
+    Value part = {.type = array->type,
+                  .storage = array->storage,
+                  .dimensions = dimensions,
+                  .symbol = array->symbol,
+                  .space = array->space,
+                  .is_scattered = array->is_scattered};
+    const IrExpr *offsets[MAX_RANK], *strides[MAX_RANK];
+    const IrExpr *stride = element_size(lowering, array->type);
+    bool is_followed = true, is_whole_so_far = true;
+    for (int i = 0; i < array->rank; i++) {
+        Selection selection;
+        is_followed &=
+            select_along(lowering, subscripts->items[i], array->dimensions[i], &selection);
+        offsets[i] =
+            size_arithmetic(lowering, IR_SUBTRACT, selection.start, array->dimensions[i].lower);
+        if (selection.start == array->dimensions[i].lower)
+            offsets[i] = number(lowering, 0);
+        strides[i] = stride;
+        stride = size_arithmetic(lowering, IR_MULTIPLY, stride, array->dimensions[i].extent);
+        if (selection.extent) {
+            dimensions[part.rank++] = (Dimension){number(lowering, 1), selection.extent};
+            part.is_scattered |= !is_whole_so_far || !selection.is_dense;
+        }
+        is_whole_so_far &= selection.is_whole && selection.is_dense;
+    }
+    if (!is_followed || !array->address || array->is_scattered)
+        return part_of_unknown(array);
+    part.is_element = part.rank == 0;
+    part.address = array->address;
+    for (int i = array->rank; i--;)
+        if (offsets[i]->kind != IR_INTEGER || offsets[i]->integer)
+            part.address =
+                arena_new(lowering->arena, IrExpr, .kind = IR_INDEX, .type = part.address->type,
+                          .a = part.address, .b = offsets[i], .c = strides[i]);
+    return part;
+}
+
+static bool names_procedure(Lowering *lowering, const Expr *apply)
+{
+    if (apply->a->kind != EXPR_NAME || alias_named(lowering, apply->a->text))
+        return false;
+    list_each (const Expr *const, item, &apply->items)
+        if ((*item)->kind == EXPR_RANGE)
+            return false;
+    const Symbol *symbol = scope_lookup(lowering->program, lowering->scope, apply->a->text);
+    return !symbol || (!symbol->bounds.count && !symbol_has(symbol, ATTRIBUTE_OPAQUE)) ||
+           symbol->kind == SYMBOL_PROCEDURE;
+}
+
+static Value finish_part(Lowering *lowering, const Expr *expr, Value value)
+{
+    apply_regions(lowering, expr, &value);
+    bool is_device_scalar =
+        value.space == SPACE_DEVICE && symbol_has(value.symbol, ATTRIBUTE_DUMMY);
+    if (value.address && value.address->kind != IR_SHAPED && (value.rank > 0 || is_device_scalar))
+        value.address = shaped(lowering, value.address, &value);
+    return value;
+}
+
+static Value lower_apply(Lowering *lowering, const Expr *expr)
+{
+    if (names_procedure(lowering, expr)) {
+        CallSite site = lower_arguments(lowering, expr->a, &expr->items);
+        return lower_call(lowering, &site);
+    }
+    Value base;
+    if (expr->a->kind == EXPR_COMPONENT) {
+        Value record = lower_expr(lowering, expr->a->a);
+        const Symbol *member = type_member(lowering->program, record.type.record, expr->a->text);
+        if (member && member->kind == SYMBOL_PROCEDURE) {
+            CallSite site = lower_arguments(lowering, expr->a, &expr->items);
+            site.object = &record;
+            return lower_call(lowering, &site);
+        }
+        base = finish_part(lowering, expr->a, lower_component(lowering, &record, expr->a->text));
+    } else {
+        base = lower_expr(lowering, expr->a);
+    }
+    if (base.rank > 0 && base.rank == (int)expr->items.count && base.dimensions)
+        return lower_subscripts(lowering, &base, &expr->items);
+
+    list_each (const Expr *const, item, &expr->items)
+        lower_expr(lowering, *item);
+    const Expr *range = expr->items.count == 1 ? expr->items.items[0] : NULL;
+    if (base.rank || base.type.base != BASE_CHARACTER || !range || range->kind != EXPR_RANGE)
+        return part_of_unknown(&base);
+    Value substring = {.type = {.base = BASE_CHARACTER}, .storage = base.storage};
+    if (!range->a || string_equal(range->a->text, "1")) {
+        substring.ir = scalar_of(lowering, &base);
+        substring.type.kind = range->b && string_equal(range->b->text, "1");
+    }
+    return substring;
+}
+
+Value lower_designator(Lowering *lowering, const Expr *expr)
+{
+    if (expr->kind == EXPR_APPLY)
+        return lower_apply(lowering, expr);
+    if (expr->kind == EXPR_NAME)
+        return finish_part(lowering, expr, lower_name(lowering, expr));
+    Value record = lower_expr(lowering, expr->a);
+    return finish_part(lowering, expr, lower_component(lowering, &record, expr->text));
+}

@@ -1,0 +1,75 @@
+// Input and output matter for the variables that they set, and for the calls in their lists.
+#include "analyzer/fortran/lower/lowering.h"
+
+static void read_into(Lowering *lowering, const Expr *item)
+{
+    if (item->kind == EXPR_IMPLIED_DO) {
+        lower_expr(lowering, item);
+        list_each (const Expr *const, inner, &item->items) {
+            if ((*inner)->keyword)
+                break;
+            if ((*inner)->kind == EXPR_IMPLIED_DO)
+                read_into(lowering, *inner);
+            else
+                forget(lowering, lower_expr(lowering, *inner).storage);
+        }
+        return;
+    }
+    Value value = lower_expr(lowering, item);
+    forget_contents(lowering, &value);
+}
+
+static bool read_namelist(Lowering *lowering, const Expr *item)
+{
+    Program *program = lowering->program;
+    const Symbol *group =
+        item->kind == EXPR_NAME ? scope_lookup(program, lowering->scope, item->text) : NULL;
+    if (!group || group->kind != SYMBOL_NAMELIST)
+        return false;
+    list_each (const char *const, name, &group->members) {
+        Symbol *member = scope_lookup(program, group->scope, *name);
+        Value value = member ? variable_value(lowering, member) : unknown_value();
+        forget_contents(lowering, &value);
+    }
+    return true;
+}
+
+static void lower_specifier(Lowering *lowering, const Token *verb, const Expr *item, bool is_unit)
+{
+    if (token_is(verb, "read") && read_namelist(lowering, item))
+        return;
+    Value value = lower_expr(lowering, item);
+    const char *keyword = item->keyword ? item->keyword : "unit";
+    bool is_set = token_is(verb, "inquire") ? !is_among(keyword, "unit file")
+                                            : is_among(keyword, "iostat iomsg size newunit");
+    if (is_set || (is_unit && token_is(verb, "write") && value.type.base == BASE_CHARACTER))
+        forget_contents(lowering, &value);
+}
+
+bool lower_input_output(Lowering *lowering, Parser *parser)
+{
+    const Token *verb = parser_accept_name(parser);
+    if (!verb || !is_among(verb->text, "read write print open close inquire rewind backspace "
+                                       "endfile flush wait"))
+        return false;
+    ExprList specifiers = {0};
+    if (token_is(parser->at, "(") && !token_is(verb, "print"))
+        specifiers = parse_list(parser);
+    parser_accept(parser, ",");
+    ExprList items = parse_items(parser, "");
+    if (!parser_is_done(parser))
+        return false;
+
+    for (size_t i = 0; i < specifiers.count; i++)
+        lower_specifier(lowering, verb, specifiers.items[i], i == 0);
+    list_each (const Expr *const, item, &items) {
+        if (!token_is(verb, "read"))
+            lower_expr(lowering, *item);
+        else if (!read_namelist(lowering, *item))
+            read_into(lowering, *item);
+    }
+    list_each (const Expr *const, specifier, &specifiers)
+        if ((*specifier)->keyword && is_among((*specifier)->keyword, "err end eor"))
+            may_jump_to(lowering, (*specifier)->text);
+    return true;
+}

@@ -1,0 +1,192 @@
+// Chooses the procedures to lower, and takes each through its statements.
+#include "analyzer/fortran/lower/lowering.h"
+
+// Callees matter for the sizes, memory and handles that they set up. Others are left unknown.
+enum { FARTHEST_CALLEE = 3, SMALL_PROCEDURE = 30 };
+
+const char *c_function_key(Arena *arena, const char *name)
+{
+    return string_format(arena, "c:@F@%s", name); // clang's, so that the languages link
+}
+
+const char *scope_key(Program *program, const Scope *scope)
+{
+    if (!scope->parent)
+        return string_format(program->arena, "fortran:%s",
+                             program->sources[scope->source].options->path);
+    const char *c_name = scope->kind == SCOPE_PROCEDURE ? bound_name(scope) : NULL;
+    if (c_name)
+        return c_function_key(program->arena, c_name);
+    const char *outer = scope_key(program, scope->parent);
+    if (scope->name)
+        return string_format(program->arena, "%s:%s", outer, scope_name(scope));
+    size_t place = 0;
+    while (scope->parent->children.items[place] != scope)
+        place++;
+    return string_format(program->arena, "%s:%zu", outer, place);
+}
+
+static void select_procedure(Arena *arena, JobList *jobs, Scope *procedure, int distance)
+{
+    if (procedure->is_selected)
+        return;
+    procedure->is_selected = true;
+    list_push(arena, jobs, (Job){procedure, distance});
+    list_each (Scope *const, child, &procedure->children)
+        if (scope_is_executable(*child))
+            select_procedure(arena, jobs, *child, distance);
+}
+
+static bool sets_the_scene(const Scope *procedure)
+{
+    if (procedure->body.count <= SMALL_PROCEDURE)
+        return true;
+    list_each (const Statement, statement, &procedure->body) {
+        const Token *first = statement->tokens;
+        if (token_is(first, "if"))
+            first = token_after(first + 1);
+        if (is_among(first->text, "allocate deallocate enter"))
+            return true;
+    }
+    return false;
+}
+
+void request_callee(Lowering *lowering, Scope *callee)
+{
+    if (!callee->is_selected && lowering->job.distance < FARTHEST_CALLEE && sets_the_scene(callee))
+        select_procedure(lowering->arena, lowering->jobs, callee, lowering->job.distance + 1);
+}
+
+void note_unread_call(Lowering *lowering, const Token *name, const char *reason)
+{
+    list_push(
+        lowering->arena, &lowering->file->unit->unread_calls,
+        (IrUnreadCall){location_of(lowering, name, name), spelling_of(lowering, name), reason});
+}
+
+static bool is_cublas_operation(Program *program, const Symbol *symbol, const char *name)
+{
+    const char *c_name = symbol && symbol->definition ? bound_name(symbol->definition) : NULL;
+    const Routine *routine = c_name ? routine_by_symbol(c_name) : program_routine(program, name);
+    if (!routine && is_from_cublas_module(symbol))
+        routine = program_blas_routine(program, symbol->name);
+    return routine && routine->operand_count;
+}
+
+void skip_tokens(Lowering *lowering, const Token *first, const Token *last)
+{
+    if (!lowering->statement)
+        return;
+    lowering->file->unit->skipped_statements += lowering->last_skipped != lowering->statement;
+    lowering->last_skipped = lowering->statement;
+    for (const Token *at = first; at <= last && at->kind != TOKEN_END; at++) {
+        if (at->kind != TOKEN_NAME)
+            continue;
+        Symbol *symbol = scope_lookup(lowering->program, lowering->scope, at->text);
+        // In fixed form, the blank after `call` is optional.
+        const char *name = at->text + (string_starts_with(at->text, "call") ? strlen("call") : 0);
+        if (is_cublas_operation(lowering->program, symbol, name)) {
+            note_unread_call(lowering, at, "in a statement that could not be read");
+        } else if (symbol && symbol->kind != SYMBOL_CONSTANT) {
+            Value value = variable_value(lowering, symbol);
+            forget_descriptor(lowering, &value);
+        }
+    }
+    // It may have called anything.
+    IrCall *call = arena_new(lowering->arena, IrCall, .name = "a skipped statement");
+    ir_emit(&lowering->ir, (IrInstruction){.kind = IR_CALL, .call = call});
+}
+
+static const Token *last_token(const Token *first)
+{
+    while (first->kind != TOKEN_END && first[1].kind != TOKEN_END)
+        first++;
+    return first;
+}
+
+void lower_or_skip(Lowering *lowering, const Token *first)
+{
+    if (!lower_statement(lowering, &(Parser){.arena = lowering->arena, .at = first}))
+        skip_tokens(lowering, first, last_token(first));
+}
+
+static void note_names(Table *names, const StatementList *statements)
+{
+    list_each (const Statement, statement, statements)
+        for (const Token *at = statement->tokens; at->kind != TOKEN_END; at++)
+            if (at->kind == TOKEN_NAME)
+                table_put(names, at->text, names);
+}
+
+static void note_inner_names(Table *names, const Scope *scope, bool is_inside)
+{
+    if (is_inside) {
+        note_names(names, &scope->declarations);
+        note_names(names, &scope->body);
+    }
+    list_each (Scope *const, child, &scope->children)
+        note_inner_names(names, *child, is_inside || scope_is_executable(*child));
+}
+
+static void lower_body(Lowering *lowering)
+{
+    list_each (const Statement, statement, &lowering->job.procedure->body) {
+        const Token *first = statement->tokens;
+        lowering->statement = statement;
+        lowering->ir.location = location_of(lowering, first, last_token(first));
+        if (statement->label)
+            continue_at(lowering, label_block(lowering, statement->label));
+        enter_scope(lowering, statement->scope);
+        if (statement->kind == STATEMENT_FORTRAN)
+            lower_or_skip(lowering, first);
+        else
+            lower_directive(lowering, statement);
+        if (statement->label)
+            end_labelled_loops(lowering, statement->label);
+    }
+    lowering->ir.function->is_damaged |= lowering->constructs.count > 0;
+    emit_return(lowering);
+}
+
+static void lower_procedure(Program *program, JobList *jobs, Job job)
+{
+    Arena *arena = program->arena;
+    Scope *procedure = job.procedure;
+    Table empty = {.arena = arena};
+    Lowering lowering = {.arena = arena,
+                         .program = program,
+                         .file = &program->sources[procedure->source],
+                         .jobs = jobs,
+                         .job = job,
+                         .scope = procedure,
+                         .variables = empty,
+                         .parameters = empty,
+                         .labels = empty,
+                         .inner_names = empty};
+    const Declarations *declared = scope_declarations(program, procedure);
+    const Token *name = procedure->name;
+    const Token *start = name ? name : procedure->body.count ? procedure->body.items->tokens : NULL;
+    IrFunction *function =
+        arena_new(arena, IrFunction, .name = name ? spelling_of(&lowering, name) : "main",
+                  .key = scope_key(program, procedure),
+                  .location = start ? location_of(&lowering, start, start) : (Location){0},
+                  .is_main = procedure->kind == SCOPE_PROGRAM && procedure->is_closed,
+                  .is_device_only = declared->is_device_only);
+    list_push(arena, &lowering.file->unit->functions, function);
+    lowering.ir = ir_begin(arena, function);
+    note_inner_names(&lowering.inner_names, procedure, false);
+    add_parameters(&lowering);
+    enter_scope(&lowering, procedure);
+    lower_body(&lowering);
+}
+
+void lower_program(Program *program)
+{
+    JobList jobs = {0};
+    find_cublas_users(program);
+    list_each (Scope *const, procedure, &program->procedures)
+        if ((*procedure)->reaches_cublas)
+            select_procedure(program->arena, &jobs, *procedure, 0);
+    for (size_t i = 0; i < jobs.count; i++)
+        lower_procedure(program, &jobs, jobs.items[i]);
+}

@@ -1,0 +1,168 @@
+// The procedures of cudafor, openacc and iso_c_binding that make, move or map memory.
+#include "analyzer/fortran/lower/lowering.h"
+
+#include <strings.h>
+
+// How cudafor's arguments become C's, a letter for each:
+//   o  where a result goes          v  a value
+//   m  memory, or an address        n  a count of the first argument's elements, made bytes
+//   k  an optional direction        s  an optional stream
+static const struct {
+    const char *name, *arguments;
+} cuda_functions[] = {
+    {"cudaMalloc", "on"},
+    {"cudaMallocHost", "on"},
+    {"cudaHostAlloc", "onv"},
+    {"cudaMallocManaged", "onv"},
+    {"cudaFree", "m"},
+    {"cudaFreeHost", "m"},
+    {"cudaMemcpy", "mmnk"},
+    {"cudaMemcpyAsync", "mmnks"},
+    {"cudaMemcpy2D", "mnmnnvk"},
+    {"cudaMemcpy2DAsync", "mnmnnvks"},
+    {"cudaHostRegister", "mvv"},
+    {"cudaStreamCreate", "o"},
+    {"cudaStreamCreateWithFlags", "ov"},
+    {"cudaStreamCreateWithPriority", "ovv"},
+    {"cudaStreamDestroy", "v"},
+    {"cudaStreamSynchronize", "s"},
+    {"cudaStreamWaitEvent", "vvv"},
+    {"cudaEventRecord", "vs"},
+    {"cudaEventSynchronize", "v"},
+    {"cudaDeviceSynchronize", ""},
+    {"cudaThreadSynchronize", ""},
+    {"cudaDeviceReset", ""},
+};
+
+const IrExpr *receiver_of(Lowering *lowering, const Value *value)
+{
+    if (value->descriptor && value->rank) {
+        forget_descriptor(lowering, value);
+        return value->descriptor->data;
+    }
+    return value->address ? value->address : ir_unknown(lowering->arena, &ir_address_type);
+}
+
+static bool holds_address(const Value *value)
+{
+    return value->type.base == BASE_ADDRESS && !value->rank && !value->is_element;
+}
+
+static const IrExpr *cuda_argument(Lowering *lowering, char letter, const Value *actual,
+                                   const Value *first)
+{
+    switch (letter) {
+    case 'o':
+        return receiver_of(lowering, actual);
+    case 'm':
+        return holds_address(actual) ? scalar_of(lowering, actual) : reference_to(lowering, actual);
+    case 'n':
+        return size_arithmetic(lowering, IR_MULTIPLY, integer_of(lowering, actual),
+                               holds_address(first) ? number(lowering, 1)
+                                                    : element_size(lowering, first->type));
+    default:
+        return scalar_of(lowering, actual);
+    }
+}
+
+static bool lower_cuda(Lowering *lowering, const CallSite *site, const char *name,
+                       const char *letters, Value *result)
+{
+    enum { COPY_ANY_DIRECTION = 4 };
+    const ValueList *actuals = &site->arguments;
+    if (actuals->count < strcspn(letters, "ks") || actuals->count > strlen(letters))
+        return false;
+    IrCall call = {.name = name, .is_library = true};
+    size_t next = 0;
+    for (const char *letter = letters; *letter; letter++) {
+        const Value *actual = next < actuals->count ? &actuals->items[next] : NULL;
+        // Of a direction and a stream, one that is given alone is told by its kind.
+        if (actual && *letter == 'k' && letter[1] && next + 1 == actuals->count &&
+            (actual->type.kind != 4 || string_equal(actual->expr->keyword, "stream")))
+            actual = NULL;
+        next += actual != NULL;
+        const IrExpr *absent = *letter == 'k' ? number(lowering, COPY_ANY_DIRECTION)
+                                              : ir_integer(lowering->arena, &ir_address_type, 0);
+        add_argument(lowering, &call,
+                     actual ? cuda_argument(lowering, *letter, actual, actuals->items) : absent,
+                     actual);
+    }
+    *result = emit_call(lowering, site, call, (Type){.base = BASE_INTEGER, .kind = 4});
+    if (letters[0] == 'm')
+        forget_copies(lowering, actuals->items);
+    return true;
+}
+
+static bool lower_pointer_conversion(Lowering *lowering, const CallSite *site)
+{
+    const Value *source = argument_of(site, 0, "cptr"), *target = argument_of(site, 1, "fptr");
+    const Value *shape = argument_of(site, 2, "shape");
+    if (!source || !target || !target->descriptor)
+        return false;
+    Dimension dimensions[MAX_RANK];
+    for (int i = 0; i < target->rank; i++) {
+        bool is_listed = shape && (int)shape->elements.count == target->rank;
+        dimensions[i] = (Dimension){number(lowering, 1), is_listed ? shape->elements.items[i]
+                                                                   : unknown_number(lowering)};
+    }
+    set_descriptor(lowering, target, scalar_of(lowering, source), dimensions);
+    return true;
+}
+
+static bool lower_move(Lowering *lowering, const CallSite *site)
+{
+    const Value *from = argument_of(site, 0, "from"), *to = argument_of(site, 1, "to");
+    if (!from || !to || !from->descriptor || !to->descriptor || from->rank != to->rank) {
+        list_each (const Value, actual, &site->arguments)
+            forget_descriptor(lowering, actual);
+        return true;
+    }
+    set_descriptor(lowering, to, from->storage, from->dimensions);
+    ir_store(&lowering->ir, from->descriptor->data,
+             ir_integer(lowering->arena, &ir_address_type, 0));
+    ir_store(&lowering->ir, from->descriptor->is_set, number(lowering, 0));
+    return true;
+}
+
+static bool lower_mapping(Lowering *lowering, const CallSite *site, const char *name)
+{
+    static const struct {
+        const char *prefixes;
+        IrInstructionKind kind;
+        IrMapKind map;
+    } mappers[] = {
+        {"acc_copyin acc_pcopyin acc_present_or_copyin", IR_MAP, MAP_TO},
+        {"acc_create acc_pcreate acc_present_or_create", IR_MAP, MAP_CREATE},
+        {"acc_map_data", IR_MAP, MAP_PRESENT},
+        {"acc_copyout", IR_UNMAP, MAP_FROM},
+        {"acc_delete", IR_UNMAP, MAP_CREATE},
+        {"acc_update_device", IR_UPDATE, MAP_TO},
+        {"acc_update_self", IR_UPDATE, MAP_FROM},
+    };
+    for (size_t i = 0; site->arguments.count && i < LENGTH(mappers); i++) {
+        if (has_prefix_among(name, mappers[i].prefixes)) {
+            Value subject = site->arguments.items[0];
+            if (subject.is_element) {
+                subject.rank = 1;
+                subject.dimensions = NULL;
+            }
+            emit_map(lowering, mappers[i].kind, mappers[i].map, &subject);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool lower_runtime_call(Lowering *lowering, const CallSite *site, const char *name, Value *result)
+{
+    *result = unknown_value();
+    if (string_equal(name, "c_f_pointer"))
+        return lower_pointer_conversion(lowering, site);
+    if (string_equal(name, "move_alloc"))
+        return lower_move(lowering, site);
+    for (size_t i = 0; string_starts_with(name, "cuda") && i < LENGTH(cuda_functions); i++)
+        if (strcasecmp(name, cuda_functions[i].name) == 0)
+            return lower_cuda(lowering, site, cuda_functions[i].name, cuda_functions[i].arguments,
+                              result);
+    return lower_mapping(lowering, site, name);
+}

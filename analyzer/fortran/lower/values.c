@@ -1,0 +1,267 @@
+// Types, small pieces of IR, and the ways in which a Value is used.
+#include "analyzer/fortran/lower/lowering.h"
+
+Location location_of(Lowering *lowering, const Token *first, const Token *last)
+{
+    return corpus_locate(lowering->program->corpus, first->position, last->position + last->length);
+}
+
+const char *spelling_of(Lowering *lowering, const Token *token)
+{
+    const char *source = corpus_text(lowering->program->corpus, token->position);
+    bool is_intact = strnlen(source, token->length) == token->length &&
+                     (token->kind == TOKEN_NAME ? strlen(token->text) == token->length
+                                                : !memchr(source, '\n', token->length));
+    if (is_intact && !token->in_macro)
+        return string_slice(lowering->arena, source, token->length);
+    return token->kind == TOKEN_STRING
+               ? string_format(lowering->arena, "%s%c", token->text, token->text[0])
+               : token->text;
+}
+
+const char *text_of(Lowering *lowering, const Expr *expr)
+{
+    Text text = {.arena = lowering->arena};
+    Location location = location_of(lowering, expr->first, expr->last);
+    const char *source = corpus_text(lowering->program->corpus, expr->first->position);
+    if (!expr->first[-1].in_macro && location.length && !memchr(source, '\n', location.length)) {
+        for (uint32_t i = 0; i < location.length; i++)
+            if (!is_blank(source[i]) || (i && !is_blank(source[i - 1])))
+                text_append(&text, is_blank(source[i]) ? " " : &source[i], 1);
+        return text_string(&text);
+    }
+    for (const Token *at = expr->first; at <= expr->last; at++)
+        text_add(&text, spelling_of(lowering, at));
+    return text_string(&text);
+}
+
+DataType data_type_of(Type type)
+{
+    static const DataType types[][9] = {
+        [BASE_INTEGER] = {[1] = DATA_R_8I, [2] = DATA_R_16I, [4] = DATA_R_32I, [8] = DATA_R_64I},
+        [BASE_REAL] = {[2] = DATA_R_16F, [4] = DATA_R_32F, [8] = DATA_R_64F},
+        [BASE_COMPLEX] = {[2] = DATA_C_16F, [4] = DATA_C_32F, [8] = DATA_C_64F}};
+    bool is_listed = type.base < LENGTH(types) && (size_t)type.kind < LENGTH(types[0]);
+    return is_listed ? types[type.base][type.kind] : DATA_UNKNOWN;
+}
+
+const IrType *ir_type_of(Lowering *lowering, Type type)
+{
+    static const IrType unsized_integer = {.kind = TYPE_INTEGER}, real = {.kind = TYPE_REAL},
+                        letter = {.kind = TYPE_INTEGER, .size = 1}, record = {.kind = TYPE_RECORD};
+    DataType data = data_type_of(type);
+    if (data == DATA_R_32I)
+        return &ir_int_type;
+    if (data != DATA_UNKNOWN)
+        return ir_number_type(lowering->arena, data);
+    switch (type.base) {
+    case BASE_INTEGER:
+        return &unsized_integer;
+    case BASE_REAL:
+    case BASE_COMPLEX:
+        return &real;
+    case BASE_LOGICAL:
+        return arena_new(lowering->arena, IrType, .kind = TYPE_INTEGER, .size = type.kind);
+    case BASE_CHARACTER:
+        return &letter;
+    case BASE_ADDRESS:
+        return &ir_address_type;
+    case BASE_DERIVED:
+        return &record;
+    default:
+        return &ir_unknown_type;
+    }
+}
+
+const IrExpr *number(Lowering *lowering, int64_t value)
+{
+    return ir_integer(lowering->arena, &ir_long_type, value);
+}
+
+const IrExpr *unknown_number(Lowering *lowering)
+{
+    return ir_unknown(lowering->arena, &ir_long_type);
+}
+
+static bool is_literal(const IrExpr *expr, int64_t value)
+{
+    return expr->kind == IR_INTEGER && !expr->name && expr->integer == value;
+}
+
+const IrExpr *size_arithmetic(Lowering *lowering, IrExprKind kind, const IrExpr *a, const IrExpr *b)
+{
+    int64_t identity = kind == IR_MULTIPLY || kind == IR_DIVIDE;
+    if (a->kind == IR_UNKNOWN || is_literal(b, identity))
+        return a;
+    if (b->kind == IR_UNKNOWN ||
+        ((kind == IR_ADD || kind == IR_MULTIPLY) && is_literal(a, identity)))
+        return b;
+    if (kind == IR_SUBTRACT && b->kind == IR_INTEGER && !b->name && is_literal(a, b->integer))
+        return number(lowering, 0);
+    return ir_binary(lowering->arena, kind, &ir_long_type, a, b);
+}
+
+const IrExpr *comparison(Lowering *lowering, IrExprKind kind, const IrExpr *a, const IrExpr *b)
+{
+    return ir_binary(lowering->arena, kind, &ir_int_type, a, b);
+}
+
+const IrExpr *extent_between(Lowering *lowering, const IrExpr *lower, const IrExpr *upper)
+{
+    return size_arithmetic(lowering, IR_SUBTRACT, upper,
+                           size_arithmetic(lowering, IR_SUBTRACT, lower, number(lowering, 1)));
+}
+
+const IrExpr *new_temporary(Lowering *lowering, const IrType *type)
+{
+    return ir_address(lowering->arena, ir_add_variable(&lowering->ir, "", type, STORAGE_TEMPORARY));
+}
+
+const IrExpr *freeze(Lowering *lowering, const IrExpr *value)
+{
+    if (value->kind == IR_INTEGER || value->kind == IR_ADDRESS)
+        return value;
+    const IrExpr *temporary = new_temporary(lowering, value->type);
+    ir_store(&lowering->ir, temporary, value);
+    return ir_load(lowering->arena, temporary);
+}
+
+Value unknown_value(void)
+{
+    return (Value){.rank = UNKNOWN_RANK};
+}
+
+Value scalar_value(Type type, const IrExpr *ir)
+{
+    return (Value){.type = type, .ir = ir};
+}
+
+Value integer_value(Lowering *lowering, const IrExpr *ir)
+{
+    return scalar_value(default_type(lowering->program, lowering->scope, BASE_INTEGER), ir);
+}
+
+const IrExpr *scalar_of(Lowering *lowering, const Value *value)
+{
+    if (value->ir)
+        return value->ir;
+    if (value->address && value->rank <= 0)
+        return ir_load(lowering->arena, value->address);
+    return ir_unknown(lowering->arena, ir_type_of(lowering, value->type));
+}
+
+const IrExpr *integer_of(Lowering *lowering, const Value *value)
+{
+    const IrExpr *scalar = scalar_of(lowering, value);
+    if (scalar->type->kind == TYPE_INTEGER)
+        return scalar;
+    if (scalar->type->kind == TYPE_UNKNOWN && scalar->kind == IR_LOAD)
+        return ir_unary(lowering->arena, IR_LOAD, &ir_int_type, scalar->a);
+    return ir_unknown(lowering->arena, &ir_int_type);
+}
+
+const IrExpr *converted(Lowering *lowering, const Value *value, Type type)
+{
+    const IrType *wanted = ir_type_of(lowering, type);
+    bool is_untyped = value->type.base == BASE_UNKNOWN;
+    const IrExpr *scalar = wanted->kind == TYPE_INTEGER && is_untyped ? integer_of(lowering, value)
+                                                                      : scalar_of(lowering, value);
+    const IrType *given = scalar->type;
+    if (wanted->kind == TYPE_REAL && (scalar->kind == IR_INTEGER || scalar->kind == IR_REAL))
+        return arena_new(lowering->arena, IrExpr, .kind = IR_REAL, .type = wanted,
+                         .real = scalar->kind == IR_REAL ? scalar->real : (double)scalar->integer,
+                         .imaginary = type.base == BASE_COMPLEX ? scalar->imaginary : 0);
+    if ((wanted->kind == given->kind && (wanted->data == given->data || !wanted->size)) ||
+        wanted->kind == TYPE_UNKNOWN || wanted->kind == TYPE_POINTER || given->kind == TYPE_POINTER)
+        return scalar;
+    if (wanted->kind == TYPE_REAL || (wanted->kind == TYPE_INTEGER && given->kind == TYPE_INTEGER))
+        return ir_unary(lowering->arena, IR_CAST, wanted, scalar);
+    return ir_unknown(lowering->arena, wanted);
+}
+
+const IrExpr *element_size(Lowering *lowering, Type type)
+{
+    // Fields go by name, so any stride keeps the elements of an array of records apart.
+    enum { RECORD_STRIDE = 1 << 10 };
+    int64_t size = type.base == BASE_DERIVED     ? RECORD_STRIDE
+                   : type.base == BASE_CHARACTER ? type.kind
+                                                 : ir_type_of(lowering, type)->size;
+    return size ? number(lowering, size) : unknown_number(lowering);
+}
+
+const IrExpr *element_count(Lowering *lowering, const Value *value)
+{
+    if (value->rank && !value->dimensions)
+        return unknown_number(lowering);
+    const IrExpr *count = number(lowering, 1);
+    for (int i = 0; i < value->rank; i++)
+        count = size_arithmetic(lowering, IR_MULTIPLY, count, value->dimensions[i].extent);
+    return count;
+}
+
+const IrExpr *byte_size(Lowering *lowering, const Value *value)
+{
+    return size_arithmetic(lowering, IR_MULTIPLY, element_count(lowering, value),
+                           element_size(lowering, value->type));
+}
+
+const IrExpr *shaped(Lowering *lowering, const IrExpr *address, const Value *like)
+{
+    Arena *arena = lowering->arena;
+    IrExpr *shape = arena_new(arena, IrExpr, .kind = IR_SHAPED, .a = address, .space = like->space,
+                              .type = ir_pointer_to(arena, ir_type_of(lowering, like->type)));
+    for (int i = 0; like->dimensions && i < like->rank; i++)
+        list_push(arena, &shape->extents, like->dimensions[i].extent);
+    if (!shape->extents.count)
+        list_push(arena, &shape->extents, unknown_number(lowering));
+    return shape;
+}
+
+const IrExpr *reference_to(Lowering *lowering, const Value *value)
+{
+    const IrExpr *nowhere = ir_unknown(lowering->arena, &ir_address_type);
+    if (value->rank == UNKNOWN_RANK)
+        return nowhere;
+    if (value->rank && (value->is_scattered || !value->address))
+        return shaped(lowering, nowhere, value);
+    if (value->address)
+        return value->address;
+    if (value->storage)
+        return nowhere;
+    const IrExpr *temporary = new_temporary(lowering, ir_type_of(lowering, value->type));
+    ir_store(&lowering->ir, temporary, scalar_of(lowering, value));
+    return temporary;
+}
+
+void forget(Lowering *lowering, const IrExpr *address)
+{
+    if (address)
+        ir_emit(&lowering->ir, (IrInstruction){.kind = IR_FORGET, .address = address});
+}
+
+void forget_contents(Lowering *lowering, const Value *value)
+{
+    if (value->rank == 0 && value->address && value->type.base != BASE_DERIVED)
+        ir_store(&lowering->ir, value->address,
+                 ir_unknown(lowering->arena, ir_type_of(lowering, value->type)));
+    else
+        forget(lowering, value->rank == 0 && value->address ? value->address : value->storage);
+}
+
+static void store_unknown(Lowering *lowering, const IrExpr *address)
+{
+    ir_store(&lowering->ir, address, ir_unknown(lowering->arena, address->type->target));
+}
+
+void forget_descriptor(Lowering *lowering, const Value *value)
+{
+    forget(lowering, value->storage);
+    if (!value->descriptor)
+        return;
+    store_unknown(lowering, value->descriptor->data);
+    store_unknown(lowering, value->descriptor->is_set);
+    for (int i = 0; i < value->rank; i++) {
+        store_unknown(lowering, value->descriptor->lower[i]);
+        store_unknown(lowering, value->descriptor->extent[i]);
+    }
+}

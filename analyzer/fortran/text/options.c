@@ -1,0 +1,105 @@
+#include "analyzer/fortran/text/options.h"
+
+#include "analyzer/fortran/text/words.h"
+#include "common/text.h"
+
+#include <string.h>
+
+static const char free_extensions[] = "f90 F90 f95 F95 f03 F03 f08 F08 f18 F18 cuf CUF";
+static const char fixed_extensions[] = "f F for FOR f77 F77 ftn FTN fpp FPP";
+
+static const char *extension_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot ? dot + 1 : "";
+}
+
+bool is_fortran_path(const char *path)
+{
+    return is_among(extension_of(path), free_extensions) ||
+           is_among(extension_of(path), fixed_extensions);
+}
+
+// The value of `-Ivalue` or `-I value`.
+static const char *value_of(const StringList *flags, size_t *index, const char *option)
+{
+    const char *flag = flags->items[*index];
+    if (!string_starts_with(flag, option))
+        return NULL;
+    if (flag[strlen(option)] || *index + 1 == flags->count)
+        return flag + strlen(option);
+    return flags->items[++*index];
+}
+
+static const char *as_definition(Arena *arena, const char *value)
+{
+    int name_length = (int)strcspn(value, "=");
+    const char *body = value[name_length] ? value + name_length + 1 : "1";
+    return string_format(arena, "%.*s %s", name_length, value, body);
+}
+
+static void undefine(Arena *arena, ReadOptions *options, const char *name)
+{
+    list_push(arena, &options->undefined, name);
+    size_t kept = 0, length = strlen(name);
+    list_each (const char *, definition, &options->definitions)
+        if (strcspn(*definition, " (") != length || !string_starts_with(*definition, name))
+            options->definitions.items[kept++] = *definition;
+    options->definitions.count = kept;
+}
+
+static void read_switch(Arena *arena, ReadOptions *options, const char *flag)
+{
+    if (is_among(flag, "-ffixed-form -Mfixed -fixed"))
+        options->form = SOURCE_FORM_FIXED;
+    else if (is_among(flag, "-ffree-form -Mfree -Mfreeform -free"))
+        options->form = SOURCE_FORM_FREE;
+    else if (is_among(flag, "-r8 -Mr8 -fdefault-real-8"))
+        options->default_real = 8;
+    else if (is_among(flag, "-i8 -fdefault-integer-8"))
+        options->default_integer = 8;
+    else if (string_starts_with(flag, "-acc") || string_equal(flag, "-fopenacc"))
+        list_push(arena, &options->definitions, "_OPENACC 201711");
+    else if (is_among(flag, "-mp -mp=gpu -fopenmp"))
+        list_push(arena, &options->definitions, "_OPENMP 202011");
+    else if (string_equal(flag, "-cuda") || string_starts_with(flag, "-Mcuda"))
+        list_push(arena, &options->definitions, "_CUDA 1");
+    else if (is_among(flag, "-stdpar -stdpar=gpu"))
+        options->manages_allocations = true;
+    else if (string_starts_with(flag, "-gpu=") || string_starts_with(flag, "-ta=")) {
+        options->manages_everything |= strstr(flag, "unified") && !strstr(flag, "nounified");
+        options->manages_allocations |=
+            options->manages_everything || (strstr(flag, "managed") && !strstr(flag, "nomanaged"));
+    }
+}
+
+ReadOptions options_of(Arena *arena, const Source *source)
+{
+    const char *extension = extension_of(source->path);
+    ReadOptions options = {.path = source->path,
+                           .form = is_among(extension, fixed_extensions) ? SOURCE_FORM_LIKELY_FIXED
+                                                                         : SOURCE_FORM_FREE,
+                           .may_guess = source->may_assume_macros,
+                           .default_real = 4,
+                           .default_integer = 4};
+    if (is_among(extension, "cuf CUF"))
+        read_switch(arena, &options, "-cuda");
+
+    const StringList *flags = &source->flags;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *value = value_of(flags, &i, "-I");
+        if (!value)
+            value = value_of(flags, &i, "-isystem");
+        if (value) {
+            list_push(arena, &options.include_folders, value);
+        } else if (string_starts_with(flags->items[i], "-D")) {
+            value = as_definition(arena, value_of(flags, &i, "-D"));
+            list_push(arena, &options.definitions, value);
+        } else if (string_starts_with(flags->items[i], "-U")) {
+            undefine(arena, &options, value_of(flags, &i, "-U"));
+        } else {
+            read_switch(arena, &options, flags->items[i]);
+        }
+    }
+    return options;
+}

@@ -1,0 +1,25 @@
+// What a source's name and compiler flags say about how to read it.
+#pragma once
+
+#include "analyzer/ir/source.h"
+
+typedef enum {
+    SOURCE_FORM_FREE,
+    SOURCE_FORM_FIXED,
+    SOURCE_FORM_LIKELY_FIXED, // by its extension, which the contents may overrule
+} SourceForm;
+
+typedef struct {
+    const char *path;
+    SourceForm form;
+    StringList include_folders;
+    StringList definitions; // each as it would follow `#define`
+    StringList undefined;
+    bool may_guess; // at macros and include folders: no build has said what they are
+    int default_real, default_integer; // kinds
+    bool manages_allocations;          // `allocate` gives managed memory
+    bool manages_everything;           // and the device can reach other variables too
+} ReadOptions;
+
+bool is_fortran_path(const char *path);
+ReadOptions options_of(Arena *arena, const Source *source);
