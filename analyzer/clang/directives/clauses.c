@@ -53,9 +53,9 @@ static const Token *find_colon(const Token *token)
 {
     for (int questions = 0;; token++) {
         token = token_find(token, "? :");
-        if (token_is(token, "?"))
+        if (token_spells(token, "?"))
             questions++;
-        else if (!token_is(token, ":") || questions-- == 0)
+        else if (!token_spells(token, ":") || questions-- == 0)
             return token;
     }
 }
@@ -67,7 +67,7 @@ static const char *text_or_null(Arena *arena, const Token *first, const Token *e
 
 static bool is_section(const Token *token)
 {
-    return token_is(token, "[") && token_is(find_colon(token + 1), ":");
+    return token_spells(token, "[") && token_spells(find_colon(token + 1), ":");
 }
 
 // operand: base section*
@@ -80,7 +80,7 @@ static bool read_operand(Arena *arena, const Token *first, const Token *end, Dat
     for (; token < end && is_section(token) && operand->rank < RANK_LIMIT;
          token = token_after_group(token)) {
         const Token *colon = find_colon(token + 1), *stop = find_colon(colon + 1);
-        if (!token_is(stop, "]")) // a stride
+        if (!token_spells(stop, "]")) // a stride
             return false;
         operand->sections[operand->rank++] =
             (Section){text_or_null(arena, token + 1, colon), text_or_null(arena, colon + 1, stop)};
@@ -92,10 +92,10 @@ static bool read_operand(Arena *arena, const Token *first, const Token *end, Dat
 static void read_list(Arena *arena, Directive *directive, const Token *opener, DataOperand model)
 {
     const Token *first = opener + 1, *colon = find_colon(first);
-    if (token_is(colon, ":")) {
+    if (token_spells(colon, ":")) {
         // As a modifier, `present` only adds a check to the map type.
         for (; first < colon; first = token_after_group(first))
-            if (token_is(opener - 1, "map") && !token_is(first, "present"))
+            if (token_spells(opener - 1, "map") && !token_spells(first, "present"))
                 find_map(first, &model.map);
         first = colon + 1;
     }
@@ -106,7 +106,7 @@ static void read_list(Arena *arena, Directive *directive, const Token *opener, D
             list_push(arena, &directive->operands, operand);
         else
             directive->is_incomplete = true;
-        if (!token_is(end, ","))
+        if (!token_spells(end, ","))
             return;
         first = end + 1;
     }
@@ -114,19 +114,19 @@ static void read_list(Arena *arena, Directive *directive, const Token *opener, D
 
 static void read_clause(Arena *arena, Directive *directive, const Token *name, bool is_openacc)
 {
-    const Token *opener = token_is(name + 1, "(") ? name + 1 : NULL;
+    const Token *opener = token_spells(name + 1, "(") ? name + 1 : NULL;
     DataOperand model = {.map = MAP_TO_FROM};
-    if (opener && token_is(name, "if")) {
+    if (opener && token_spells(name, "if")) {
         const Token *colon = find_colon(opener + 1);
-        directive->condition =
-            text_or_null(arena, (token_is(colon, ":") ? colon : opener) + 1, token_closer(opener));
+        directive->condition = text_or_null(arena, (token_spells(colon, ":") ? colon : opener) + 1,
+                                            token_closer(opener));
     } else if (opener && token_is_among(name, "use_device use_device_ptr use_device_addr")) {
         read_list(arena, directive, opener, (DataOperand){.is_use_device = true});
     } else if (opener && is_openacc && directive->construct == CONSTRUCT_UPDATE &&
                token_is_among(name, "device self host")) {
         read_list(arena, directive, opener,
-                  (DataOperand){.map = token_is(name, "device") ? MAP_TO : MAP_FROM});
-    } else if (opener && (token_is(name, "map") || find_map(name, &model.map))) {
+                  (DataOperand){.map = token_spells(name, "device") ? MAP_TO : MAP_FROM});
+    } else if (opener && (token_spells(name, "map") || find_map(name, &model.map))) {
         read_list(arena, directive, opener, model);
     } else if (directive->construct != CONSTRUCT_COMPUTE && !token_is_among(name, harmless_words)) {
         directive->is_incomplete = true; // a macro, perhaps
@@ -153,9 +153,9 @@ bool directive_read(Arena *arena, const Token *first, Directive *directive)
         return false;
     bool if_present = false;
     for (; token->kind; token = token_after_group(token)) {
-        if_present |= token_is(token, "if_present");
+        if_present |= token_spells(token, "if_present");
         if (token->kind == TOKEN_NAME)
-            read_clause(arena, directive, token, token_is(first, "acc"));
+            read_clause(arena, directive, token, token_spells(first, "acc"));
     }
     list_each (DataOperand, operand, &directive->operands)
         operand->is_surely_present = if_present;

@@ -51,11 +51,11 @@ static void declare_names(Directives *directives, const Token *token, const Toke
 // `section` is that of the code after the directive.
 static void note_openmp_declaration(Rewriter *rewriter, const Token *first, uint32_t section)
 {
-    if (token_is(first + 1, "requires"))
+    if (token_spells(first + 1, "requires"))
         rewriter->directives->has_unified_memory |=
             token_find(first, "unified_shared_memory")->kind;
-    const Token *word = first + 1 + token_is(first + 1, "begin");
-    if (!token_is(word, "declare") || !token_is(word + 1, "target"))
+    const Token *word = first + 1 + token_spells(first + 1, "begin");
+    if (!token_spells(word, "declare") || !token_spells(word + 1, "target"))
         return;
     declare_names(rewriter->directives, word + 2, NULL);
     const Token *token = rewriter->file->code;
@@ -69,14 +69,14 @@ static void rewrite(Rewriter *rewriter, const Token *first, const char *start, c
 {
     Directives *directives = rewriter->directives;
     Directive directive;
-    if (token_is(first, "omp"))
+    if (token_spells(first, "omp"))
         note_openmp_declaration(rewriter, first, section);
     if (!directive_read(directives->arena, first, &directive))
         return;
     if (directive.construct == CONSTRUCT_DECLARE) {
         declare_names(directives, first + 2, NULL);
         Outline outline =
-            outline_of(directives->arena, survey_visit(rewriter->survey, rewriter->file));
+            outline_from(directives->arena, survey_visit(rewriter->survey, rewriter->file));
         const Item *item = outline_item_at(&outline, start);
         if (!item || item->kind != ITEM_FUNCTION)
             return;
@@ -98,15 +98,16 @@ static const Token *expand(Arena *arena, const Macro *macro, const Token *opener
     Text text = {.arena = arena};
     for (const Token *token = macro->body; token->kind; token++) {
         const Token *parameter = macro->parameters + 1, *argument = opener + 1;
-        const char *name = token_is(token, "__VA_ARGS__") ? "..." : token_text(arena, token);
-        while (parameter->kind && !token_is(parameter, name) && token_is(parameter + 1, ",")) {
+        const char *name = token_spells(token, "__VA_ARGS__") ? "..." : token_text(arena, token);
+        while (parameter->kind && !token_spells(parameter, name) &&
+               token_spells(parameter + 1, ",")) {
             parameter += 2;
             argument = token_find(argument, ",");
-            argument += token_is(argument, ",");
+            argument += token_spells(argument, ",");
         }
-        if (token->kind == TOKEN_NAME && token_is(parameter, name))
+        if (token->kind == TOKEN_NAME && token_spells(parameter, name))
             name = tokens_text(arena, argument, token_find(argument, *name == '.' ? "" : ","));
-        text_printf(&text, "%s ", token_is(token, "#") ? "" : name);
+        text_printf(&text, "%s ", token_spells(token, "#") ? "" : name);
     }
     return tokens_of(arena, text_string(&text));
 }
@@ -115,22 +116,22 @@ static const Token *expand(Arena *arena, const Macro *macro, const Token *opener
 static const Token *pragma_made_by(const Rewriter *rewriter, const Token *name, int depth)
 {
     Arena *arena = rewriter->directives->arena;
-    if (name->kind != TOKEN_NAME || !token_is(name + 1, "("))
+    if (name->kind != TOKEN_NAME || !token_spells(name + 1, "("))
         return NULL;
     const Macros *macros = &rewriter->survey->macros;
-    if (token_is(name, "_Pragma")) {
+    if (token_spells(name, "_Pragma")) {
         const Token *operand = name + 2;
         if (operand->kind == TOKEN_STRING)
             return unquoted(arena, operand);
         // Anything else is a macro that makes the string.
-        while (macros_find(macros, operand) && token_is(operand + 1, "("))
+        while (macros_find(macros, operand) && token_spells(operand + 1, "("))
             operand += 2;
         return tokens_of(arena, tokens_text(arena, operand, token_closer(operand - 1)));
     }
     const Macro *macro = macros_find(macros, name);
     if (!macro || !macro->parameters || depth == EXPANSION_LIMIT || !macro->body->kind ||
-        !token_is(macro->body + 1, "(") || token_after_group(macro->body + 1)->kind ||
-        !(token_is(macro->body, "_Pragma") || macros_find(macros, macro->body)))
+        !token_spells(macro->body + 1, "(") || token_after_group(macro->body + 1)->kind ||
+        !(token_spells(macro->body, "_Pragma") || macros_find(macros, macro->body)))
         return NULL;
     return pragma_made_by(rewriter, expand(arena, macro, name + 1), depth + 1);
 }
@@ -140,7 +141,7 @@ static void rewrite_operators(Rewriter *rewriter, const Token *token)
     for (; token->kind; token++) {
         const Token *words = pragma_made_by(rewriter, token, 0);
         if (words && token_closer(token + 1)->kind)
-            rewrite(rewriter, words, token->start, token_end(token_closer(token + 1)),
+            rewrite(rewriter, words, token->start, token_stop(token_closer(token + 1)),
                     token->section);
     }
 }
@@ -149,13 +150,14 @@ static void rewrite_file(Rewriter *rewriter)
 {
     list_each (const ControlLine, line, &rewriter->file->controls) {
         const Token *keyword = line->keyword;
-        if (token_is(keyword, "pragma"))
+        if (token_spells(keyword, "pragma"))
             rewrite(rewriter, keyword + 1, line->start, line->end, keyword->section + 1);
-        if (!token_is(keyword, "define") || !keyword[1].kind)
+        if (!token_spells(keyword, "define") || !keyword[1].kind)
             continue;
         // A macro that is one pragma made of its arguments is rewritten where it is used.
         Macro macro = macro_read(keyword + 1);
-        bool is_one_call = macro.parameters && macro.body->kind && token_is(macro.body + 1, "(") &&
+        bool is_one_call = macro.parameters && macro.body->kind &&
+                           token_spells(macro.body + 1, "(") &&
                            !token_after_group(macro.body + 1)->kind;
         if (!is_one_call)
             rewrite_operators(rewriter, macro.body);

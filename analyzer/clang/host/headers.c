@@ -101,7 +101,8 @@ static const Provider std_providers[] = {
     {"map", "map"},
     {"unordered_map", "unordered_map"},
     {"chrono", "chrono"},
-    {"random", "mt19937 random_device uniform_* normal_distribution"},
+    {"random", "mt19937 random_device uniform_int_distribution uniform_real_distribution "
+               "normal_distribution"},
     {"type_traits", "is_same* enable_if* conditional*"},
 };
 
@@ -162,7 +163,7 @@ const char *header_of_c_name(const Token *name)
     const Routine *routine = header ? NULL : routine_at(name);
     if (routine)
         return routine->api == API_LEGACY ? "cublas.h" : "cublas_v2.h";
-    return token_is(name, "thrust") ? "thrust/device_vector.h" : header;
+    return token_spells(name, "thrust") ? "thrust/device_vector.h" : header;
 }
 
 const char *header_of_std_name(const Token *name)

@@ -52,7 +52,7 @@ static bool is_read_at(const Audit *audit, const SourceFile *file, const Token *
 static bool is_read(const Audit *audit, const CallSite *site)
 {
     return is_read_at(audit, site->file, site->name) ||
-           (token_is(site->name - 1, "::") && is_read_at(audit, site->file, site->name - 1));
+           (token_spells(site->name - 1, "::") && is_read_at(audit, site->file, site->name - 1));
 }
 
 // The outermost arm around the site that is chosen no more surely than `truth`.
@@ -71,7 +71,7 @@ static const Branch *hiding_branch(const Audit *audit, const CallSite *site, Tru
 
 static const char *describe_branch(Arena *arena, const Branch *branch)
 {
-    bool is_else = branch->earlier && token_is(branch->line->keyword, "else");
+    bool is_else = branch->earlier && token_spells(branch->line->keyword, "else");
     const char *line =
         tokens_text(arena, (is_else ? branch->earlier : branch)->line->keyword, NULL);
     return string_format(arena, "behind %s`#%.*s%s`", is_else ? "the `#else` of " : "",
@@ -81,12 +81,13 @@ static const char *describe_branch(Arena *arena, const Branch *branch)
 static bool is_in_template(Audit *audit, const CallSite *site)
 {
     if (audit->outlined != site->file)
-        audit->outline = outline_of(audit->arena, survey_visit(audit->survey, site->file));
+        audit->outline = outline_from(audit->arena, survey_visit(audit->survey, site->file));
     audit->outlined = site->file;
     const Item *item = outline_item_at(&audit->outline, site->name->start);
     for (const Token *token = item ? item->first : NULL; token && token->start < site->name->start;
          token++)
-        if (token_is(token, "template") && token_is(token + 1, "<") && !token_is(token + 2, ">"))
+        if (token_spells(token, "template") && token_spells(token + 1, "<") &&
+            !token_spells(token + 2, ">"))
             return true;
     return false;
 }

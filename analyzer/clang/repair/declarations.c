@@ -50,7 +50,7 @@ static bool is_used_as_type(const Token *name)
     const Token *next = name + 1;
     bool starts_statement = !name[-1].kind || token_is_among(name - 1, "; { } const");
     if (token_is_among(name - 1, "public private protected new using typedef") ||
-        (token_is(name - 1, "<") && token_is_among(next, "> >>") &&
+        (token_spells(name - 1, "<") && token_is_among(next, "> >>") &&
          token_is_among(name - 2, "vector shared_ptr unique_ptr")))
         return true;
     if (next->kind == TOKEN_NAME)
@@ -77,9 +77,7 @@ static const char *type_declaration(Repairs *repairs, const char *name, UseList 
         return string_format(repairs->arena, "typedef long %s;", name);
     if (!is_cxx(repairs))
         return string_format(repairs->arena, "typedef __tidy_unknown %s;", name);
-    return string_format(repairs->arena,
-                         "%sstruct %s : __tidy_unknown { using __tidy_unknown::__tidy_unknown; "
-                         "using __tidy_unknown::operator=; };",
+    return string_format(repairs->arena, "%s__TIDY_TYPE(%s);",
                          is_template ? "template <class...> " : "", name);
 }
 
@@ -126,10 +124,10 @@ void guess_type(Repairs *repairs, const ParseError *error)
                    error_says(error, "no type named");
     list_each (const Use, use, &uses) {
         const Token *token = use->token;
-        bool has_type_argument = token_is(token + 1, "<") && token[2].kind == TOKEN_NAME &&
+        bool has_type_argument = token_spells(token + 1, "<") && token[2].kind == TOKEN_NAME &&
                                  token_is_among(token + 3, "> >>");
-        is_template |= has_type_argument && !token_is(token + 4, "(");
-        is_type |= is_template || (!token_is(token - 1, "using") && is_used_as_type(token));
+        is_template |= has_type_argument && !token_spells(token + 4, "(");
+        is_type |= is_template || (!token_spells(token - 1, "using") && is_used_as_type(token));
     }
     if (!is_type)
         return;
@@ -149,7 +147,7 @@ static const char *variable_type(Arena *arena, const char *c_type, bool is_deref
     for (const Token *token = tokens_of(arena, c_type); token->kind; token++)
         if (token_is_among(token, "* ["))
             stars++;
-        else if (token->kind == TOKEN_NAME && !token_is(token, "const"))
+        else if (token->kind == TOKEN_NAME && !token_spells(token, "const"))
             text_printf(&type, "%s ", token_text(arena, token));
     if (stars < 0 || (stars == 0 && string_equal(text_string(&type), "void ")))
         return NULL;
@@ -165,10 +163,10 @@ static const char *type_by_contract(Arena *arena, const Use *use)
         return NULL;
     while (token_is_among(first - 1, ". ->") && first[-2].kind == TOKEN_NAME)
         first -= 2;
-    bool is_address = token_is(first - 1, "&"), is_indexed = token_is(next, "[");
+    bool is_address = token_spells(first - 1, "&"), is_indexed = token_spells(next, "[");
     const Token *before = first - 1 - is_address;
     const Param *param = &routine->params[use->argument];
-    if (!token_is(before, ",") && before != use->callee + 1)
+    if (!token_spells(before, ",") && before != use->callee + 1)
         return NULL;
     const char *type = variable_type(arena, param->c_type, is_address);
     return type && is_indexed ? string_format(arena, "%s*", type) : type;
@@ -184,7 +182,7 @@ static const char *value_type(Repairs *repairs, UseList uses)
         bool is_passed = use->callee && token_is_among(use->callee, "cu* malloc calloc");
         bool is_allocated =
             is_passed && use->argument == 0 && token_starts_with(use->callee, "cudaMalloc");
-        is_pointer |= is_allocated || (is_passed && token_is(use->token - 1, "(")) ||
+        is_pointer |= is_allocated || (is_passed && token_spells(use->token - 1, "(")) ||
                       token_is_among(use->token + 1, "[ ->");
         is_count |= is_passed && (token_is_among(use->token + 1, "* / -") ||
                                   token_is_among(use->token - 1, "* / + -"));
@@ -207,7 +205,7 @@ static void guess_member(Repairs *repairs, const char *name)
     bool is_static = false;
     UseList uses = repairs_uses(repairs, name);
     list_each (const Use, use, &uses)
-        is_static |= token_is(use->token - 1, "::") && is_cxx(repairs);
+        is_static |= token_spells(use->token - 1, "::") && is_cxx(repairs);
     repairs_guess(repairs, &repairs->members, string_format(repairs->arena, ".%s", name),
                   string_format(repairs->arena, "%s%s%s;", is_static ? "static " : "", type, name));
     repairs_doubt(repairs, name);
@@ -246,7 +244,7 @@ void guess_value(Repairs *repairs, const ParseError *error)
         return;
     bool is_function = false;
     list_each (const Use, use, &uses)
-        is_function |= token_is(use->token + 1, "(") && !token_is_among(use->token - 1, ". ->");
+        is_function |= token_spells(use->token + 1, "(") && !token_is_among(use->token - 1, ". ->");
     if (is_cxx(repairs) && (is_function || is_ever_before(uses, "<<<")))
         declare(repairs, error,
                 string_format(arena, "template <class... E, class... A> %s %s(A &&...);",

@@ -14,7 +14,7 @@ const Outline *repairs_outline(Repairs *repairs, const SourceFile *file)
         const Visit *visit = survey_visit(repairs->parser->configuration.survey, file);
         outline = arena_new(repairs->arena, Outline, .code = tokens_of(repairs->arena, ""));
         if (visit)
-            *outline = outline_of(repairs->arena, visit);
+            *outline = outline_from(repairs->arena, visit);
         table_put(&repairs->outlines, file->path, outline);
     }
     return outline;
@@ -26,13 +26,13 @@ static void index_uses(Repairs *repairs, const Token *token)
     LIST(Use) around = {0};
     Use here = {0};
     for (; token->kind; token++) {
-        if (token_is(token, "(")) {
+        if (token_spells(token, "(")) {
             list_push(arena, &around, here);
-            if (token[-1].kind == TOKEN_NAME && !token_is(token - 1, "sizeof"))
+            if (token[-1].kind == TOKEN_NAME && !token_spells(token - 1, "sizeof"))
                 here = (Use){.callee = token - 1};
-        } else if (token_is(token, ")") && around.count > 0) {
+        } else if (token_spells(token, ")") && around.count > 0) {
             here = around.items[--around.count];
-        } else if (token_is(token, ",")) {
+        } else if (token_spells(token, ",")) {
             here.argument++;
         } else if (token->kind == TOKEN_NAME) {
             UseList *uses = table_find(&repairs->uses, token->start, token->length);
@@ -51,7 +51,7 @@ UseList repairs_uses(Repairs *repairs, const char *name)
             const SourceFile *file = (*visit)->file;
             index_uses(repairs, repairs_outline(repairs, file)->code);
             list_each (const ControlLine, line, &file->controls)
-                if (token_is(line->keyword, "define") && line->keyword[1].kind &&
+                if (token_spells(line->keyword, "define") && line->keyword[1].kind &&
                     branch_is_active((*visit)->branches[line->keyword->section]))
                     index_uses(repairs, macro_read(line->keyword + 1).body);
         }

@@ -30,7 +30,7 @@ static void wrap_statements(Repairs *repairs, SourceFile *file, const Item *item
         return;
     const char *number =
         repairs->wrappers++ ? string_format(repairs->arena, "_%d", repairs->wrappers) : "";
-    const char *start = first->first->start, *stop = token_end(last[-1].last);
+    const char *start = first->first->start, *stop = token_stop(last[-1].last);
     repairs_change(repairs, file, start, start,
                    string_format(repairs->arena, "static int top_level_code%s(void){", number));
     repairs_change(repairs, file, stop, stop, ";}");
@@ -41,9 +41,9 @@ void repair_fragment(Repairs *repairs, const ParseError *error)
     const Token *token = error->token;
     if (!token)
         return;
-    if (token_is(token, "...") && token_is_among(token - 1, "; { }")) {
+    if (token_spells(token, "...") && token_is_among(token - 1, "; { }")) {
         // "And so on": what was left out may have done anything.
-        repairs_change(repairs, error->file, token->start, token_end(token),
+        repairs_change(repairs, error->file, token->start, token_stop(token),
                        "(void)__tidy_omitted;");
         repairs_guess(repairs, &repairs->declarations, "__tidy_omitted",
                       "extern int __tidy_omitted;");
@@ -57,13 +57,13 @@ void repair_fragment(Repairs *repairs, const ParseError *error)
 static const Token *owner_of(const Item *item)
 {
     const Token *name = token_find(item->first, "( operator") - 1;
-    name -= token_is(name - 1, "~") || token_is(name + 1, "operator");
-    const Token *colons = token_is(name, "::") ? name : name - 1;
-    if (name <= item->first || colons <= item->first || !token_is(colons, "::"))
+    name -= token_spells(name - 1, "~") || token_spells(name + 1, "operator");
+    const Token *colons = token_spells(name, "::") ? name : name - 1;
+    if (name <= item->first || colons <= item->first || !token_spells(colons, "::"))
         return NULL;
     const Token *owner = colons - 1;
-    if (token_is(owner, ">")) {
-        while (owner > item->first && !token_is(owner, "<"))
+    if (token_spells(owner, ">")) {
+        while (owner > item->first && !token_spells(owner, "<"))
             owner--;
         owner--;
     }
@@ -75,17 +75,17 @@ static const Token *owner_of(const Item *item)
 static void wrap_method(Repairs *repairs, SourceFile *file, const Item *item, const Token *owner)
 {
     const Token *first = owner, *colons = token_find(owner, "::");
-    while (first - 2 > item->first && token_is(first - 1, "::"))
+    while (first - 2 > item->first && token_spells(first - 1, "::"))
         first -= 2;
-    const char *start = item->first->start, *end = token_end(item->last);
+    const char *start = item->first->start, *end = token_stop(item->last);
     repairs_change(repairs, file, start, start,
                    string_format(repairs->arena,
                                  "inline namespace __tidy_%d{struct %s_:__tidy_unknown{",
                                  ++repairs->wrappers, token_text(repairs->arena, owner)));
-    repairs_change(repairs, file, first->start, token_end(colons), "");
-    const Token *name = colons + 1 + token_is(colons + 1, "~");
-    if (token_is(name, token_text(repairs->arena, owner)))
-        repairs_change(repairs, file, token_end(name), token_end(name), "_");
+    repairs_change(repairs, file, first->start, token_stop(colons), "");
+    const Token *name = colons + 1 + token_spells(colons + 1, "~");
+    if (token_spells(name, token_text(repairs->arena, owner)))
+        repairs_change(repairs, file, token_stop(name), token_stop(name), "_");
     repairs_change(repairs, file, end, end, "};}");
 }
 
@@ -94,7 +94,7 @@ void wrap_orphan_methods(Repairs *repairs, const char *class_name)
     list_each (Visit *, visit, &repairs->parser->configuration.survey->visits)
         list_each (const Item, item, &repairs_outline(repairs, (*visit)->file)->items) {
             const Token *owner = item->kind == ITEM_FUNCTION ? owner_of(item) : NULL;
-            if (owner && token_is(owner, class_name))
+            if (owner && token_spells(owner, class_name))
                 wrap_method(repairs, (*visit)->file, item, owner);
         }
 }

@@ -27,7 +27,7 @@ static void note_optional_headers(Arena *arena, const SourceFile *file, Table *o
 {
     list_each (const ControlLine, line, &file->controls)
         for (const Token *token = line->keyword; token->kind; token++) {
-            bool is_test = token_is(token, "__has_include") && token_is(token + 1, "(");
+            bool is_test = token_spells(token, "__has_include") && token_spells(token + 1, "(");
             const char *name = is_test ? header_name(arena, token + 2) : NULL;
             if (name)
                 table_put(optional, name, optional);
@@ -91,7 +91,7 @@ void repairs_imply_header(Repairs *repairs, const char *header)
 static void imply_all_headers(Repairs *repairs, const SourceFile *file)
 {
     for (const Token *token = repairs_outline(repairs, file)->code; token->kind; token++) {
-        if (token_is(token, "std") && token_is(token + 1, "::"))
+        if (token_spells(token, "std") && token_spells(token + 1, "::"))
             repairs_imply_header(repairs, header_of_std_name(token + 2));
         else if (token_is_among(token, "cu* CUBLAS_* Cblas* thrust malloc printf fprintf"))
             repairs_imply_header(repairs, header_of_c_name(token));
@@ -104,7 +104,7 @@ void repair_missing_include(Repairs *repairs, const ParseError *error)
     size_t implied = repairs->parser->implied_headers.count;
     if (!error->file)
         return;
-    if (error_is_undeclared_name(error) && token_is(name, "std")) {
+    if (error_is_undeclared_name(error) && token_spells(name, "std")) {
         imply_all_headers(repairs, error->file);
     } else if (error_is_undeclared_name(error)) {
         // Only a call in the text shows which of the two APIs a routine's name is from.

@@ -49,17 +49,17 @@ static MacroUses summarise(UseList uses)
     MacroUses summary = {.is_always_statement = true};
     list_each (const Use, use, &uses) {
         const Token *opener = use->token + 1;
-        if (!token_is(opener, "("))
+        if (!token_spells(opener, "("))
             continue;
         const Token *after = token_after_group(opener);
         const Token *operator = token_find(opener + 1, "== != < <= > >= && || ,");
         bool is_condition =
-            token_is(opener + 1, "!") || (operator->kind && !token_is_among(operator, ", )"));
+            token_spells(opener + 1, "!") || (operator->kind && !token_is_among(operator, ", )"));
         summary.takes_condition |= is_condition;
         summary.takes_status |= !is_condition && token_is_among(opener + 1, "cu* nccl* nvrtc*") &&
-                                token_is(opener + 2, "(");
-        summary.is_streamed_to |= token_is(after, "<<");
-        summary.has_block |= token_is(after, "{");
+                                token_spells(opener + 2, "(");
+        summary.is_streamed_to |= token_spells(after, "<<");
+        summary.has_block |= token_spells(after, "{");
         summary.is_always_statement &=
             !use->token[-1].kind || token_is_among(use->token - 1, "; { } ) : else");
     }
@@ -106,10 +106,10 @@ static bool decorates_declaration(const Token *token)
     if (next->kind != TOKEN_NAME)
         return false;
     if (token_is_among(token - 1, "void char int long float double bool"))
-        return token_is(next + 1, "(");
+        return token_spells(next + 1, "(");
     if (token_is_among(token - 1, "class struct"))
         return token_is_among(next + 1, "{ : final");
-    return !token_is(next, "const") &&
+    return !token_spells(next, "const") &&
            (token_is_among(next, type_words) || next[1].kind == TOKEN_NAME ||
             token_is_among(next + 1, "* & :: <"));
 }
@@ -118,11 +118,11 @@ static bool decorates_declaration(const Token *token)
 static bool guess_declaring_macro(Repairs *repairs, const ParseError *error)
 {
     const Token *first = error->item->first;
-    if (!is_unknown_macro(repairs, first) || !token_is(first + 1, "(") ||
+    if (!is_unknown_macro(repairs, first) || !token_spells(first + 1, "(") ||
         error->token > token_after_group(first + 1) || token_is_among(first + 2, "cu*"))
         return false;
     const char *name = token_text(repairs->arena, first);
-    if (!token_is(token_after_group(first + 1), "{"))
+    if (!token_spells(token_after_group(first + 1), "{"))
         return define(repairs, name, "(...)");
     repairs_doubt(repairs, name);
     return define(repairs, name,
@@ -139,9 +139,15 @@ void guess_macro(Repairs *repairs, const ParseError *error)
         const Token *token = tokens_of(repairs->arena, error->name);
         guess_statement_macro(repairs, token, error->name);
         UseList uses = repairs_uses(repairs, error->name);
-        list_each (const Use, use, &uses)
+        list_each (const Use, use, &uses) {
             if (token_is_capitals(token) && decorates_declaration(use->token))
                 define(repairs, error->name, "");
+            // In `LOG(INFO) << x`, clang complains only of INFO.
+            if (use->callee && is_unknown_macro(repairs, use->callee) &&
+                token_spells(use->token + 1, ")") && token_spells(use->token + 2, "<<"))
+                guess_statement_macro(repairs, use->callee,
+                                      token_text(repairs->arena, use->callee));
+        }
     } else if (error_says(error, "expected") || error_says(error, "variable has incomplete type")) {
         for (const Token *token = error->token; token->kind && token >= error->token - 1; token--)
             if (is_unknown_macro(repairs, token) && decorates_declaration(token))

@@ -91,7 +91,7 @@ static void try_cxx(Repairs *repairs, const ParseError *error)
     if (parser->project->language != LANGUAGE_C || !token ||
         !(error_says(error, "must use 'struct' tag") ||
           error_says(error, "C does not support default") ||
-          (error_says(error, "expected") && token_is(token, "&")) ||
+          (error_says(error, "expected") && token_spells(token, "&")) ||
           (error_is_undeclared_name(error) && word_is_among(error->name, "nullptr constexpr"))))
         return;
     parser->project->language = LANGUAGE_CXX;

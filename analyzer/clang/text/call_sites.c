@@ -7,8 +7,8 @@ enum { MACRO_DEPTH_LIMIT = 8 };
 
 static int count_arguments(const Token *opener)
 {
-    int count = !token_is(opener + 1, ")");
-    for (const Token *token = opener; token = token_find(token + 1, ","), token_is(token, ",");)
+    int count = !token_spells(opener + 1, ")");
+    for (const Token *token = opener; token = token_find(token + 1, ","), token_spells(token, ",");)
         count++;
     return count;
 }
@@ -19,17 +19,18 @@ const Routine *routine_at(const Token *name)
     if (!token_starts_with(name, "cublas") || name->length >= sizeof spelling)
         return NULL;
     snprintf(spelling, sizeof spelling, "%.*s", (int)name->length, name->start);
-    const Routine *routine =
-        token_is(name + 1, "(") ? routine_by_spelling(spelling, count_arguments(name + 1)) : NULL;
+    const Routine *routine = token_spells(name + 1, "(")
+                                 ? routine_by_spelling(spelling, count_arguments(name + 1))
+                                 : NULL;
     for (size_t i = 0; i < routine_count && !routine; i++)
-        if (token_is(name, routines[i].spelling) && routines[i].api != API_LEGACY)
+        if (token_spells(name, routines[i].spelling) && routines[i].api != API_LEGACY)
             routine = &routines[i];
     return routine ? routine : routine_by_symbol(spelling);
 }
 
 bool token_is_called(const Token *name)
 {
-    if (!token_is(name + 1, "("))
+    if (!token_spells(name + 1, "("))
         return false;
     // No argument starts with `const` or with two names, and a parameter mostly does.
     const Token *first = name + 2;
@@ -51,7 +52,7 @@ typedef struct {
 
 static bool is_pasted_routine(const Token *token)
 {
-    return token_starts_with(token, "cublas") && token_is(token + 1, "##");
+    return token_starts_with(token, "cublas") && token_spells(token + 1, "##");
 }
 
 static void look_at(Finder *finder, SourceFile *file, const Token *token, const Token *macro)
@@ -62,7 +63,7 @@ static void look_at(Finder *finder, SourceFile *file, const Token *token, const 
     if (!site.through && !site.routine && !is_pasted_routine(token))
         return;
     bool is_whole_call = site.through && !macro_read(site.through->macro).parameters &&
-                         token_is(site.through->name + 1, "(");
+                         token_spells(site.through->name + 1, "(");
     if ((!macro && !is_whole_call && !token_is_called(token)) ||
         table_find(&finder->seen, &token, sizeof token))
         return;
@@ -88,7 +89,7 @@ static void look_through(Finder *finder, SourceFile *file, const Token *first, c
 static void look_in_macros(Finder *finder, SourceFile *file)
 {
     list_each (const ControlLine, line, &file->controls)
-        if (token_is(line->keyword, "define") && line->keyword[1].kind == TOKEN_NAME)
+        if (token_spells(line->keyword, "define") && line->keyword[1].kind == TOKEN_NAME)
             look_through(finder, file, macro_read(line->keyword + 1).body, line->keyword + 1);
 }
 

@@ -76,12 +76,12 @@ static bool is_settled(const Search *search, const char *macro)
 static const char *definition_for(Arena *arena, const Token *name)
 {
     if (token_is_among(name, "_OPENACC _OPENMP"))
-        return token_is(name, "_OPENACC") ? OPENACC_MACRO : OPENMP_MACRO;
+        return token_spells(name, "_OPENACC") ? OPENACC_MACRO : OPENMP_MACRO;
     if (!token_is_among(name + 1, "== >= >") ||
         (name[2].kind != TOKEN_NUMBER && name[2].kind != TOKEN_NAME))
         return token_text(arena, name);
     return string_format(arena, "%s=%s%s", token_text(arena, name), token_text(arena, name + 2),
-                         token_is(name + 1, ">") ? "+1" : "");
+                         token_spells(name + 1, ">") ? "+1" : "");
 }
 
 static void add_candidate(Search *search, StringList *candidates, const char *macro)
@@ -102,7 +102,7 @@ static void add_sources_of(Search *search, StringList *candidates, const Token *
     const char *spelling = token_text(search->arena, name);
     list_each (Visit *, visit, &search->chosen.survey->visits)
         list_each (const ControlLine, line, &(*visit)->file->controls)
-            if (token_is(line->keyword, "define") && token_is(line->keyword + 1, spelling))
+            if (token_spells(line->keyword, "define") && token_spells(line->keyword + 1, spelling))
                 add_candidates(search, candidates, (*visit)->branches[line->keyword->section],
                                depth + 1);
 }
@@ -163,10 +163,10 @@ static void uncover_all(Search *search)
 
 static bool starts_offload_directive(const Token *token, const Branch *branch)
 {
-    if (token_is(token, "pragma"))
-        return token_is(token + 1, "acc") ||
-               (token_is(token + 1, "omp") && token_is(token + 2, "target"));
-    if (!token_is(token, "_Pragma") || !token_is(token + 1, "("))
+    if (token_spells(token, "pragma"))
+        return token_spells(token + 1, "acc") ||
+               (token_spells(token + 1, "omp") && token_spells(token + 2, "target"));
+    if (!token_spells(token, "_Pragma") || !token_spells(token + 1, "("))
         return false;
     if (token[2].kind == TOKEN_STRING)
         return token_starts_with(token + 2, "\"acc ") ||

@@ -7,8 +7,8 @@
 // `__device__` alone proves nothing: the toolkit defines it away for host compilers.
 static bool needs_cuda(const Survey *survey, const Token *token)
 {
-    return (token_is(token, "<<<") && !token_is(token - 1, "operator")) ||
-           (token_is(token, "__global__") && !macros_find(&survey->macros, token));
+    return (token_spells(token, "<<<") && !token_spells(token - 1, "operator")) ||
+           (token_spells(token, "__global__") && !macros_find(&survey->macros, token));
 }
 
 static bool needs_cxx(const Token *token)
@@ -16,13 +16,13 @@ static bool needs_cxx(const Token *token)
     const Token *next = token + 1;
     if (token->kind != TOKEN_NAME)
         return false;
-    if (token_is(next, "::"))
+    if (token_spells(next, "::"))
         return !token_is_among(token, "gnu clang");
-    if (token_is(next, "<"))
+    if (token_spells(next, "<"))
         return token_is_among(token, "template static_cast reinterpret_cast const_cast");
     if (next->kind == TOKEN_NAME)
         return token_is_among(token, "namespace class new delete using");
-    return token_is(token, "extern") && next->kind == TOKEN_STRING;
+    return token_spells(token, "extern") && next->kind == TOKEN_STRING;
 }
 
 static bool is_behind_cuda_test(const Survey *survey, const CallSite *site)
@@ -31,7 +31,7 @@ static bool is_behind_cuda_test(const Survey *survey, const CallSite *site)
     for (const Branch *branch = visit ? visit->branches[site->name->section] : NULL; branch;
          branch = branch->outer)
         for (const Token *name = branch->line->keyword; !branch->is_chosen && name->kind; name++)
-            if (token_is(name, "__CUDACC__"))
+            if (token_spells(name, "__CUDACC__"))
                 return true;
     return false;
 }
@@ -53,7 +53,7 @@ Language language_shown(const Survey *survey, CallSiteList sites)
                 continue;
             // A header may declare kernels for a host compiler's sake.
             if (needs_cuda(survey, token) &&
-                ((*visit)->file == project->main || token_is(token, "<<<")))
+                ((*visit)->file == project->main || token_spells(token, "<<<")))
                 language = LANGUAGE_CUDA;
             else if (language == LANGUAGE_C && needs_cxx(token))
                 language = LANGUAGE_CXX;

@@ -35,7 +35,7 @@ Macros macros_predefined(Arena *arena, Language language)
 Macro macro_read(const Token *name)
 {
     const Token *next = name + 1;
-    if (token_is(next, "(") && next->start == token_end(name))
+    if (token_spells(next, "(") && next->start == token_stop(name))
         return (Macro){TRUTH_YES, next, token_after_group(next)};
     return (Macro){TRUTH_YES, NULL, next};
 }
@@ -92,7 +92,7 @@ static Truth truth_of(Value value)
 
 static bool accept(Evaluator *evaluator, const char *text)
 {
-    bool is_there = token_is(evaluator->next, text);
+    bool is_there = token_spells(evaluator->next, text);
     evaluator->next += is_there;
     return is_there;
 }
@@ -113,7 +113,7 @@ static Value read_binary(Evaluator *evaluator, int lowest_level);
 static Value read_name(Evaluator *evaluator, const Token *name)
 {
     Truth defined = is_defined(evaluator->macros, name);
-    if (token_is(evaluator->next, "(")) {
+    if (token_spells(evaluator->next, "(")) {
         evaluator->next = token_after_group(evaluator->next);
         return (Value){0};
     }
@@ -132,16 +132,16 @@ static Value read_operand(Evaluator *evaluator, const Token *token)
     Value value = {0};
     if (token->kind == TOKEN_NUMBER) {
         value = (Value){true, strtoll(token->start, NULL, 0)};
-    } else if (token_is(token, "defined")) {
-        const Token *name = evaluator->next + token_is(evaluator->next, "(");
+    } else if (token_spells(token, "defined")) {
+        const Token *name = evaluator->next + token_spells(evaluator->next, "(");
         evaluator->next = token_after_group(evaluator->next);
         value = value_of(is_defined(evaluator->macros, name));
-    } else if (token_is(token, "(")) {
+    } else if (token_spells(token, "(")) {
         value = read_binary(evaluator, 0);
         value.is_known &= accept(evaluator, ")");
     } else if (token_is_among(token, "! not -")) {
         value = read_binary(evaluator, INT32_MAX);
-        value.number = token_is(token, "-") ? (int64_t)-(uint64_t)value.number : !value.number;
+        value.number = token_spells(token, "-") ? (int64_t)-(uint64_t)value.number : !value.number;
     } else if (token->kind == TOKEN_NAME) {
         value = read_name(evaluator, token);
     }
@@ -160,12 +160,12 @@ static Value combine(const Token *operator, Value left, Value right)
     if (token_is_among(operator, "== != < <= > >="))
         value.number = token_is_among(operator, a < b ? "< <= !=" : a > b ? "> >= !=" : "== <= >=");
     else if (token_is_among(operator, "& |"))
-        value.number = token_is(operator, "&") ? a & b : a | b;
-    else if (token_is(operator, "+"))
+        value.number = token_spells(operator, "&") ? a & b : a | b;
+    else if (token_spells(operator, "+"))
         value.is_known &= !__builtin_add_overflow(a, b, &value.number);
-    else if (token_is(operator, "-"))
+    else if (token_spells(operator, "-"))
         value.is_known &= !__builtin_sub_overflow(a, b, &value.number);
-    else if (token_is(operator, "*"))
+    else if (token_spells(operator, "*"))
         value.is_known &= !__builtin_mul_overflow(a, b, &value.number);
     else
         value.is_known = false;
@@ -199,7 +199,7 @@ static Value read_binary(Evaluator *evaluator, int lowest_level)
 
 Truth macros_evaluate(Macros *macros, const Token *keyword)
 {
-    if (token_is(keyword, "else"))
+    if (token_spells(keyword, "else"))
         return TRUTH_YES;
     if (token_is_among(keyword, "ifdef elifdef"))
         return is_defined(macros, keyword + 1);

@@ -5,14 +5,14 @@ static const char control_words[] = "if else for while do switch try catch {";
 // The `{` of a namespace or linkage block that starts here, or NULL.
 static const Token *block_opener(const Token *first)
 {
-    const Token *token = first + token_is(first, "inline");
-    if (token_is(token, "extern") && token[1].kind == TOKEN_STRING)
+    const Token *token = first + token_spells(first, "inline");
+    if (token_spells(token, "extern") && token[1].kind == TOKEN_STRING)
         token += 2;
-    else if (token_is(token, "namespace"))
+    else if (token_spells(token, "namespace"))
         token = token_find(token, "{ ; =");
     else
         return NULL;
-    return token_is(token, "{") ? token : NULL;
+    return token_spells(token, "{") ? token : NULL;
 }
 
 static Item read_item(const Token *first)
@@ -27,12 +27,12 @@ static Item read_item(const Token *first)
         item.last -= !item.last->kind;
         if (token_is_among(token, "; }"))
             break;
-        has_parameters |=
-            token_is(token, "(") && !token_is_among(token - 1, "__attribute__ alignas __align__");
-        has_member_initialisers |= has_parameters && token_is(token, ":");
-        has_initialiser |= token_is(token, "=") && !token_is(token - 1, "operator") &&
-                           !token_is(first, "template");
-        if (!token_is(token, "{") || (has_initialiser && !is_statement) ||
+        has_parameters |= token_spells(token, "(") &&
+                          !token_is_among(token - 1, "__attribute__ alignas __align__");
+        has_member_initialisers |= has_parameters && token_spells(token, ":");
+        has_initialiser |= token_spells(token, "=") && !token_spells(token - 1, "operator") &&
+                           !token_spells(first, "template");
+        if (!token_spells(token, "{") || (has_initialiser && !is_statement) ||
             (has_member_initialisers && token[-1].kind == TOKEN_NAME))
             continue;
         if (is_statement)
@@ -45,7 +45,7 @@ static Item read_item(const Token *first)
     return item;
 }
 
-Outline outline_of(Arena *arena, const Visit *visit)
+Outline outline_from(Arena *arena, const Visit *visit)
 {
     Outline outline = {.code = visit_active_code(arena, visit)};
     for (const Token *token = outline.code; token->kind;) {
@@ -65,7 +65,7 @@ const Item *outline_item_at(const Outline *outline, const char *place)
         const Item *item = &outline->items.items[middle];
         if (place < item->first->start)
             high = middle;
-        else if (place >= token_end(item->last))
+        else if (place >= token_stop(item->last))
             low = middle + 1;
         else
             return item;

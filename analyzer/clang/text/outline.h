@@ -21,7 +21,7 @@ typedef struct {
     LIST(Item) items;
 } Outline;
 
-Outline outline_of(Arena *arena, const Visit *visit);
+Outline outline_from(Arena *arena, const Visit *visit);
 
 // These take a place in the file's text, and give NULL if nothing is there.
 const Item *outline_item_at(const Outline *outline, const char *place);

@@ -150,7 +150,7 @@ const char *header_name(Arena *arena, const Token *first)
 {
     if (first->kind == TOKEN_STRING && first->length > 2 && *first->start == '"')
         return string_slice(arena, first->start + 1, first->length - 2);
-    size_t length = token_is(first, "<") ? strcspn(first->start + 1, ">\r\n") : 0;
+    size_t length = token_spells(first, "<") ? strcspn(first->start + 1, ">\r\n") : 0;
     return length ? string_slice(arena, first->start + 1, length) : NULL;
 }
 
@@ -160,8 +160,9 @@ const Include *project_include(Project *project, const SourceFile *file, Control
     if (!line->include) {
         const Token *first = line->keyword + 1;
         const char *name = header_name(project->arena, first);
-        line->include =
-            name ? project_resolve(project, token_is(first, "<") ? NULL : file, name) : &computed;
+        line->include = name
+                            ? project_resolve(project, token_spells(first, "<") ? NULL : file, name)
+                            : &computed;
     }
     return line->include;
 }

@@ -19,7 +19,7 @@ static Token next_token(SourceFile *file, Lexer *lexer)
 {
     Token token;
     while ((token = lexer_next(lexer)).kind == TOKEN_TYPOGRAPHY)
-        add_change(file, token.start, token_end(&token), token_plain_form(&token));
+        add_change(file, token.start, token_stop(&token), token_plain_form(&token));
     token.section = (uint32_t)file->controls.count;
     return token;
 }
@@ -27,12 +27,12 @@ static Token next_token(SourceFile *file, Lexer *lexer)
 // Returns the first token of the next line.
 static Token read_control_line(SourceFile *file, Lexer *lexer, const Token *hash)
 {
-    ControlLine line = {.start = hash->start, .end = token_end(hash)};
+    ControlLine line = {.start = hash->start, .end = token_stop(hash)};
     TokenList tokens = {0};
     Token token;
     while ((token = next_token(file, lexer)).kind && !token.starts_line) {
         tokens_add(file->arena, &tokens, token);
-        line.end = token_end(&token);
+        line.end = token_stop(&token);
     }
     line.keyword = tokens_finish(file->arena, &tokens);
     list_push(file->arena, &file->controls, line);
@@ -47,7 +47,7 @@ SourceFile *source_file_of(Arena *arena, const char *path, const char *text, siz
     Lexer lexer = {.next = text, .end = text + size};
     TokenList code = {0};
     for (Token token = next_token(file, &lexer); token.kind;) {
-        if (token.starts_line && token_is(&token, "#")) {
+        if (token.starts_line && token_spells(&token, "#")) {
             token = read_control_line(file, &lexer, &token);
         } else {
             tokens_add(arena, &code, token);

@@ -40,7 +40,7 @@ static const Branch *open_branch(Survey *survey, const ControlLine *line, const 
 static void define(Survey *survey, const ControlLine *line, const Branch *branch)
 {
     const Token *name = line->keyword + 1;
-    Macro macro = token_is(line->keyword, "define") ? macro_read(name) : (Macro){0};
+    Macro macro = token_spells(line->keyword, "define") ? macro_read(name) : (Macro){0};
     if (macro.is_defined && token_is_among(name, library_settings))
         list_push(survey->arena, &survey->library_settings,
                   string_format(survey->arena, "-D%.*s=%s", (int)name->length, name->start,
@@ -103,15 +103,15 @@ static void walk_file(Survey *survey, SourceFile *file, const Branch *outer, int
             branch = open_branch(survey, line, branch, NULL);
         else if (is_nested && token_is_among(keyword, "else elif elifdef elifndef"))
             branch = open_branch(survey, line, branch->outer, branch);
-        else if (is_nested && token_is(keyword, "endif"))
+        else if (is_nested && token_spells(keyword, "endif"))
             branch = branch->outer;
-        else if (token_is(keyword, "include"))
+        else if (token_spells(keyword, "include"))
             follow(survey, project_include(survey->project, file, line), branch, depth);
         else if (!branch_is_active(branch))
             continue;
         else if (token_is_among(keyword, "define undef") && keyword[1].kind == TOKEN_NAME)
             define(survey, line, branch);
-        else if (token_is(keyword, "pragma") && token_is(keyword + 1, "once"))
+        else if (token_spells(keyword, "pragma") && token_spells(keyword + 1, "once"))
             visit->is_once = true;
     }
 }

@@ -163,7 +163,7 @@ void tokens_add(Arena *arena, TokenList *list, Token token)
 const Token *tokens_finish(Arena *arena, TokenList *list)
 {
     tokens_add(arena, list,
-               (Token){.start = list->count ? token_end(&list->items[list->count - 1]) : ""});
+               (Token){.start = list->count ? token_stop(&list->items[list->count - 1]) : ""});
     return list->items + 1;
 }
 
@@ -176,7 +176,7 @@ const Token *tokens_of(Arena *arena, const char *text)
     return tokens_finish(arena, &list);
 }
 
-bool token_is(const Token *token, const char *text)
+bool token_spells(const Token *token, const char *text)
 {
     return token->length > 0 && token->start[0] == text[0] &&
            strncmp(token->start, text, token->length) == 0 && !text[token->length];
@@ -223,7 +223,7 @@ const char *token_text(Arena *arena, const Token *token)
     return string_slice(arena, token->start, token->length);
 }
 
-const char *token_end(const Token *token)
+const char *token_stop(const Token *token)
 {
     return token->start + token->length;
 }
@@ -232,7 +232,7 @@ const char *tokens_text(Arena *arena, const Token *first, const Token *end)
 {
     Text text = {.arena = arena};
     for (const Token *token = first; token != end && token->kind; token++) {
-        if (token != first && token->start != token_end(token - 1))
+        if (token != first && token->start != token_stop(token - 1))
             text_add(&text, " ");
         text_append(&text, token->start, token->length);
     }

@@ -43,7 +43,7 @@ const Token *tokens_finish(Arena *arena, TokenList *list);
 
 const Token *tokens_of(Arena *arena, const char *text);
 
-bool token_is(const Token *token, const char *text);
+bool token_spells(const Token *token, const char *text);
 bool token_starts_with(const Token *token, const char *prefix);
 bool token_is_capitals(const Token *token); // a name such as macros have
 
@@ -52,7 +52,7 @@ bool token_is_among(const Token *token, const char *words);
 bool word_is_among(const char *word, const char *words);
 
 const char *token_text(Arena *arena, const Token *token);
-const char *token_end(const Token *token);
+const char *token_stop(const Token *token);
 
 // From `first` up to `end`, or to the last token if that is NULL, on one line.
 const char *tokens_text(Arena *arena, const Token *first, const Token *end);

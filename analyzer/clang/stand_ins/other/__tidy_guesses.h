@@ -27,7 +27,7 @@ struct __tidy_unknown {
     char __bulk[80021]; // gives it a size that can be told from real ones, and made unknown
     __TIDY_MEMBERS
 
-    template <class... A> __TIDY_ANYWHERE __tidy_unknown(A &&...);
+    template <class... A> __TIDY_ANYWHERE explicit __tidy_unknown(A &&...);
     __TIDY_ANYWHERE operator long() const;
     template <class T, typename __tidy_if<!__is_arithmetic(T) && !__is_same(T, decltype(nullptr)) &&
                                           !__is_base_of(__tidy_unknown, T)>::holds = 0>
@@ -36,7 +36,15 @@ struct __tidy_unknown {
     __TIDY_ANYWHERE __tidy_unknown &operator*() const, *operator->() const;
     __TIDY_OPERATOR([]) __TIDY_OPERATOR(=) __TIDY_OPERATOR(<<) __TIDY_OPERATOR(==)
     __TIDY_OPERATOR(!=) __TIDY_OPERATOR(+=) __TIDY_OPERATOR(-=) __TIDY_OPERATOR(*=)
+    __TIDY_OPERATOR(<) __TIDY_OPERATOR(<=) __TIDY_OPERATOR(>) __TIDY_OPERATOR(>=)
+    __TIDY_OPERATOR(+) __TIDY_OPERATOR(-) __TIDY_OPERATOR(*) __TIDY_OPERATOR(/)
 };
+
+#define __TIDY_TYPE(Name)                                                                          \
+    struct Name : __tidy_unknown {                                                                 \
+        template <class... A> __TIDY_ANYWHERE Name(A &&...);                                       \
+        template <class T> __TIDY_ANYWHERE Name &operator=(T &&);                                  \
+    }
 
 struct __tidy_stream {
     template <class T> __TIDY_ANYWHERE __tidy_stream &operator<<(const T &);
