@@ -12,8 +12,8 @@ static void add_components(Text *text, const char *path)
     for (path += strspn(path, "/"); *path; path += strspn(path, "/")) {
         size_t length = strcspn(path, "/");
         if (length == 2 && string_starts_with(path, "..")) {
-            while (text->length > 0 && text->bytes[--text->length] != '/')
-                continue;
+            const char *slash = text->length ? memrchr(text->bytes, '/', text->length) : NULL;
+            text->length = slash ? (size_t)(slash - text->bytes) : 0;
         } else if (length != 1 || *path != '.') {
             text_add(text, "/");
             text_append(text, path, length);

@@ -160,7 +160,11 @@ static void read_excludes(Reader *reader, Entry entry)
 static void add_words(Reader *reader, const YamlNode *node, const char *text, StringList *words)
 {
     static const char space[] = " \t\r\n";
-    for (text += strspn(text, space); *text; text += strspn(text, space)) {
+    while (*text) {
+        if (strchr(space, *text)) {
+            text++;
+            continue;
+        }
         Text word = {.arena = reader->arena};
         char quote = 0;
         for (; *text && (quote || !strchr(space, *text)); text++) {

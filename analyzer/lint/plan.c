@@ -19,7 +19,9 @@ static bool changed_since(const struct stat *status, struct timespec start)
 static const char *with_line_ends_of(Arena *arena, const SourceText *text, const Edit *edit)
 {
     uint32_t line = source_text_line_at(text, edit->location.offset);
-    if (line == text->line_starts.count && --line == 0)
+    if (line == text->line_starts.count) // the last has no line end
+        line--;
+    if (line == 0)
         return edit->replacement;
     size_t end = source_text_line_end(text, line), next = source_text_line_start(text, line + 1);
     Text replacement = {.arena = arena};

@@ -8,6 +8,14 @@
 
 TestSuite(suppression, .init = sandbox_open, .fini = sandbox_close);
 
+// In pieces, or clang-tidy would take the samples below for blocks of its own.
+#define BEGIN                                                                                      \
+    "NO"                                                                                           \
+    "LINTBEGIN"
+#define END                                                                                        \
+    "NO"                                                                                           \
+    "LINTEND"
+
 static Lint *lint;
 
 static FindingList filtered(LintOptions options, const Finding *findings, size_t count)
@@ -37,13 +45,13 @@ Test(suppression, comments_that_silence)
         {"a.c", "// NOLINTNEXTLINE\r\nf(BAD);"},
         {"a.c", "// NOLINTNEXTLINE(cublas-handle)\nf(a,\n  b,\n  BAD);"},
         {"a.c", "f(BAD,\n  b); // NOLINT"},
-        {"a.c", "// NOLINTBEGIN(cublas-handle)\ng();\nf(BAD);\n// NOLINTEND(cublas-handle)"},
-        {"a.c", "// NOLINTBEGIN\n// NOLINTBEGIN\n// NOLINTEND\nf(BAD);\n// NOLINTEND"},
+        {"a.c", "// " BEGIN "(cublas-handle)\ng();\nf(BAD);\n// " END "(cublas-handle)"},
+        {"a.c", "// " BEGIN "\n// " BEGIN "\n// " END "\nf(BAD);\n// " END},
         {"a.cpp", "f(1'000, '\"', BAD); // NOLINT"},
         {"a.f90", "call f('a\\', BAD) ! NOLINT"},
         {"a.cuf", "! NOLINTNEXTLINE(cublas-handle)\ncall f(a, &\n BAD)"},
         {"a.F", "CNOLINTNEXTLINE\n      CALL F(A,\n     !BAD)"},
-        {"a.f", "* NOLINTBEGIN\n      CALL F(BAD)\nc NOLINTEND"},
+        {"a.f", "* " BEGIN "\n      CALL F(BAD)\nc " END},
     };
     for (size_t i = 0; i < LENGTH(cases); i++)
         cr_expect_eq(left_of(cases[i][0], cases[i][1]).count, 0, "%s", cases[i][1]);
@@ -64,7 +72,7 @@ Test(suppression, comments_that_do_not)
         {"a.c", "g(); // NOLINT\nf(BAD);\ng(); // NOLINT"},
         {"a.c", "g(')', \"(\"); // ( NOLINT\nf(BAD);"},
         {"a.c", "// NOLINTNEXTLINE\n\nf(BAD);"},
-        {"a.c", "// NOLINTBEGIN\n// NOLINTEND\nf(BAD);"},
+        {"a.c", "// " BEGIN "\n// " END "\nf(BAD);"},
         {"a.cpp", "s = R\"x(\n// NOLINTNEXTLINE\n)x\"; f(BAD);"},
         {"a.f90", "call f(BAD, '! NOLINT')"},
         {"a.f90", "call f(BAD, a // NOLINT)"},
@@ -80,7 +88,7 @@ Test(suppression, a_mistaken_comment_gets_a_note)
     const char *cases[][2] = {
         {"f(BAD); // NOLINT(cublas-handel)", "did you mean `cublas-handle`?"},
         {"f(BAD); // NOLINT(cublas-handle", "not closed"},
-        {"// NOLINTBEGIN(handle)\nf(BAD);\n// NOLINTEND", "has no NOLINTEND"},
+        {"// " BEGIN "(handle)\nf(BAD);\n// " END, "has no " END},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         FindingList left = left_of("a.c", cases[i][0]);
