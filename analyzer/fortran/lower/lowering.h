@@ -167,6 +167,7 @@ void forget_descriptor(Lowering *lowering, const Value *value);
 // The symbol for a name used as a variable, declaring it implicitly if need be.
 Symbol *variable_named(Lowering *lowering, const Token *name);
 Value variable_value(Lowering *lowering, Symbol *symbol);
+void disown_variable(Lowering *lowering, Symbol *symbol); // for the rest of the procedure
 Value component_value(Lowering *lowering, const Value *record, Symbol *component);
 const IrExpr *unknown_global(Lowering *lowering, const char *name, const IrType *type);
 

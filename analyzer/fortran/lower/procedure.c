@@ -90,6 +90,9 @@ void skip_tokens(Lowering *lowering, const Token *first, const Token *last)
         } else if (symbol && symbol->kind != SYMBOL_CONSTANT) {
             Value value = variable_value(lowering, symbol);
             forget_descriptor(lowering, &value);
+            // It may have been a directive behind a macro, so an array may now be anywhere.
+            if (value.rank > 0)
+                disown_variable(lowering, symbol);
         }
     }
     // It may have called anything.

@@ -401,6 +401,12 @@ Value variable_value(Lowering *lowering, Symbol *symbol)
     return *value;
 }
 
+void disown_variable(Lowering *lowering, Symbol *symbol)
+{
+    Value *value = table_find(&lowering->variables, &symbol, sizeof symbol);
+    *value = (Value){.rank = UNKNOWN_RANK, .storage = value->storage};
+}
+
 Value component_value(Lowering *lowering, const Value *record, Symbol *component)
 {
     Home home = {lowering,        component, spelling_of(lowering, component->token),

@@ -181,17 +181,16 @@ void program_add(Program *program, Scope *scope)
         program_add(program, *child);
 }
 
-// Twice the folders that two paths share, plus one if the first lies in the last of them.
-static size_t nearness(const char *path, const char *from)
+// Greater for each folder that the paths share, and then for each that the first does not add.
+static int64_t nearness(const char *path, const char *from)
 {
-    size_t shared = 0, i = 0, rest = 0;
-    for (; path[i] && path[i] == from[i]; i++) {
-        if (path[i] == '/') {
-            shared++;
-            rest = i + 1;
-        }
-    }
-    return 2 * shared + !strchr(path + rest, '/');
+    enum { SHARED_FOLDER = 1 << 16 };
+    int64_t score = SHARED_FOLDER;
+    for (; *path && *path == *from; path++, from++)
+        score += *path == '/' ? SHARED_FOLDER : 0;
+    for (; *path; path++)
+        score -= *path == '/';
+    return score;
 }
 
 Scope *program_find(const Program *program, const Table *table, const char *name, const Scope *from)
@@ -200,10 +199,10 @@ Scope *program_find(const Program *program, const Table *table, const char *name
     if (!candidates)
         return NULL;
     Scope *nearest = candidates->items[0];
-    size_t best = 0;
+    int64_t best = 0;
     list_each (Scope *const, candidate, candidates) {
-        size_t score = 1 + nearness(program->sources[(*candidate)->source].options->path,
-                                    program->sources[from->source].options->path);
+        int64_t score = nearness(program->sources[(*candidate)->source].options->path,
+                                 program->sources[from->source].options->path);
         if ((*candidate)->source == from->source)
             return *candidate;
         if (score >= best)

@@ -52,5 +52,5 @@ const Routine *program_blas_routine(const Program *program, const char *name);
 // The C name in `bind(c, name=...)` of a procedure's header; NULL without `bind`.
 const char *bound_name(const Scope *procedure);
 
-// Sets `reaches_cublas` in each procedure that calls cuBLAS, and in its callers at any depth.
+// Sets `reaches_cublas` in each procedure that calls cuBLAS, and in its callers.
 void find_cublas_users(Program *program);

@@ -1,31 +1,52 @@
 // Which procedures lead to cuBLAS. Calls are followed by name alone, which errs towards too many.
+//
+// Callers are taken a generation at a time. In a large program nearly everything calls cuBLAS in
+// the end, and the far callers say little about its arguments, so the search stops early there.
 #include "analyzer/fortran/meaning/symbols.h"
 #include "analyzer/fortran/text/words.h"
 #include "common/text.h"
+
+enum { LEAST_GENERATIONS = 2, ENOUGH_STATEMENTS = 20000 };
 
 typedef struct {
     Program *program;
     Table callers; // ScopeList by name
     Table seen;
-    StringList pending;
+    StringList names; // whose callers reach cuBLAS, in the order found
+    size_t statement_count;
 } Reach;
 
 static void reach_name(Reach *reach, const char *name)
 {
-    if (table_get(&reach->seen, name))
-        return;
-    table_put(&reach->seen, name, reach);
-    list_push(reach->program->arena, &reach->pending, name);
+    StringList *names = &reach->names;
+    size_t next = names->count;
+    list_push(reach->program->arena, names, name);
+    for (; next < names->count; next++) {
+        const char *known = names->items[next];
+        const StringList *users = table_get(&reach->program->users, known);
+        for (size_t i = 0; users && !table_get(&reach->seen, known) && i < users->count; i++)
+            list_push(reach->program->arena, names, users->items[i]);
+        table_put(&reach->seen, known, reach);
+    }
 }
 
 // A host comes with its internal procedures, since they share its variables.
 static void reach_procedure(Reach *reach, Scope *procedure)
 {
-    for (; procedure && scope_is_executable(procedure); procedure = procedure->parent) {
+    for (; scope_is_executable(procedure) && !procedure->reaches_cublas;
+         procedure = procedure->parent) {
         procedure->reaches_cublas = true;
+        reach->statement_count += procedure->body.count;
         if (procedure->kind == SCOPE_PROCEDURE)
             reach_name(reach, scope_name(procedure));
     }
+}
+
+static void reach_callers(Reach *reach, const char *name)
+{
+    const ScopeList *callers = table_get(&reach->callers, name);
+    for (size_t i = 0; callers && i < callers->count; i++)
+        reach_procedure(reach, callers->items[i]);
 }
 
 static bool is_cublas_call(Program *program, const Statement *statement, const char *name)
@@ -39,9 +60,13 @@ static bool is_cublas_call(Program *program, const Statement *statement, const c
 static void note_calls(Reach *reach, Scope *procedure, const Statement *statement)
 {
     Arena *arena = reach->program->arena;
+    bool is_call = false;
     for (const Token *at = statement->tokens; at->kind != TOKEN_END; at++) {
-        if (at->kind != TOKEN_NAME ||
-            !(at[1].text[0] == '(' || at[1].text[0] == '<' || at[1].kind == TOKEN_END))
+        if (at->kind != TOKEN_NAME)
+            continue;
+        bool may_be_called = is_call || at[1].text[0] == '(';
+        is_call = token_is(at, "call") || (is_call && token_is(at + 1, "%"));
+        if (!may_be_called)
             continue;
         ScopeList *callers = table_get(&reach->callers, at->text);
         if (!callers)
@@ -55,21 +80,23 @@ static void note_calls(Reach *reach, Scope *procedure, const Statement *statemen
 
 void find_cublas_users(Program *program)
 {
-    Reach reach = {program, {.arena = program->arena}, {.arena = program->arena}, {0}};
+    Reach reach = {.program = program,
+                   .callers = {.arena = program->arena},
+                   .seen = {.arena = program->arena}};
+    list_each (const char *const, name, &program->blas_names)
+        reach_name(&reach, *name);
+    size_t done = reach.names.count;
     list_each (Scope *const, procedure, &program->procedures)
         list_each (const Statement, statement, &(*procedure)->body)
             if (statement->kind == STATEMENT_FORTRAN)
                 note_calls(&reach, *procedure, statement);
-    list_each (const char *const, name, &program->blas_names)
-        reach_name(&reach, *name);
+    for (size_t i = 0; i < done; i++)
+        reach_callers(&reach, reach.names.items[i]);
 
-    while (reach.pending.count) {
-        const char *name = reach.pending.items[--reach.pending.count];
-        const StringList *users = table_get(&program->users, name);
-        for (size_t i = 0; users && i < users->count; i++)
-            reach_name(&reach, users->items[i]);
-        const ScopeList *callers = table_get(&reach.callers, name);
-        for (size_t i = 0; callers && i < callers->count; i++)
-            reach_procedure(&reach, callers->items[i]);
+    for (int generation = 0; done < reach.names.count; generation++) {
+        if (generation >= LEAST_GENERATIONS && reach.statement_count >= ENOUGH_STATEMENTS)
+            break;
+        for (size_t end = reach.names.count; done < end; done++)
+            reach_callers(&reach, reach.names.items[done]);
     }
 }

@@ -192,3 +192,32 @@ void joiner_clear(Joiner *joiner)
     joiner->open_quote = '\0';
     joiner->expects_more = false;
 }
+
+StatementKind read_expanded_comments(Characters *line, StatementKind kind)
+{
+    bool is_first = true;
+    char quote = '\0';
+    for (size_t i = 0; i < line->count; i++) {
+        char c = line->items[i].value;
+        if (quote || c == '\'' || c == '"')
+            quote = (char)(!quote ? c : c == quote ? '\0' : quote);
+        else if (c == '&')
+            line->items[i].value = ' ';
+        if (quote || c != '!') {
+            is_first &= is_blank(c);
+            continue;
+        }
+        char word[SENTINEL_LENGTH] = {0};
+        for (size_t j = 0; j < SENTINEL_LENGTH && i + 1 + j < line->count; j++)
+            word[j] = line->items[i + 1 + j].value;
+        LinePart part = {.code = {.start = word, .end = word + SENTINEL_LENGTH}};
+        if (!take_sentinel(&part) || (!is_first && part.kind != kind)) {
+            line->count = i;
+            break;
+        }
+        kind = part.kind;
+        for (size_t j = 0; j <= SENTINEL_LENGTH; j++)
+            line->items[i + j].value = ' ';
+    }
+    return kind;
+}

@@ -35,3 +35,6 @@ LinePart fixed_form_part(Line line);
 bool joiner_is_continued_by(const Joiner *joiner, const LinePart *part);
 void joiner_add(Joiner *joiner, const LinePart *part);
 void joiner_clear(Joiner *joiner);
+
+// Obeys the comment marks and sentinels that macros have put into a joined line.
+StatementKind read_expanded_comments(Characters *line, StatementKind kind);

@@ -93,7 +93,10 @@ static void end_joined_line(Scanner *scanner)
     StatementList *statements = &scanner->scan.statements;
     size_t before = statements->count;
     Characters text = macros_expand(&scanner->macros, &scanner->joiner.text);
-    lex_line(&scanner->lexer, &text, scanner->joiner.kind, statements);
+    StatementKind kind = scanner->joiner.kind;
+    if (text.items != scanner->joiner.text.items)
+        kind = read_expanded_comments(&text, kind);
+    lex_line(&scanner->lexer, &text, kind, statements);
     joiner_clear(&scanner->joiner);
     if (statements->count != before + 1)
         return;
