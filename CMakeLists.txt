@@ -54,4 +54,6 @@ endif()
 if(CUBLAS_TIDY_TESTS)
   enable_testing()
   add_subdirectory(tests)
+elseif(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tests/gpu EXCLUDE_FROM_ALL) # for scripts/test-gpu
 endif()

@@ -12,7 +12,7 @@ static const struct {
 } roles[ROLE_ATTRIBUTE_SIZE + 1] = {
     [ROLE_OP] = {"cublasOperation_t", true, true, 0, 2,
                  "be CUBLAS_OP_N, CUBLAS_OP_T or CUBLAS_OP_C"},
-    [ROLE_FILL] = {"cublasFillMode_t", true, false, 0, 2,
+    [ROLE_FILL] = {"cublasFillMode_t", true, false, 0, 1,
                    "be CUBLAS_FILL_MODE_LOWER or CUBLAS_FILL_MODE_UPPER"},
     [ROLE_SIDE] = {"cublasSideMode_t", true, false, 0, 1,
                    "be CUBLAS_SIDE_LEFT or CUBLAS_SIDE_RIGHT"},

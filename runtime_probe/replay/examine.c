@@ -22,18 +22,25 @@ static const char *space_phrase(Space space)
     return space == SPACE_HOST ? "host memory" : "device memory";
 }
 
+static bool invites_refusal(const Scene *scene)
+{
+    Numbers call = scene_numbers(scene, 0);
+    for (int i = 0; i < scene->routine->arity; i++)
+        if (scene->arguments[i].value.kind == WITNESS_DESTROYED_OBJECT)
+            return true;
+    return call_refusal(&call).is_refused || scene->rule == RULE_DATA_TYPE ||
+           scene->rule == RULE_INVALID_ARGUMENT;
+}
+
 static Observation observe_refusal(const Examination *examination)
 {
     const TrialResult *result = &examination->plain.result;
-    Numbers call = scene_numbers(examination->scene, 0);
     bool is_gpu = examination->worker->kind == DEVICE_GPU;
     const char *text = string_format(examination->arena, "%s refused %s",
                                      is_gpu ? "cuBLAS" : "OpenBLAS", result->detail);
     // These may be the limits of this machine rather than faults of the call.
     bool is_local = result->code == STATUS_ALLOC_FAILED || result->code == STATUS_ARCH_MISMATCH ||
-                    (result->code == STATUS_NOT_SUPPORTED && !call_refusal(&call).is_refused &&
-                     examination->scene->rule != RULE_DATA_TYPE &&
-                     examination->scene->rule != RULE_INVALID_ARGUMENT);
+                    (result->code == STATUS_NOT_SUPPORTED && !invites_refusal(examination->scene));
     return (Observation){is_local ? SEEN_NO_CALL : SEEN_REFUSAL, text, false};
 }
 

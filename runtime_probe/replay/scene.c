@@ -5,7 +5,7 @@
 #include "runtime_probe/device/trial.h"
 #include "runtime_probe/replay/elements.h"
 
-enum { DEFAULT_ALGORITHM = -1, CUT_SIZE = 64 << 10 };
+enum { DEFAULT_ALGORITHM = -1, SPARE_SIZE = 256 << 10 };
 
 // Larger offsets and sizes cannot be real, and would overflow the probe's arithmetic.
 static const int64_t FARTHEST = (int64_t)1 << 46;
@@ -152,20 +152,22 @@ static void settle_sizes(Scene *scene, const Witness *witness)
     for (size_t i = 0; i < scene->buffers.count; i++)
         if (witness->buffers.items[i].size_chosen && ends[i] > buffers[i].bytes)
             buffers[i].bytes = ends[i];
+        else if (witness->buffers.items[i].size_chosen && !ends[i] && !buffers[i].content_count)
+            buffers[i].bytes += SPARE_SIZE; // nor does the contract know what the call needs
     int64_t total = total_size(scene);
     if (total <= SCENE_SIZE_LIMIT)
         return;
     // The call may use only the start of a pool.
     for (size_t i = 0; i < scene->buffers.count; i++)
-        if (ends[i] && ends[i] + CUT_SIZE < buffers[i].bytes)
-            buffers[i].bytes = ends[i] + CUT_SIZE;
+        if (ends[i] && ends[i] + SPARE_SIZE < buffers[i].bytes)
+            buffers[i].bytes = ends[i] + SPARE_SIZE;
     if (total_size(scene) <= SCENE_SIZE_LIMIT)
         return;
     scene->oversize =
         string_format(scene->arena, "its buffers take %lld MiB, and the limit is %d MiB",
                       (long long)((total - 1) >> 20) + 1, SCENE_SIZE_LIMIT >> 20);
     list_each (Buffer, buffer, &scene->buffers)
-        buffer->bytes = buffer->bytes < CUT_SIZE ? buffer->bytes : CUT_SIZE;
+        buffer->bytes = buffer->bytes < SPARE_SIZE ? buffer->bytes : SPARE_SIZE;
     Numbers call = scene_numbers(scene, 0);
     if (!call_refusal(&call).is_refused)
         refuse(scene, scene->oversize);
