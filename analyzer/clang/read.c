@@ -62,9 +62,11 @@ Lowered clang_read(Arena *arena, const Source *source)
     Project *project = project_open(arena, source, &result.error);
     if (!project)
         return result;
-    Parser parser = {arena, project, configuration_choose(project, source),
+    Parser parser = {.arena = arena,
+                     .project = project,
+                     .configuration = configuration_choose(project, source),
                      .cache_folder = source->cache_folder};
-    Directives directives = {arena, .rewritten.arena = arena, .declared.arena = arena};
+    Directives directives = {.arena = arena, .rewritten.arena = arena, .declared.arena = arena};
     Repairs *repairs = repairs_begin(&parser);
     if (parse_and_repair(&parser, repairs, &directives)) {
         IrUnit *unit = arena_new(arena, IrUnit, .path = source->path,

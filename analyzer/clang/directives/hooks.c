@@ -267,7 +267,9 @@ static bool lower_if_directive(StatementHooks *hooks, Lowerer *lowerer, CXCursor
         parts.list.count >= 2 ? directive_named_by(directives, parts.list.items[0]) : NULL;
     if (!directive)
         return false;
-    Region region = {arena, lowerer, lower_builder(lowerer),
+    Region region = {.arena = arena,
+                     .lowerer = lowerer,
+                     .builder = lower_builder(lowerer),
                      .location = lower_location(lowerer, parts.list.items[0])};
     Children blocks = children_of(arena, parts.list.items[1]);
     bool is_whole = parts.list.count == 3 && blocks.list.count == directive->operands.count + 1;

@@ -6,16 +6,6 @@
 #include <string.h>
 
 #define EMPTY_FOLDER VIRTUAL_FOLDER "/empty/"
-#define SUPPORT_PATH VIRTUAL_FOLDER "/support.h"
-
-// Read after the library headers, which would take nvcc's version for a sign of nvcc.
-static const char support[] =
-    "#pragma clang system_header\n"
-    "enum { __tidy_directive };\n"
-    "#if defined(__CUDA__) && !defined(__CUDACC_VER_MAJOR__) && !defined(__CUDACC_VER_MINOR__)\n"
-    "#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)\n"
-    "#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)\n"
-    "#endif\n";
 
 static void add_forced_file(Invocation *invocation, const char *path)
 {
@@ -34,8 +24,7 @@ static void add_project(Invocation *invocation, const Parser *parser)
     invocation_add(invocation, "-idirafter" VIRTUAL_FOLDER "/empty");
     list_each (const char *, name, &parser->empty_headers)
         invocation_add_file(invocation, string_format(parser->arena, EMPTY_FOLDER "%s", *name), "");
-    invocation_add_file(invocation, SUPPORT_PATH, support);
-    add_forced_file(invocation, SUPPORT_PATH);
+    add_forced_file(invocation, VIRTUAL_FOLDER "/other/__tidy_support.h");
     if (parser->guesses) {
         invocation_add_file(invocation, GUESSES_PATH, parser->guesses);
         add_forced_file(invocation, GUESSES_PATH);

@@ -62,7 +62,7 @@ Prelude prelude_write(const Survey *survey, StringList implied)
     add_macros(&text, third_party.count ? project->flags.macros : (StringList){0});
     add_macros(&text, survey->library_settings);
     if (project->language == LANGUAGE_CUDA && project->flags.toolkit.root)
-        text_add(&text, "#include <__clang_cuda_runtime_wrapper.h>\n");
+        text_add(&text, "#include <__clang_cuda_runtime_wrapper.h>\n#include <math.h>\n");
     else if (project->language == LANGUAGE_CUDA)
         text_add(&text, "#define __CUDACC__ 1\n#include <cuda.h>\n#include <cuda_runtime.h>\n");
     add_includes(&text, standard, true);

@@ -108,7 +108,7 @@ static const char *reason_for(Audit *audit, const CallSite *site)
 void unit_list_unread_calls(const Survey *survey, IrUnit *unit)
 {
     Arena *arena = survey->arena;
-    Audit audit = {arena, survey, .read.arena = arena};
+    Audit audit = {.arena = arena, .survey = survey, .read.arena = arena};
     list_each (IrFunction *, function, &unit->functions)
         note_calls(&audit, *function);
     list_each (IrVariable *, global, &unit->globals)

@@ -91,7 +91,7 @@ static void walk_function(Walk *walk, IrFunction *function)
 
 void unit_walk(Arena *arena, IrUnit *unit, UnitWalker *walker)
 {
-    Walk walk = {walker, .seen.arena = arena};
+    Walk walk = {.walker = walker, .seen.arena = arena};
     list_each (IrFunction *, function, &unit->functions)
         walk_function(&walk, *function);
     list_each (IrVariable *, global, &unit->globals)

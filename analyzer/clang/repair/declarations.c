@@ -105,7 +105,9 @@ void guess_type(Repairs *repairs, const ParseError *error)
 {
     ParseError base;
     if (error->token && error_says(error, "expected class name")) {
-        base = (ParseError){"unknown type name", token_text(repairs->arena, error->token), "",
+        base = (ParseError){.message = "unknown type name",
+                            .name = token_text(repairs->arena, error->token),
+                            .scope = "",
                             .file = error->file};
         error = error->token->kind == TOKEN_NAME ? &base : error;
     }

@@ -7,12 +7,21 @@
 
 typedef void (*Repair)(Repairs *, const ParseError *);
 
-Repairs *repairs_begin(Parser *parser)
+static Repairs no_repairs(Parser *parser)
 {
     Arena *arena = parser->arena;
-    Repairs *repairs =
-        arena_new(arena, Repairs, arena, parser, .outlines.arena = arena, .uses.arena = arena,
-                  .guessed.arena = arena, .doubtful.arena = arena);
+    return (Repairs){.arena = arena,
+                     .parser = parser,
+                     .outlines.arena = arena,
+                     .uses.arena = arena,
+                     .guessed.arena = arena,
+                     .doubtful.arena = arena};
+}
+
+Repairs *repairs_begin(Parser *parser)
+{
+    Repairs *repairs = arena_array(parser->arena, Repairs, 1);
+    *repairs = no_repairs(parser);
     stand_for_unknown_headers(repairs);
     return repairs;
 }
@@ -97,14 +106,8 @@ static void try_cxx(Repairs *repairs, const ParseError *error)
     parser->project->language = LANGUAGE_CXX;
     parser->configuration.survey =
         survey_take(repairs->arena, parser->project, parser->configuration.assumed);
-    // What was guessed for C is guessed again.
-    *repairs = (Repairs){repairs->arena,
-                         parser,
-                         .has_changed = true,
-                         .outlines.arena = repairs->arena,
-                         .uses.arena = repairs->arena,
-                         .guessed.arena = repairs->arena,
-                         .doubtful.arena = repairs->arena};
+    *repairs = no_repairs(parser); // what was guessed for C is guessed again
+    repairs->has_changed = true;
 }
 
 bool repairs_try(Repairs *repairs)
@@ -183,7 +186,7 @@ static void erase_constant(UnitWalker *walker, IrExpr *expression)
 {
     if (expression->kind == IR_INTEGER && expression->integer != 0 &&
         expression->integer % ((SizeEraser *)walker)->size == 0)
-        *expression = (IrExpr){IR_UNKNOWN, .type = expression->type};
+        *expression = (IrExpr){.kind = IR_UNKNOWN, .type = expression->type};
 }
 
 void repairs_finish(Repairs *repairs, IrUnit *unit)

@@ -96,7 +96,7 @@ static void look_in_macros(Finder *finder, SourceFile *file)
 CallSiteList call_sites_find(const Survey *survey)
 {
     Arena *arena = survey->arena;
-    Finder finder = {arena, .seen.arena = arena, .macros.arena = arena, .survey = survey};
+    Finder finder = {.arena = arena, .seen.arena = arena, .macros.arena = arena, .survey = survey};
     for (int depth = 0; depth < MACRO_DEPTH_LIMIT; depth++) {
         size_t known = finder.sites.count;
         list_each (Visit *, visit, &survey->visits)

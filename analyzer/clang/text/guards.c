@@ -196,7 +196,9 @@ static bool is_tested(const Search *search, const char *macro)
 Configuration configuration_choose(Project *project, const Source *source)
 {
     Arena *arena = project->arena;
-    Search search = {arena, project, .chosen.survey = survey_take(arena, project, (StringList){0})};
+    Search search = {.arena = arena,
+                     .project = project,
+                     .chosen.survey = survey_take(arena, project, (StringList){0})};
     CallSiteList sites = call_sites_find(search.chosen.survey);
     Language language = language_shown(search.chosen.survey, sites);
     if (language != project->language) {

@@ -33,8 +33,9 @@ static const Branch *open_branch(Survey *survey, const ControlLine *line, const 
     Truth holds = macros_evaluate(&survey->macros, line->keyword);
     Truth was_closed = earlier ? earlier->is_closed : TRUTH_NO;
     Truth is_chosen = least(holds, TRUTH_YES - was_closed);
-    return arena_new(survey->arena, Branch, line, outer, earlier, is_chosen,
-                     holds > was_closed ? holds : was_closed, least(is_chosen, activity(outer)));
+    return arena_new(survey->arena, Branch, .line = line, .outer = outer, .earlier = earlier,
+                     .is_chosen = is_chosen, .is_closed = holds > was_closed ? holds : was_closed,
+                     .is_active = least(is_chosen, activity(outer)));
 }
 
 static void define(Survey *survey, const ControlLine *line, const Branch *branch)
@@ -119,9 +120,9 @@ static void walk_file(Survey *survey, SourceFile *file, const Branch *outer, int
 Survey *survey_take(Arena *arena, Project *project, StringList assumed)
 {
     static const SourceFile command_line = {.path = ""};
-    Survey *survey =
-        arena_new(arena, Survey, arena, project, macros_predefined(arena, project->language),
-                  .visits_by_file.arena = arena);
+    Survey *survey = arena_new(arena, Survey, .arena = arena, .project = project,
+                               .macros = macros_predefined(arena, project->language),
+                               .visits_by_file.arena = arena);
     list_each (const char *, flag, &project->flags.macros) {
         macros_set_by_flag(&survey->macros, *flag);
         if (token_is_among(tokens_of(arena, *flag + 2), library_settings))

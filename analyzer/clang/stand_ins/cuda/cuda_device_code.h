@@ -37,7 +37,7 @@ template <class T> __device__ T __shfl_up_sync(unsigned, T, int, int = 32);
 template <class T> __device__ T __shfl_down_sync(unsigned, T, int, int = 32);
 template <class T> __device__ T __shfl_xor_sync(unsigned, T, int, int = 32);
 
-#define __TIDY_MIN_MAX(T) __host__ __device__ T min(T, T), max(T, T);
+#define __TIDY_MIN_MAX(T) __device__ T min(T, T), max(T, T);
 __TIDY_MIN_MAX(int)
 __TIDY_MIN_MAX(unsigned)
 __TIDY_MIN_MAX(long)

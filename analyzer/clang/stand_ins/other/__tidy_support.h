@@ -1,0 +1,27 @@
+// Read before every source, and after its library headers.
+#pragma clang system_header
+
+enum { __tidy_directive };
+
+// What nvcc has and clang lacks. Thrust must not see the version, or it uses nvcc's extensions.
+#ifdef __CUDA__
+#if !defined(__CUDACC_VER_MAJOR__) && !defined(__CUDACC_VER_MINOR__)
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#endif
+template <class A, class B> auto min(A a, B b) -> decltype(a + b);
+template <class A, class B> auto max(A a, B b) -> decltype(a + b);
+template <class T> __attribute__((device)) T __ldcs(const T *);
+template <class T, class U> __attribute__((device)) void __stcs(T *, U);
+template <class T, class U> __attribute__((device)) void __stcg(T *, U);
+#endif
+
+// What CUDA 13 has removed, and much code still uses.
+#if CUDART_VERSION >= 13000
+#define cudaThreadExit cudaDeviceReset
+#define cudaThreadSynchronize cudaDeviceSynchronize
+#ifdef __cplusplus
+template <class T> cudaError_t cudaMemPrefetchAsync(T *, size_t, int, cudaStream_t = 0);
+template <class T, class Advice> cudaError_t cudaMemAdvise(T *, size_t, Advice, int);
+#endif
+#endif
