@@ -26,25 +26,25 @@ void lower_unit(Arena *arena, CXTranslationUnit source, StatementHooks *hooks, I
 
 // The rest is for hooks.
 
-IrBuilder *lower_builder(Lowerer *lowerer);
-Location lower_location(Lowerer *lowerer, CXCursor cursor);
-const IrType *lower_type(Lowerer *lowerer, CXType type);
+IrBuilder *lower_builder(Lowerer *l);
+Location lower_location(Lowerer *l, CXCursor cursor);
+const IrType *lower_type(Lowerer *l, CXType type);
 
-void lower_statement(Lowerer *lowerer, CXCursor statement);
-const IrExpr *lower_value(Lowerer *lowerer, CXCursor expression); // an array gives its address
-const IrExpr *lower_address(Lowerer *lowerer, CXCursor expression);
+void lower_statement(Lowerer *l, CXCursor statement);
+const IrExpr *lower_value(Lowerer *l, CXCursor expression); // an array gives its address
+const IrExpr *lower_address(Lowerer *l, CXCursor expression);
 
 // The address of the local, parameter, member of `this` or global that the name means here, with
 // references followed. NULL if there is none.
-const IrExpr *lower_find_name(Lowerer *lowerer, const char *name);
+const IrExpr *lower_find_name(Lowerer *l, const char *name);
 
 // Until the matching end, reading the pointer at `address` (or the array there, or taking the
 // address of a scalar there) gives IR_DEVICE_ADDRESS. `address` is that of a variable or of a
 // field, from lower_address or lower_find_name.
-void lower_begin_use_device(Lowerer *lowerer, const IrExpr *address);
-void lower_end_use_device(Lowerer *lowerer, size_t count); // the last `count` that began
+void lower_begin_use_device(Lowerer *l, const IrExpr *address);
+void lower_end_use_device(Lowerer *l, size_t count); // the last `count` that began
 
 // These emit IR_ENTER_DEVICE and IR_LEAVE_DEVICE, and mark the calls between as is_on_device. They
 // nest: only the outermost pair emits.
-void lower_enter_device(Lowerer *lowerer);
-void lower_leave_device(Lowerer *lowerer);
+void lower_enter_device(Lowerer *l);
+void lower_leave_device(Lowerer *l);

@@ -1,0 +1,303 @@
+// Initialisation, and lists in braces. libclang shows a list as it was written, so designators,
+// elided braces and the conversion of each element are worked out here.
+#include "analyzer/clang/lower/library/library.h"
+
+// A longer table of numbers says nothing that a check needs.
+enum { MAX_STORED_NUMBERS = 64 };
+
+void initialise_from(Lowerer *l, const IrExpr *address, CXType type, Value source)
+{
+    if (source.address == address)
+        return;
+    if (is_reference(type)) {
+        store(l, address, address_of(l, convert(l, source, referent_of(type))));
+    } else if (is_array(type)) {
+        if (source.address && source.address->type->target->kind == TYPE_ARRAY)
+            store(l, address, load(l, source.address));
+        else
+            forget(l, address);
+    } else if (!is_object(l, type)) {
+        store(l, address, value_of(l, convert(l, source, type)));
+    } else if (!is_same_class(type, source.type)) {
+        construct(l, address, type, one_operand(l, source));
+    } else if (source.is_fresh) {
+        store(l, address, load(l, source.address));
+        take_over(l, source.address);
+    } else {
+        copy_object(l, address, type, source, COPY_CONSTRUCTS);
+    }
+}
+
+static bool is_list(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_InitListExpr || cursor.kind == CXCursor_CXXParenListInitExpr;
+}
+
+void initialise(Lowerer *l, const IrExpr *address, CXType type, CXCursor initialiser)
+{
+    Use use = {.name = name_of(address), .wants_value = !is_reference(type)};
+    CXType written = type_of(initialiser);
+    bool is_same = is_object(l, type) ? is_same_class(type, written)
+                                      : is_same_type(lower_type(l, type), lower_type(l, written));
+    if (!is_reference(type) && (is_same || is_list(initialiser)))
+        use.into = address;
+    Value source = is_list(initialiser) ? lower_braces(l, initialiser, referent_of(type), use)
+                                        : evaluate(l, initialiser, use);
+    if (source.type.kind == CXType_Dependent || (!source.address && !source.value))
+        forget(l, address);
+    else
+        initialise_from(l, address, type, source);
+}
+
+// The elements of one list, and how far they have been used.
+typedef struct {
+    CursorList items;
+    size_t next;
+} Items;
+
+// An array, a struct or a std::array whose parts are being given values in order.
+typedef struct {
+    const IrExpr *address;
+    CXType type;
+    const Record *record; // NULL for an array
+    size_t count;
+} Aggregate;
+
+static bool open_aggregate(Lowerer *l, const IrExpr *address, CXType type, Aggregate *aggregate)
+{
+    const Record *record = record_of(l->unit, type);
+    *aggregate = (Aggregate){.address = address, .type = type};
+    if (is_array(type)) {
+        long long count = clang_getArraySize(type);
+        aggregate->count = count < 0 ? SIZE_MAX : (size_t)count;
+        return true;
+    }
+    if (!record || !record->is_aggregate)
+        return false;
+    aggregate->record = record;
+    aggregate->count = record->bases.count + record->fields.count;
+    return true;
+}
+
+static Value part_at(Lowerer *l, const Aggregate *aggregate, size_t index)
+{
+    const Record *record = aggregate->record;
+    if (!record) {
+        CXType element = target_of(aggregate->type);
+        const IrExpr *first = cast(l, aggregate->address, value_type(l, aggregate->type));
+        return (Value){.address = element_at(l, first, long_constant(l, (int64_t)index), element),
+                       .type = element};
+    }
+    if (index < record->bases.count)
+        return (Value){.address = aggregate->address, .type = record->bases.items[index]};
+    const Field *field = &record->fields.items[index - record->bases.count];
+    return (Value){.address = field_at(l, aggregate->address, field), .type = field->type};
+}
+
+static bool is_designated(Lowerer *l, CXCursor item)
+{
+    return item.kind == CXCursor_UnexposedExpr && type_of(item).kind == CXType_Void &&
+           children_of(l->scratch, item).count > 1;
+}
+
+static void fill_in_order(Lowerer *l, const Aggregate *aggregate, Items *items, size_t index,
+                          bool has_braces);
+
+static void fill_braced(Lowerer *l, const Aggregate *aggregate, CXCursor list)
+{
+    Items items = {.items = operands_of(l->scratch, list)};
+    fill_in_order(l, aggregate, &items, 0, true);
+}
+
+// Gives a part the next item or, where its braces are elided, as many items as it holds.
+static void fill_part(Lowerer *l, Value part, Items *items)
+{
+    CXCursor item = items->items.items[items->next];
+    if (!descend(l, item)) {
+        items->next++;
+        return;
+    }
+    Aggregate inner;
+    bool is_aggregate = open_aggregate(l, part.address, part.type, &inner);
+    bool is_whole = is_same_class(type_of(item), part.type) ||
+                    type_of(item).kind == CXType_Dependent ||
+                    (is_array(part.type) && target_of(part.type).kind != CXType_Pointer &&
+                     !is_array(target_of(part.type)) &&
+                     without_wrappers(l->scratch, item).kind == CXCursor_StringLiteral);
+    if (is_aggregate && is_list(item)) {
+        items->next++;
+        fill_braced(l, &inner, item);
+    } else if (is_aggregate && !is_whole && inner.count) {
+        fill_in_order(l, &inner, items, 0, false);
+    } else if (model_of(l, part.type) == MODEL_NUMBER && !is_whole && !is_list(item) &&
+               clang_isPODType(part.type) && items->next + 1 < items->items.count &&
+               data_type_real_part(part.address->type->target->data) !=
+                   part.address->type->target->data) {
+        ValueList halves = one_operand(l, evaluate(l, item, NO_USE));
+        Value imaginary = evaluate(l, items->items.items[items->next + 1], NO_USE);
+        list_push(l->scratch, &halves, imaginary);
+        construct(l, part.address, part.type, halves);
+        items->next += 2;
+    } else {
+        items->next++;
+        initialise(l, part.address, part.type, item);
+    }
+    l->depth--;
+}
+
+static size_t designated_index(const Aggregate *aggregate, CXCursor designator)
+{
+    const Record *record = aggregate->record;
+    int64_t index;
+    if (!record)
+        return evaluate_integer(designator, &index) && index >= 0 ? (size_t)index : SIZE_MAX;
+    for (size_t i = 0; i < record->fields.count; i++)
+        if (clang_equalCursors(record->fields.items[i].cursor,
+                               clang_getCursorReferenced(designator)))
+            return record->bases.count + i;
+    return SIZE_MAX;
+}
+
+// Follows `.a[2].b = value`, whose parts are `path`. Gives the index that comes next, or SIZE_MAX.
+static size_t fill_designated(Lowerer *l, const Aggregate *aggregate, CursorList path, Items *items)
+{
+    size_t index = designated_index(aggregate, path.items[0]);
+    if (index >= aggregate->count)
+        return SIZE_MAX;
+    Value part = part_at(l, aggregate, index);
+    Aggregate inner;
+    if (path.count == 2) {
+        items->items.items[items->next] = path.items[1];
+        fill_part(l, part, items);
+        return index + 1;
+    }
+    if (!open_aggregate(l, part.address, part.type, &inner))
+        return SIZE_MAX;
+    size_t next =
+        fill_designated(l, &inner, (CursorList){path.items + 1, path.count - 1, 0}, items);
+    if (next == SIZE_MAX)
+        return SIZE_MAX;
+    fill_in_order(l, &inner, items, next, false);
+    return index + 1;
+}
+
+static void fill_in_order(Lowerer *l, const Aggregate *aggregate, Items *items, size_t index,
+                          bool has_braces)
+{
+    bool is_union = aggregate->record && aggregate->record->is_union;
+    while (items->next < items->items.count) {
+        CXCursor item = items->items.items[items->next];
+        if (is_designated(l, item) && has_braces) {
+            index = fill_designated(l, aggregate, children_of(l->scratch, item), items);
+            if (index == SIZE_MAX) {
+                forget(l, aggregate->address);
+                return;
+            }
+        } else if (is_designated(l, item) || index >= aggregate->count || (is_union && index)) {
+            return;
+        } else {
+            fill_part(l, part_at(l, aggregate, index++), items);
+        }
+    }
+}
+
+static bool is_long_table(Lowerer *l, CXType type, CXCursor list)
+{
+    const IrType *element = lower_type(l, type);
+    if (element->kind != TYPE_ARRAY)
+        return false;
+    while (element->kind == TYPE_ARRAY)
+        element = element->target;
+    if (element->kind != TYPE_REAL && element->kind != TYPE_INTEGER)
+        return false;
+    size_t count = 0;
+    CursorList parts = descendants_of(l->scratch, list);
+    list_each (const CXCursor, part, &parts) {
+        if (part->kind == CXCursor_CallExpr)
+            return false;
+        count += part->kind == CXCursor_IntegerLiteral || part->kind == CXCursor_FloatingLiteral;
+    }
+    return count > MAX_STORED_NUMBERS;
+}
+
+// Parts that a list leaves out are zero, or as their class says. Doing that for all the parts
+// first is simpler, but must not run constructors twice.
+static void clear(Lowerer *l, const Aggregate *aggregate, CursorList items)
+{
+    zero_object(l, aggregate->address, aggregate->type);
+    const Record *record = aggregate->record;
+    if (!record) {
+        CXType element = innermost_element(aggregate->type);
+        if (is_object(l, element) && !clang_isPODType(element))
+            forget(l, aggregate->address);
+        return;
+    }
+    bool has_designators = items.count && is_designated(l, items.items[0]);
+    for (size_t i = 0; i < aggregate->count && !record->is_union; i++) {
+        bool is_given = !has_designators && i < items.count;
+        for (size_t j = 0; has_designators && j < items.count; j++)
+            is_given |=
+                is_designated(l, items.items[j]) &&
+                designated_index(aggregate, children_of(l->scratch, items.items[j]).items[0]) == i;
+        if (is_given)
+            continue;
+        if (i < record->bases.count) {
+            construct_default(l, aggregate->address, record->bases.items[i]);
+            continue;
+        }
+        const Field *field = &record->fields.items[i - record->bases.count];
+        construct_field(l, aggregate->address, field);
+    }
+}
+
+static ValueList evaluate_items(Lowerer *l, CursorList items)
+{
+    ValueList operands = {0};
+    list_each (const CXCursor, item, &items) {
+        CXCursor value = is_designated(l, *item) ? last_of(operands_of(l->scratch, *item)) : *item;
+        Value operand = evaluate(l, value, NO_USE);
+        list_push(l->scratch, &operands, operand);
+    }
+    return operands;
+}
+
+// A vector or an initializer_list, where clang does not show the constructor that it chose.
+static void fill_sequence(Lowerer *l, const IrExpr *address, const Record *record, CursorList list)
+{
+    const IrExpr *first = make_sequence(l, address, record, long_constant(l, (int64_t)list.count));
+    for (Items items = {.items = list}; items.next < list.count;) {
+        CXCursor item = list.items[items.next];
+        const IrExpr *index = long_constant(l, (int64_t)items.next++);
+        initialise(l, element_at(l, first, index, record->element), record->element, item);
+    }
+}
+
+Value lower_braces(Lowerer *l, CXCursor list, CXType type, Use use)
+{
+    CursorList items = operands_of(l->scratch, list);
+    const IrType *lowered = lower_type(l, type);
+    if (lowered->kind == TYPE_UNKNOWN || lowered->kind == TYPE_VOID) {
+        evaluate_items(l, items);
+        return unknown_operand(l, NO_TYPE);
+    }
+    if (items.count == 1 && is_same_class(type_of(items.items[0]), type) &&
+        !is_list(items.items[0]))
+        return evaluate(l, items.items[0], use);
+
+    const IrExpr *address = room_for(l, type, use);
+    Model model = model_of(l, type);
+    Aggregate aggregate;
+    if (is_long_table(l, type, list)) {
+        forget(l, address);
+    } else if (open_aggregate(l, address, type, &aggregate)) {
+        clear(l, &aggregate, items);
+        fill_braced(l, &aggregate, list);
+    } else if (model == MODEL_VECTOR || model == MODEL_VIEW) {
+        fill_sequence(l, address, record_of(l->unit, type), items);
+    } else if (model == MODEL_NUMBER && items.count && is_designated(l, items.items[0])) {
+        store(l, address, ir_unknown(l->arena, lowered));
+    } else {
+        construct(l, address, type, evaluate_items(l, items));
+    }
+    return fresh_object(l, address, type, use);
+}

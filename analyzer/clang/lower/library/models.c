@@ -1,0 +1,259 @@
+// Which classes have a model, and the dispatch to each.
+#include "analyzer/clang/lower/library/library.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    DataType type;
+} numbers[] = {
+    {"__half", DATA_R_16F},  {"__nv_bfloat16", DATA_R_16BF},    {"float2", DATA_C_32F},
+    {"double2", DATA_C_64F}, {"__nv_fp8_e4m3", DATA_R_8F_E4M3}, {"__nv_fp8_e5m2", DATA_R_8F_E5M2},
+};
+
+static const struct {
+    const char *name;
+    Model model;
+} templates[] = {
+    {"std::complex", MODEL_NUMBER},
+    {"cuda::std::complex", MODEL_NUMBER},
+    {"thrust::complex", MODEL_NUMBER},
+    {"__gnu_cxx::__normal_iterator", MODEL_ITERATOR},
+    {"std::__wrap_iter", MODEL_ITERATOR},
+    {"thrust::detail::normal_iterator", MODEL_ITERATOR},
+    {"thrust::device_ptr", MODEL_ITERATOR},
+    {"thrust::pointer", MODEL_ITERATOR},
+    {"thrust::device_reference", MODEL_REFERENCE},
+    {"std::reference_wrapper", MODEL_REFERENCE},
+    {"std::array", MODEL_ARRAY},
+    {"std::vector", MODEL_VECTOR},
+    {"thrust::device_vector", MODEL_VECTOR},
+    {"thrust::host_vector", MODEL_VECTOR},
+    {"thrust::detail::vector_base", MODEL_VECTOR},
+    {"std::initializer_list", MODEL_VIEW},
+    {"std::span", MODEL_VIEW},
+    {"std::unique_ptr", MODEL_UNIQUE_POINTER},
+    {"std::shared_ptr", MODEL_SHARED_POINTER},
+    {"std::pair", MODEL_TUPLE},
+    {"std::tuple", MODEL_TUPLE},
+    {"std::function", MODEL_FUNCTION},
+};
+
+static Space space_of_allocator(Unit *unit, CXType allocator)
+{
+    const char *name = qualified_name(unit->scratch, clang_getTypeDeclaration(allocator));
+    if (string_equal(name, "std::allocator"))
+        return SPACE_HOST;
+    if (string_equal(name, "thrust::device_allocator") ||
+        string_equal(name, "thrust::device_malloc_allocator"))
+        return SPACE_DEVICE;
+    const char *spelling = take_string(unit->scratch, clang_getTypeSpelling(allocator));
+    if (!string_starts_with(name, "thrust::"))
+        return SPACE_UNKNOWN;
+    if (strstr(spelling, "cudaMallocManaged"))
+        return SPACE_MANAGED;
+    return strstr(spelling, "cudaMallocHost") ? SPACE_PINNED : SPACE_UNKNOWN;
+}
+
+static void add_tuple_fields(Unit *unit, Record *record)
+{
+    bool is_pair = string_equal(record->name, "std::pair");
+    for (int i = 0; i < clang_Type_getNumTemplateArguments(record->type); i++) {
+        const char *name = !is_pair ? string_format(unit->arena, "%d", i) : i ? "second" : "first";
+        list_push(
+            unit->scratch, &record->fields,
+            (Field){name, template_argument(record->type, (unsigned)i), clang_getNullCursor()});
+    }
+}
+
+static void describe_template(Unit *unit, Record *record)
+{
+    CXType element = template_argument(record->type, 0);
+    switch (record->model) {
+    case MODEL_NUMBER:
+        record->number = complex_of(element);
+        if (record->number == DATA_UNKNOWN)
+            record->model = MODEL_OPAQUE;
+        break;
+    case MODEL_ITERATOR:
+        // An iterator's argument is the pointer that it wraps.
+        if (!string_ends_with(record->name, "_ptr") && !string_ends_with(record->name, "pointer")) {
+            const Record *inner = record_of(unit, element);
+            if (inner && inner->model != MODEL_ITERATOR)
+                record->model = MODEL_OPAQUE;
+            element = inner ? inner->element : target_of(element);
+        }
+        break;
+    case MODEL_VECTOR:
+        record->space = space_of_allocator(unit, template_argument(record->type, 1));
+        if (element.kind == CXType_Bool && string_equal(record->name, "std::vector"))
+            record->model = MODEL_OPAQUE;
+        break;
+    case MODEL_UNIQUE_POINTER:
+    case MODEL_SHARED_POINTER:
+        element = is_array(element) ? target_of(element) : element;
+        break;
+    case MODEL_TUPLE:
+        add_tuple_fields(unit, record);
+        break;
+    default:
+        break;
+    }
+    record->element = element;
+}
+
+void choose_model(Unit *unit, Record *record, CXCursor declaration)
+{
+    for (size_t i = 0; i < LENGTH(numbers); i++) {
+        if (string_equal(record->name, numbers[i].name)) {
+            record->model = MODEL_NUMBER;
+            record->number = numbers[i].type;
+        }
+    }
+    for (size_t i = 0; i < LENGTH(templates); i++) {
+        if (string_equal(record->name, templates[i].name)) {
+            record->model = templates[i].model;
+            describe_template(unit, record);
+        }
+    }
+    if (record->model == MODEL_NONE && strstr(record->name, "::") && !record->is_closure &&
+        is_in_library(declaration) && !clang_isPODType(record->type))
+        record->model = MODEL_OPAQUE;
+
+    record->is_aggregate = record->model == MODEL_NONE || record->model == MODEL_ARRAY;
+    // A shared_ptr never releases, since its count is not followed.
+    record->needs_destruction =
+        record->model == MODEL_VECTOR || record->model == MODEL_UNIQUE_POINTER;
+    record->is_plain_data = !record->needs_destruction;
+}
+
+bool is_called(const Call *call, const char *names)
+{
+    const char *name = call->callee->simple_name;
+    size_t length = strlen(name);
+    for (const char *found = strstr(names, name); length && found; found = strstr(found + 1, name))
+        if ((found == names || found[-1] == ' ') && (found[length] == ' ' || !found[length]))
+            return true;
+    return false;
+}
+
+// Only the arguments through which something may be changed need a call.
+static void construct_opaque(Lowerer *l, const IrExpr *address, const Record *record,
+                             ValueList arguments)
+{
+    if (address != l->self)
+        forget(l, address);
+    if (string_equal(record->name, "std::thread") || string_equal(record->name, "std::jthread")) {
+        run_callback(l, arguments);
+        return;
+    }
+    list_each (const Value, argument, &arguments) {
+        const Record *given = record_of(l->unit, argument->type);
+        if (given && is_object(l, argument->type) && given->model != MODEL_OPAQUE &&
+            (given->is_closure || argument->is_movable || argument->is_fresh)) {
+            forget(l, address_of(l, *argument));
+        } else if (value_type(l, argument->type)->kind == TYPE_POINTER) {
+            const IrExpr *pointer = value_of(l, *argument);
+            if (pointer->type->kind == TYPE_POINTER && !pointer->type->target->is_const &&
+                pointer->kind != IR_INTEGER && pointer->kind != IR_FUNCTION)
+                forget(l, pointer);
+        }
+    }
+}
+
+void model_construct(Lowerer *l, const IrExpr *address, const Record *record, ValueList arguments)
+{
+    switch (record->model) {
+    case MODEL_NUMBER:
+    case MODEL_ITERATOR:
+    case MODEL_REFERENCE:
+        construct_scalar(l, address, record, arguments);
+        break;
+    case MODEL_VECTOR:
+        construct_vector(l, address, record, arguments);
+        break;
+    case MODEL_VIEW:
+        construct_view(l, address, record, arguments);
+        break;
+    case MODEL_UNIQUE_POINTER:
+    case MODEL_SHARED_POINTER:
+        construct_owner(l, address, record, arguments);
+        break;
+    case MODEL_TUPLE:
+        construct_tuple(l, address, record, arguments);
+        break;
+    case MODEL_FUNCTION:
+        construct_function(l, address, record, arguments);
+        break;
+    default:
+        construct_opaque(l, address, record, arguments);
+    }
+}
+
+// An assigned vector may keep its memory, so the old is not released.
+void model_copy(Lowerer *l, const IrExpr *address, const Record *record, Value source,
+                CopyKind kind)
+{
+    if (kind == COPY_ASSIGNS && record->model == MODEL_UNIQUE_POINTER) {
+        const IrExpr *old = temporary(l, lower_type(l, record->type));
+        store(l, old, load(l, address));
+        model_construct(l, address, record, one_operand(l, source));
+        destroy_owner(l, old, record);
+    } else {
+        model_construct(l, address, record, one_operand(l, source));
+    }
+}
+
+void model_destroy(Lowerer *l, const IrExpr *address, const Record *record)
+{
+    if (record->model == MODEL_VECTOR)
+        destroy_vector(l, address, record);
+    else if (record->model == MODEL_UNIQUE_POINTER)
+        destroy_owner(l, address, record);
+}
+
+static bool call_method(Lowerer *l, const Call *call, const Record *record, Value *result)
+{
+    ValueList arguments = call->arguments;
+    bool has_twin = arguments.count == 1 && is_same_class(arguments.items[0].type, record->type);
+    if (has_twin && is_called(call, "swap")) {
+        swap_objects(l, call->object, arguments.items[0]);
+        return true;
+    }
+    if (has_twin && is_called(call, "operator=") && record->model != MODEL_TUPLE) {
+        copy_object(l, call->object.address, record->type, arguments.items[0], COPY_ASSIGNS);
+        *result = call->object;
+        return true;
+    }
+    switch (record->model) {
+    case MODEL_VECTOR:
+        return call_on_vector(l, call, record, result) ||
+               call_on_sequence(l, call, call->object, result);
+    case MODEL_ARRAY:
+    case MODEL_VIEW:
+        return call_on_sequence(l, call, call->object, result);
+    case MODEL_UNIQUE_POINTER:
+    case MODEL_SHARED_POINTER:
+        return call_on_owner(l, call, record, result);
+    case MODEL_TUPLE:
+        return call_on_tuple(l, call, record, result);
+    case MODEL_FUNCTION:
+        return call_on_function(l, call, record, result);
+    default:
+        return false;
+    }
+}
+
+bool model_call(Lowerer *l, const Call *call, Value *result)
+{
+    *result = (Value){.type = call->result_type};
+    if (call_on_scalars(l, call, result))
+        return true;
+    if (call->object.address) {
+        const Record *record = record_of(l->unit, call->object.type);
+        return record && record->model > MODEL_OPAQUE && is_object(l, record->type) &&
+               call_method(l, call, record, result);
+    }
+    return call_utility(l, call, result) || call_about_owners(l, call, result) ||
+           call_with_callback(l, call, result);
+}

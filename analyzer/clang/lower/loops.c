@@ -1,0 +1,157 @@
+// Loops, as a header that tests, a body and a step: the shape in which the engine finds counters.
+#include "analyzer/clang/lower/library/library.h"
+
+// Any part may be null.
+typedef struct {
+    CXCursor initialiser, variable, condition, step, body;
+} LoopParts;
+
+static LoopParts take_body(CursorList *children)
+{
+    CXCursor none = clang_getNullCursor();
+    LoopParts parts = {none, none, none, none, last_of(*children)};
+    children->count -= children->count > 0;
+    return parts;
+}
+
+static void lower_body(Lowerer *l, CXCursor body, uint32_t next, uint32_t after, size_t cleanups)
+{
+    Target outer_break = l->on_break, outer_continue = l->on_continue;
+    l->on_break = (Target){after, cleanups, true};
+    l->on_continue = (Target){next, cleanups, true};
+    Scope scope = open_scope(l, body);
+    lower_statement(l, body);
+    close_scope(l, scope);
+    l->on_break = outer_break;
+    l->on_continue = outer_continue;
+}
+
+static void lower_loop(Lowerer *l, CXCursor statement, LoopParts parts)
+{
+    Location location = l->builder.location;
+    Scope scope = open_scope(l, statement);
+    lower_statement(l, parts.initialiser);
+    uint32_t header = new_block(l), body = new_block(l), step = new_block(l), after = new_block(l);
+    continue_at(l, header);
+    size_t mark = l->cleanups.count;
+    lower_statement(l, parts.variable);
+    abandon_cleanups(l, mark);
+    if (is_null(parts.condition))
+        ir_jump(&l->builder, body);
+    else
+        lower_condition(l, parts.condition, body, after);
+    l->builder.block = body;
+    lower_body(l, parts.body, step, after, mark);
+    l->builder.location = location;
+    continue_at(l, step);
+    if (!is_null(parts.step))
+        lower_discarded(l, parts.step);
+    ir_jump(&l->builder, header);
+    l->builder.block = after;
+    close_scope(l, scope);
+}
+
+void lower_while(Lowerer *l, CXCursor statement)
+{
+    CursorList children = children_of(l->scratch, statement);
+    LoopParts parts = take_body(&children);
+    parts.condition = last_of(children);
+    if (children.count > 1)
+        parts.variable = children.items[0];
+    lower_loop(l, statement, parts);
+}
+
+void lower_do(Lowerer *l, CXCursor statement)
+{
+    CursorList children = children_of(l->scratch, statement);
+    if (children.count != 2)
+        return;
+    uint32_t body = new_block(l), test = new_block(l), after = new_block(l);
+    continue_at(l, body);
+    lower_body(l, children.items[0], test, after, l->cleanups.count);
+    continue_at(l, test);
+    lower_condition(l, children.items[1], body, after);
+    l->builder.block = after;
+}
+
+// Which of the three clauses are written. Absent ones have no cursor, so only the text tells.
+static size_t find_clauses(Lowerer *l, CXCursor statement, bool is_written[3])
+{
+    const char *text = next_token(spelled_text(l, statement));
+    size_t clause = 0, count = 0;
+    if (*text != '(')
+        return 0;
+    for (text = next_token(text); !is_closing(*text) && clause < 3; text = next_group(text)) {
+        if (*text == ';') {
+            clause++;
+        } else if (!is_written[clause]) {
+            is_written[clause] = true;
+            count++;
+        }
+    }
+    return count;
+}
+
+static bool looks_like_a_test(Lowerer *l, CXCursor cursor)
+{
+    enum CXBinaryOperatorKind kind =
+        clang_getCursorBinaryOperatorKind(without_wrappers(l->scratch, cursor));
+    return type_of(cursor).kind == CXType_Bool ||
+           (kind >= CXBinaryOperator_LT && kind <= CXBinaryOperator_LOr);
+}
+
+void lower_for(Lowerer *l, CXCursor statement)
+{
+    CursorList children = children_of(l->scratch, statement), clauses = {0};
+    LoopParts parts = take_body(&children);
+    list_each (const CXCursor, child, &children)
+        if (child->kind == CXCursor_VarDecl)
+            parts.variable = *child;
+        else
+            list_push(l->scratch, &clauses, *child);
+
+    CXCursor *slots[3] = {&parts.initialiser, &parts.condition, &parts.step};
+    bool is_written[3] = {false};
+    if (clauses.count == 3 || find_clauses(l, statement, is_written) == clauses.count) {
+        for (size_t slot = 0, next = 0; slot < 3 && next < clauses.count; slot++)
+            if (clauses.count == 3 || is_written[slot])
+                *slots[slot] = clauses.items[next++];
+    } else {
+        // A clause did not parse, or is an empty macro.
+        list_each (const CXCursor, clause, &clauses) {
+            bool is_first = clause == clauses.items;
+            *slots[looks_like_a_test(l, *clause) ? 1 : is_first ? 0 : 2] = *clause;
+        }
+    }
+    lower_loop(l, statement, parts);
+}
+
+void lower_range_for(Lowerer *l, CXCursor statement)
+{
+    CursorList children = children_of(l->scratch, statement);
+    if (children.count < 3) {
+        lower_statement(l, last_of(children));
+        return;
+    }
+    CXCursor variable = children.items[children.count - 3];
+    CXType type = referent_of(type_of(variable));
+    Scope scope = open_scope(l, statement);
+    Value range = evaluate(l, children.items[children.count - 2], NO_USE);
+    Elements elements;
+    bool is_known = find_elements(l, range, &elements);
+    if (is_known)
+        elements.first = snapshot(l, elements.first);
+    else if (range.address && is_reference(type_of(variable)) && !clang_isConstQualifiedType(type))
+        forget(l, range.address);
+
+    CountedLoop loop =
+        begin_counting(l, is_known ? elements.count : ir_unknown(l->arena, &ir_long_type));
+    Scope iteration = open_scope(l, statement);
+    const IrExpr *element = is_known ? element_at(l, elements.first, loop.index, elements.type)
+                                     : ir_unknown(l->arena, &ir_address_type);
+    declare_as(l, variable, place_at(l, element, is_known ? elements.type : type));
+    lower_body(l, last_of(children), loop.step, loop.after, iteration.cleanups);
+    close_scope(l, iteration);
+    end_counting(l, loop);
+    close_scope(l, scope);
+}

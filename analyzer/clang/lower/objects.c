@@ -1,0 +1,217 @@
+// The construction of objects. What the compiler would write is lowered in place.
+#include "analyzer/clang/lower/library/library.h"
+
+// A field's children also hold its array bounds, its width and the expressions in its type.
+CXCursor default_initialiser(Lowerer *l, const Field *field)
+{
+    CursorList operands = operands_of(l->scratch, field->cursor);
+    CXCursor last = last_of(operands);
+    if (is_null(last) || operands.count <= (size_t)clang_Cursor_isBitField(field->cursor) ||
+        (is_array(field->type) && !is_array(type_of(last))) ||
+        clang_isBeforeInTranslationUnit(clang_getRangeEnd(clang_getCursorExtent(last)),
+                                        clang_getCursorLocation(field->cursor)))
+        return clang_getNullCursor();
+    return last;
+}
+
+static bool has_written_initialiser(Lowerer *l, const Field *field)
+{
+    const FileText *file;
+    const char *text =
+        next_token(spelled_at(l->unit, clang_getCursorLocation(field->cursor), &file));
+    return *field->name && (*text == '=' || *text == '{');
+}
+
+void construct_field(Lowerer *l, const IrExpr *object, const Field *field)
+{
+    const IrExpr *address = field_at(l, object, field);
+    CXCursor initialiser = default_initialiser(l, field);
+    if (!is_null(initialiser)) {
+        const IrExpr *self = l->self;
+        size_t mark = l->cleanups.count;
+        l->self = object;
+        initialise(l, address, field->type, initialiser);
+        finish_cleanups(l, mark);
+        l->self = self;
+    } else if (has_written_initialiser(l, field)) {
+        // It did not parse, or only a library would have instantiated it.
+        forget(l, address);
+    } else {
+        construct_default(l, address, field->type);
+    }
+}
+
+// All but the base `done`, if that is a class.
+static void construct_members_but(Lowerer *l, const IrExpr *address, const Record *record,
+                                  CXType done)
+{
+    list_each (const CXType, base, &record->bases)
+        if (!is_same_class(*base, done) && model_of(l, *base) != MODEL_OPAQUE)
+            construct_default(l, address, *base);
+    list_each (const Field, field, &record->fields)
+        if (!record->is_union || !is_null(default_initialiser(l, field)))
+            construct_field(l, address, field);
+}
+
+static bool is_written_constructor(CXCursor method)
+{
+    return method.kind == CXCursor_Constructor && !is_compiler_written(method) &&
+           !clang_CXXMethod_isDeleted(method);
+}
+
+static void call_constructor(Lowerer *l, CXCursor constructor, const IrExpr *address,
+                             ValueList arguments)
+{
+    Call call = call_to(l, constructor, address, arguments);
+    emit_call(l, &call);
+}
+
+void construct_default(Lowerer *l, const IrExpr *address, CXType type)
+{
+    const Record *record = record_of(l->unit, innermost_element(type));
+    if (!record || clang_isPODType(type))
+        return;
+    if (is_array(type)) {
+        forget(l, address);
+        return;
+    }
+    if (record->model != MODEL_NONE) {
+        model_construct(l, address, record, (ValueList){0});
+        return;
+    }
+    list_each (const CXCursor, method, &record->methods) {
+        if (is_written_constructor(*method) && clang_CXXConstructor_isDefaultConstructor(*method)) {
+            call_constructor(l, *method, address, (ValueList){0});
+            return;
+        }
+    }
+    construct_members_but(l, address, record, NO_TYPE);
+}
+
+static bool may_pass(Lowerer *l, Value argument, CXType parameter)
+{
+    if (is_object(l, parameter) || is_object(l, argument.type))
+        return is_same_class(parameter, argument.type);
+    IrTypeKind given = value_type(l, argument.type)->kind, wanted = value_type(l, parameter)->kind;
+    return (given == TYPE_POINTER) == (wanted == TYPE_POINTER);
+}
+
+static bool accepts(Lowerer *l, CXCursor constructor, ValueList arguments)
+{
+    int count = clang_Cursor_getNumArguments(constructor);
+    for (int i = 0; i < count; i++) {
+        CXCursor parameter = clang_Cursor_getArgument(constructor, (unsigned)i);
+        if ((size_t)i < arguments.count
+                ? !may_pass(l, arguments.items[i], referent_of(type_of(parameter)))
+                : is_null(clang_Cursor_getVarDeclInitializer(parameter)))
+            return false;
+    }
+    return (size_t)count >= arguments.count;
+}
+
+// Where clang does not show its choice, a constructor is called only if no other could be meant.
+static void construct_by_arguments(Lowerer *l, const IrExpr *address, const Record *record,
+                                   ValueList arguments)
+{
+    CursorList candidates = {0};
+    list_each (const CXCursor, method, &record->methods)
+        if (is_written_constructor(*method) && accepts(l, *method, arguments))
+            list_push(l->scratch, &candidates, *method);
+    if (candidates.count == 1) {
+        call_constructor(l, candidates.items[0], address, arguments);
+        return;
+    }
+    forget(l, address);
+    list_each (const Value, argument, &arguments) {
+        if (is_object(l, argument->type) && !clang_isConstQualifiedType(argument->type))
+            forget(l, address_of(l, *argument));
+        else if (argument->type.kind == CXType_Pointer)
+            forget(l, value_of(l, *argument));
+    }
+}
+
+void construct(Lowerer *l, const IrExpr *address, CXType type, ValueList arguments)
+{
+    const Record *record = record_of(l->unit, type);
+    if (arguments.count == 1 && (!record || is_same_class(arguments.items[0].type, type))) {
+        initialise_from(l, address, type, arguments.items[0]);
+    } else if (record && record->model != MODEL_NONE) {
+        model_construct(l, address, record, arguments);
+    } else if (!arguments.count) {
+        zero_object(l, address, type);
+        construct_default(l, address, type);
+    } else if (record) {
+        construct_by_arguments(l, address, record, arguments);
+    } else {
+        store(l, address, complex_from(l, lower_type(l, type), arguments));
+    }
+}
+
+// `T()` and `T{}` are zero before their members are constructed; a plain `T x;` is not.
+static bool is_value_initialised(Lowerer *l, CXCursor expression)
+{
+    const FileText *file;
+    Location extent = extent_of(l->unit, expression, &file);
+    return file && extent.length && is_closing(file->bytes[extent.offset + extent.length - 1]);
+}
+
+// After `using Base::Base`, the constructor has the name of the base.
+static bool construct_inherited(Lowerer *l, const IrExpr *address, const Record *record,
+                                const Call *call)
+{
+    list_each (const CXType, base, &record->bases) {
+        if (!string_equal(call->callee->simple_name,
+                          spelling_of(l->scratch, clang_getTypeDeclaration(*base))) ||
+            string_equal(call->callee->simple_name,
+                         spelling_of(l->scratch, clang_getTypeDeclaration(record->type))))
+            continue;
+        construct(l, address, *base, call->arguments);
+        construct_members_but(l, address, record, *base);
+        return true;
+    }
+    return false;
+}
+
+// Of the system's plain structs, only dim3 has a constructor that matters.
+static bool construct_dimensions(Lowerer *l, const IrExpr *address, const Record *record,
+                                 ValueList arguments)
+{
+    if (!string_equal(record->name, "dim3") || arguments.count != record->fields.count)
+        return false;
+    for (size_t i = 0; i < arguments.count; i++)
+        assign(l, field_operand(l, address, &record->fields.items[i]),
+               value_of(l, arguments.items[i]));
+    return true;
+}
+
+Value lower_construction(Lowerer *l, Call *call)
+{
+    CXType type = type_of(call->cursor);
+    CXCursor constructor = call->callee->declaration;
+    const Record *record = record_of(l->unit, type);
+    ValueList arguments = call->arguments;
+    Use use = call->use;
+    bool copies = is_copier(constructor, COPY_CONSTRUCTS) && arguments.count == 1;
+    if (copies && arguments.items[0].is_fresh && is_same_class(arguments.items[0].type, type))
+        return arguments.items[0];
+
+    const IrExpr *address = room_for(l, type, use);
+    if (!record) {
+        construct_default(l, address, type);
+    } else if (copies && (record->model != MODEL_NONE || is_compiler_written(constructor))) {
+        arguments.items[0].is_movable = is_mover(constructor);
+        copy_object(l, address, type, arguments.items[0], COPY_CONSTRUCTS);
+    } else if (record->model != MODEL_NONE) {
+        model_construct(l, address, record, arguments);
+    } else if (is_compiler_written(constructor)) {
+        if (is_value_initialised(l, call->cursor))
+            zero_object(l, address, type);
+        construct_members_but(l, address, record, NO_TYPE);
+    } else if (!construct_inherited(l, address, record, call) &&
+               !construct_dimensions(l, address, record, arguments)) {
+        call->object = (Value){.address = address, .type = type};
+        call->use = NO_USE;
+        emit_call(l, call);
+    }
+    return fresh_object(l, address, type, use);
+}

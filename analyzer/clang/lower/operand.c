@@ -1,0 +1,306 @@
+// Places and values: reading, writing, converting, and the addresses of parts.
+#include "analyzer/clang/lower/context.h"
+
+const IrExpr *load(Lowerer *l, const IrExpr *address)
+{
+    return ir_load(l->arena, address);
+}
+
+void store(Lowerer *l, const IrExpr *address, const IrExpr *value)
+{
+    ir_store(&l->builder, address, value);
+}
+
+void forget(Lowerer *l, const IrExpr *address)
+{
+    ir_emit(&l->builder, (IrInstruction){.kind = IR_FORGET, .address = address});
+}
+
+void zero(Lowerer *l, const IrExpr *address)
+{
+    ir_emit(&l->builder, (IrInstruction){.kind = IR_ZERO, .address = address});
+}
+
+const IrExpr *temporary(Lowerer *l, const IrType *type)
+{
+    return ir_address(l->arena, ir_add_variable(&l->builder, "", type, STORAGE_TEMPORARY));
+}
+
+void zero_object(Lowerer *l, const IrExpr *address, CXType type)
+{
+    const Record *record = record_of(l->unit, type);
+    const IrType *lowered = lower_type(l, type);
+    if (lowered->kind != TYPE_RECORD && lowered->kind != TYPE_ARRAY) {
+        store(l, address, zero_of(l, lowered));
+    } else if (address->kind == IR_ADDRESS || address->kind == IR_FIELD) {
+        zero(l, address);
+    } else if (address == l->self && record) {
+        // It may be a base, whose siblings must stay as they are.
+        list_each (const CXType, base, &record->bases)
+            zero_object(l, address, *base);
+        list_each (const Field, field, &record->fields)
+            zero_object(l, field_at(l, address, field), field->type);
+    } else {
+        const IrExpr *blank = temporary(l, lowered);
+        zero(l, blank);
+        store(l, address, load(l, blank));
+    }
+}
+
+const IrExpr *snapshot(Lowerer *l, const IrExpr *value)
+{
+    if (value->kind == IR_INTEGER || value->kind == IR_REAL || value->kind == IR_ADDRESS ||
+        value->kind == IR_FUNCTION)
+        return value;
+    const IrExpr *copy = temporary(l, value->type);
+    store(l, copy, value);
+    return load(l, copy);
+}
+
+const IrExpr *allocate(Lowerer *l, const IrExpr *bytes, CXType element, Space space,
+                       const char *name)
+{
+    const IrType *type = lower_type(l, element);
+    const IrExpr *pointer = temporary(l, ir_pointer_to(l->arena, type));
+    ir_emit(&l->builder, (IrInstruction){.kind = IR_ALLOCATE,
+                                         .address = pointer,
+                                         .size = bytes,
+                                         .type = type,
+                                         .space = space,
+                                         .text = name});
+    return load(l, pointer);
+}
+
+const char *name_of(const IrExpr *address)
+{
+    while (address->kind == IR_LOAD || address->kind == IR_CAST)
+        address = address->a;
+    if (address->kind == IR_FIELD)
+        return address->name;
+    bool is_named = address->kind == IR_ADDRESS && address->variable->storage != STORAGE_TEMPORARY;
+    return is_named ? address->variable->name : NULL;
+}
+
+const IrExpr *cast(Lowerer *l, const IrExpr *value, const IrType *type)
+{
+    if (is_same_type(value->type, type))
+        return value;
+    if (value->kind == IR_UNKNOWN)
+        return ir_unknown(l->arena, type);
+    if (value->kind == IR_INTEGER && type->kind == TYPE_REAL)
+        return real_constant(l, type, (double)value->integer, 0);
+    if (value->kind == IR_REAL && type->kind == TYPE_REAL)
+        return real_constant(l, type, value->real, value->imaginary);
+    if (value->kind == IR_FUNCTION && type->kind == TYPE_POINTER)
+        return value;
+    if (value->kind == IR_INTEGER &&
+        (type->kind == TYPE_INTEGER ? fits(type, value->integer)
+                                    : type->kind == TYPE_POINTER && !value->integer))
+        return arena_new(l->arena, IrExpr, .kind = IR_INTEGER, .type = type,
+                         .integer = value->integer,
+                         .name = type->kind == TYPE_INTEGER ? value->name : NULL);
+    return ir_unary(l->arena, IR_CAST, type, value);
+}
+
+const IrExpr *truth_of(Lowerer *l, const IrExpr *value)
+{
+    if (value->kind == IR_NOT || (value->kind >= IR_EQUAL && value->kind <= IR_GREATER_EQUAL))
+        return value;
+    if (value->kind == IR_INTEGER)
+        return ir_integer(l->arena, &truth_type, value->integer != 0);
+    if (is_same_type(value->type, &truth_type))
+        return value;
+    return arithmetic(l, IR_NOT_EQUAL, &truth_type, value, zero_of(l, value->type));
+}
+
+Value place_at(Lowerer *l, const IrExpr *address, CXType type)
+{
+    const IrType *target = lower_type(l, type);
+    bool is_typed = address->type->kind == TYPE_POINTER &&
+                    (is_same_type(address->type->target, target) || target->kind == TYPE_UNKNOWN);
+    return (Value){.address =
+                       is_typed ? address : cast(l, address, ir_pointer_to(l->arena, target)),
+                   .type = type};
+}
+
+Value value_operand(const IrExpr *value, CXType type)
+{
+    return (Value){.value = value, .type = type};
+}
+
+Value unknown_operand(Lowerer *l, CXType type)
+{
+    if (!is_object(l, type))
+        return value_operand(ir_unknown(l->arena, value_type(l, type)), type);
+    const IrExpr *address = temporary(l, lower_type(l, type));
+    forget(l, address);
+    return (Value){.address = address, .type = type, .is_fresh = true};
+}
+
+const IrExpr *room_for(Lowerer *l, CXType type, Use use)
+{
+    if (use.into)
+        return use.into;
+    const IrExpr *address = temporary(l, lower_type(l, type));
+    // In a loop, nothing must be left of the last round's object.
+    if (is_object(l, type))
+        ir_emit(&l->builder, (IrInstruction){.kind = IR_DECLARE, .address = address});
+    return address;
+}
+
+// The object just made at `address`, which came from room_for.
+Value fresh_object(Lowerer *l, const IrExpr *address, CXType type, Use use)
+{
+    if (address != use.into)
+        destroy_later(l, address, type);
+    return (Value){.address = address, .type = type, .is_fresh = true};
+}
+
+const IrExpr *value_of(Lowerer *l, Value operand)
+{
+    if (operand.value)
+        return operand.value;
+    if (!operand.address)
+        return ir_unknown(l->arena, value_type(l, operand.type));
+    const IrExpr *value = load(l, operand.address);
+    if (operand.is_part) {
+        // The part is not followed, but the read still shows how a matrix is indexed.
+        const IrType *type = lower_type(l, operand.type);
+        return ir_binary(l->arena, IR_MULTIPLY, type, cast(l, value, type),
+                         ir_unknown(l->arena, type));
+    }
+    if (value->type->kind == TYPE_ARRAY && operand.type.kind != CXType_Record)
+        value = cast(l, operand.address, ir_pointer_to(l->arena, value->type->target));
+    return value->type->kind == TYPE_POINTER ? as_seen_here(l, operand.address, value) : value;
+}
+
+const IrExpr *address_of(Lowerer *l, Value operand)
+{
+    if (operand.is_part) {
+        forget(l, operand.address);
+        return ir_unknown(l->arena, ir_pointer_to(l->arena, lower_type(l, operand.type)));
+    }
+    if (operand.address)
+        return operand.address;
+    if (is_function_type(operand.type))
+        return value_of(l, operand);
+    const IrExpr *value = value_of(l, operand);
+    const IrExpr *address = temporary(l, value->type);
+    store(l, address, value);
+    return address;
+}
+
+void assign(Lowerer *l, Value target, const IrExpr *value)
+{
+    if (!target.address)
+        return;
+    const IrType *type = target.address->type->target;
+    if (target.is_part)
+        store(l, target.address, ir_unknown(l->arena, type));
+    else if (target.type.kind == CXType_Bool)
+        store(l, target.address, truth_of(l, value));
+    else
+        store(l, target.address, type->kind == TYPE_UNKNOWN ? value : cast(l, value, type));
+}
+
+// A model stands for its class and for that class's bases in the library.
+static bool hides_model(Lowerer *l, CXType from, CXType to)
+{
+    if (from.kind == CXType_Pointer && to.kind == CXType_Pointer)
+        return hides_model(l, target_of(from), target_of(to));
+    return model_of(l, to) == MODEL_OPAQUE && model_of(l, from) > MODEL_OPAQUE;
+}
+
+Value convert(Lowerer *l, Value operand, CXType type)
+{
+    if (type.kind == CXType_Void)
+        return (Value){.type = type};
+    if (hides_model(l, operand.type, type))
+        return operand;
+    if (model_of(l, operand.type) == MODEL_REFERENCE && model_of(l, type) != MODEL_REFERENCE)
+        operand = place_at(l, value_of(l, operand), record_of(l->unit, operand.type)->element);
+
+    const IrType *target = lower_type(l, type);
+    if (is_object(l, type)) {
+        if (!operand.address || !is_object(l, operand.type))
+            return unknown_operand(l, type);
+        operand.is_fresh &= is_same_class(operand.type, type);
+    } else if (is_function_type(type) || target->kind == TYPE_UNKNOWN) {
+        return operand;
+    } else if (is_object(l, operand.type)) {
+        return unknown_operand(l, type);
+    } else if (type.kind == CXType_Bool && operand.type.kind != CXType_Bool) {
+        return value_operand(truth_of(l, value_of(l, operand)), type);
+    } else if (!operand.address || !is_same_type(operand.address->type->target, target)) {
+        return value_operand(cast(l, value_of(l, operand), value_type(l, type)), type);
+    }
+    operand.type = type;
+    return operand;
+}
+
+const IrExpr *element_at(Lowerer *l, const IrExpr *pointer, const IrExpr *index, CXType element)
+{
+    pointer = place_at(l, pointer, element).address;
+    return arena_new(l->arena, IrExpr, .kind = IR_INDEX, .type = pointer->type, .a = pointer,
+                     .b = index, .c = size_of(l, element));
+}
+
+static bool has_field(Lowerer *l, const Record *record, const char *name)
+{
+    list_each (const Field, field, &record->fields)
+        if (string_equal(field->name, name))
+            return true;
+    list_each (const CXType, base, &record->bases)
+        if (has_field(l, record_of(l->unit, *base), name))
+            return true;
+    return false;
+}
+
+static const char *shared_name(Lowerer *l, const Record *record)
+{
+    const Field *first = record->fields.items;
+    if (!first)
+        return "";
+    const Record *inner = record_of(l->unit, first->type);
+    return *first->name || !inner ? first->name : shared_name(l, inner);
+}
+
+// The name that a field goes by: one for all of a union, and its own where it hides a base's.
+static const char *linking_name(Lowerer *l, const Field *field)
+{
+    const Record *owner = record_of(l->unit, type_of(clang_getCursorSemanticParent(field->cursor)));
+    if (!owner)
+        return field->name;
+    if (owner->is_union)
+        return shared_name(l, owner);
+    list_each (const CXType, base, &owner->bases)
+        if (has_field(l, record_of(l->unit, *base), field->name))
+            return string_format(l->arena, "%s::%s", owner->name, field->name);
+    return field->name;
+}
+
+const IrExpr *field_at(Lowerer *l, const IrExpr *object, const Field *field)
+{
+    const IrType *type = lower_type(l, field->type);
+    if (!*field->name)
+        return object;
+    // The one member of a std::array is the array.
+    if (object->type->kind == TYPE_POINTER && object->type->target->kind == TYPE_ARRAY)
+        return cast(l, object, ir_pointer_to(l->arena, type));
+    return ir_field(l->arena, object, linking_name(l, field), type);
+}
+
+Value field_operand(Lowerer *l, const IrExpr *object, const Field *field)
+{
+    const IrExpr *address = field_at(l, object, field);
+    return (Value){.address = is_reference(field->type) ? load(l, address) : address,
+                   .type = referent_of(field->type)};
+}
+
+const IrExpr *member_at(Lowerer *l, const IrExpr *object, CXCursor field)
+{
+    bool is_anonymous =
+        clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type_of(field)));
+    Field member = {is_anonymous ? "" : spelling_of(l->arena, field), type_of(field), field};
+    return field_operand(l, object, &member).address;
+}
