@@ -208,9 +208,10 @@ static void mention(Scanner *scanner, Item *item, Name *name)
         item->mentions.items[name->last_position].name != name) {
         name->last_position = item->mentions.count;
         list_push(scanner->arena, &item->mentions, (Mention){.name = name});
-        list_push(scanner->arena, &name->mentions, item);
+        list_push(scanner->arena, &name->uses, (Use){item, name->last_position});
     }
-    item->mentions.items[name->last_position].is_called |= *after_space(scanner->next) == '(';
+    char following = *after_space(scanner->next);
+    item->mentions.items[name->last_position].is_called |= following == '(' || following == '<';
 }
 
 static void read_include(Scanner *scanner)

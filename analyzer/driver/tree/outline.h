@@ -9,14 +9,18 @@
 #include <stdint.h>
 
 typedef struct Name Name;
+typedef struct Item Item;
+typedef LIST(Item *) ItemList;
 
 typedef struct {
     Name *name;
     bool is_called;
 } Mention;
 
+typedef enum { GOAL_CUBLAS, GOAL_MEMORY, GOAL_COUNT } Goal;
+
 // A function, variable, class or macro, or a declaration of one.
-typedef struct Item {
+struct Item {
     uint32_t file;
     LIST(Name *) names; // several where the tokens leave doubt
     LIST(Mention) mentions;
@@ -26,16 +30,20 @@ typedef struct Item {
     bool is_member, is_macro;
 
     // For relevance.c.
-    bool leads_to_cublas, is_needed;
-    LIST(struct Item *) users;
-} Item;
+    bool leads_to[GOAL_COUNT];
+    bool is_needed, has_callers_needed;
+    ItemList callers, users; // the users only take its address
+};
 
-typedef LIST(Item *) ItemList;
+typedef struct {
+    Item *item;
+    size_t position; // among its mentions
+} Use;
 
 struct Name {
     const char *text;
     ItemList items;    // that have this name, in order of file
-    ItemList mentions; // that mention it
+    LIST(Use) uses;
     bool is_tested;    // by some #if
 
     int keyword;                // for outline.c

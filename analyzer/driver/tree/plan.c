@@ -25,8 +25,8 @@ static bool configures_headers(const File *file)
         const Name *name = (*item)->names.items[0];
         if (name->is_tested)
             return true;
-        list_each (Item *const, user, &name->mentions)
-            if ((*user)->leads_to_cublas)
+        list_each (const Use, use, &name->uses)
+            if (use->item->leads_to[GOAL_CUBLAS])
                 return true;
     }
     return false;

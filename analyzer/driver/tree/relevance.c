@@ -8,13 +8,17 @@
 #include <ctype.h>
 #include <string.h>
 
+// Beyond the files that must be read, as many again may be, and this many more.
+enum { SPARE_FILES = 32 };
+
 typedef struct {
     Arena *arena;
     Tree *tree;
     Table meanings;         // by file, name and whether it is called
     Table definitions;      // by name and folder: those at or below it that other files can use
-    Table without_operands; // the routines that only set things up
-    ItemList pending;
+    Table uses; // pairs of files
+    ItemList needed; // nearest to a cuBLAS call first
+    size_t spare_files;
 } Linker;
 
 static File *file_of(const Linker *linker, const Item *item)
@@ -141,54 +145,63 @@ static bool is_cublas_name(const char *name)
            (name[6] == '\0' || isupper((unsigned char)name[6]));
 }
 
-static void mark_leading(Linker *linker, Item *item)
+static bool is_memory_name(const char *name)
 {
-    if (item->is_definition && !item->leads_to_cublas) {
-        item->leads_to_cublas = file_of(linker, item)->leads_to_cublas = true;
-        list_push(linker->arena, &linker->pending, item);
-    }
+    static const char *const prefixes[] = {
+        "cudaMalloc", "cudaFree", "cudaHost", "cudaMemcpy", "cudaDeviceReset", "cuMem", "acc_", "omp_target_",
+    };
+    static const char *const names[] = {"malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "device_vector"};
+    for (size_t i = 0; i < LENGTH(prefixes); i++)
+        if (string_starts_with(name, prefixes[i]))
+            return true;
+    for (size_t i = 0; i < LENGTH(names); i++)
+        if (string_equal(name, names[i]))
+            return true;
+    return is_cublas_name(name);
 }
 
-static void mark_needed(Linker *linker, Item *item)
+// To name a macro is to use it, and to name a class is to call its constructors.
+static bool is_call(Mention mention, const Item *item)
 {
-    if (!item->is_needed) {
-        item->is_needed = file_of(linker, item)->is_needed = true;
-        list_push(linker->arena, &linker->pending, item);
-    }
+    return mention.is_called || item->is_macro || item->is_member ||
+           isupper((unsigned char)mention.name->text[0]);
 }
 
-static void find_users(Linker *linker, Name *name)
+static void find_users(Linker *linker, const Item *used)
 {
-    name->has_users = true;
-    list_each (Item *const, user, &name->mentions) {
-        Mention mention = {.name = name};
-        list_each (const Mention, other, &(*user)->mentions)
-            mention.is_called |= other->name == name && other->is_called;
-        const ItemList *meaning = meaning_of(linker, file_of(linker, *user), mention);
-        list_each (Item *const, item, meaning)
-            list_push(linker->arena, &(*item)->users, *user);
-    }
-}
-
-// Making a handle is no reason to read a function's callers: only calls with operands are.
-static void mark_callers(Linker *linker)
-{
-    list_each (Name *const, name, &linker->tree->names.all) {
-        if (!is_cublas_name((*name)->text))
+    list_each (Name *const, name, &used->names) {
+        if ((*name)->has_users)
             continue;
-        list_each (Item *const, item, &(*name)->mentions) {
-            file_of(linker, *item)->names_cublas |= (*item)->is_definition;
-            if (!table_get(&linker->without_operands, (*name)->text))
-                mark_leading(linker, *item);
+        (*name)->has_users = true;
+        list_each (const Use, use, &(*name)->uses) {
+            Mention mention = use->item->mentions.items[use->position];
+            if (!use->item->is_definition)
+                continue;
+            const ItemList *meaning = meaning_of(linker, file_of(linker, use->item), mention);
+            list_each (Item *const, item, meaning) {
+                if (is_call(mention, *item))
+                    list_push(linker->arena, &(*item)->callers, use->item);
+                else
+                    list_push(linker->arena, &(*item)->users, use->item);
+            }
         }
     }
-    while (linker->pending.count) {
-        Item *item = linker->pending.items[--linker->pending.count];
-        list_each (Name *const, name, &item->names)
-            if (!(*name)->has_users)
-                find_users(linker, *name);
-        list_each (Item *const, user, &item->users)
-            mark_leading(linker, *user);
+}
+
+// Marks the definitions that mention a name, and their callers at any depth.
+static void mark_callers(Linker *linker, const Name *name, Goal goal)
+{
+    ItemList pending = {0};
+    list_each (const Use, use, &name->uses)
+        list_push(linker->arena, &pending, use->item);
+    while (pending.count) {
+        Item *item = pending.items[--pending.count];
+        if (!item->is_definition || item->leads_to[goal])
+            continue;
+        item->leads_to[goal] = true;
+        find_users(linker, item);
+        list_each (Item *const, caller, &item->callers)
+            list_push(linker->arena, &pending, *caller);
     }
 }
 
@@ -199,48 +212,108 @@ File *file_program(File *file)
     return file;
 }
 
-static void record_use(Linker *linker, File *user, const Item *item, Table *recorded)
+static void record_use(Linker *linker, File *user, const Item *item)
 {
     File *file = file_of(linker, item);
-    if (file_is_source(file) || item->leads_to_cublas)
+    if (file_is_source(file) || item->leads_to[GOAL_CUBLAS])
         file_program(user)->program = file_program(file);
     const uint32_t key[] = {user->index, file->index};
-    if (file != user && !table_find(recorded, key, sizeof key)) {
-        table_insert(recorded, key, sizeof key, file);
+    if (file != user && !table_find(&linker->uses, key, sizeof key)) {
+        table_insert(&linker->uses, key, sizeof key, file);
         list_push(linker->arena, &user->uses, file);
     }
 }
 
-static void mark_callees(Linker *linker)
+// Returns whether the item is needed now.
+static bool need(Linker *linker, Item *item, bool is_essential)
 {
-    list_each (File *const, file, &linker->tree->files)
-        list_each (Item *const, item, &(*file)->outline.items)
-            if ((*item)->leads_to_cublas)
-                mark_needed(linker, *item);
-    Table recorded = {.arena = linker->arena};
-    while (linker->pending.count) {
-        const Item *user = linker->pending.items[--linker->pending.count];
-        File *file = file_of(linker, user);
-        list_each (const Mention, mention, &user->mentions) {
-            const ItemList *meaning = meaning_of(linker, file, *mention);
-            list_each (Item *const, item, meaning) {
-                record_use(linker, file, *item, &recorded);
-                mark_needed(linker, *item);
+    File *file = file_of(linker, item);
+    if (file_is_source(file) && !file->is_needed) {
+        if (is_essential)
+            linker->spare_files++;
+        else if (linker->spare_files > 0)
+            linker->spare_files--;
+        else
+            return false;
+    }
+    if (!item->is_needed)
+        list_push(linker->arena, &linker->needed, item);
+    item->is_needed = file->is_needed = true;
+    return true;
+}
+
+static void need_callees(Linker *linker, const Item *user, bool only_essentials)
+{
+    File *file = file_of(linker, user);
+    list_each (const Mention, mention, &user->mentions) {
+        const ItemList *meaning = meaning_of(linker, file, *mention);
+        list_each (Item *const, item, meaning) {
+            bool is_essential = (*item)->leads_to[GOAL_MEMORY] && is_call(*mention, *item);
+            if ((is_essential || !only_essentials) && need(linker, *item, only_essentials))
+                record_use(linker, file, *item);
+        }
+    }
+}
+
+// Whoever takes the address of a function that leads to cuBLAS may call it, or have it called.
+static void need_users(Linker *linker, const Item *item, const ItemList *users)
+{
+    list_each (Item *const, user, users) {
+        if (need(linker, *user, false)) {
+            (*user)->has_callers_needed = true;
+            record_use(linker, file_of(linker, *user), item);
+        }
+    }
+}
+
+// Followed to their end, names tie together all of a large program, most of it to no purpose. So
+// only callers, and callees that lead to an allocation, a copy or cuBLAS, are always read; the rest
+// are read nearest first, for as long as there are files to spare.
+static void mark_needed(Linker *linker)
+{
+    list_each (File *const, file, &linker->tree->files) {
+        list_each (Item *const, item, &(*file)->outline.items) {
+            if ((*item)->leads_to[GOAL_CUBLAS]) {
+                (*file)->leads_to_cublas = (*item)->has_callers_needed = true;
+                need(linker, *item, true);
             }
+        }
+    }
+    for (size_t i = 0; i < linker->needed.count; i++)
+        need_callees(linker, linker->needed.items[i], true);
+    for (size_t i = 0; i < linker->needed.count; i++) {
+        const Item *item = linker->needed.items[i];
+        need_callees(linker, item, false);
+        if (item->has_callers_needed) {
+            find_users(linker, item);
+            need_users(linker, item, &item->callers);
+            need_users(linker, item, &item->users);
         }
     }
 }
 
 void relevance_mark(Tree *tree)
 {
-    Linker linker = {.arena = tree->arena, .tree = tree};
-    linker.meanings.arena = linker.definitions.arena = linker.without_operands.arena = tree->arena;
+    Linker linker = {.arena = tree->arena, .tree = tree, .spare_files = SPARE_FILES};
+    linker.meanings.arena = linker.definitions.arena = linker.uses.arena = tree->arena;
+
+    // Making a handle is no reason to read a function's callers: only calls with operands are.
+    Table without_operands = {.arena = tree->arena};
     for (const Routine *routine = routines; routine < routines + routine_count; routine++) {
         if (routine->operand_count == 0) {
-            table_put(&linker.without_operands, routine->spelling, &linker);
-            table_put(&linker.without_operands, routine->symbol, &linker);
+            table_put(&without_operands, routine->spelling, &linker);
+            table_put(&without_operands, routine->symbol, &linker);
         }
     }
-    mark_callers(&linker);
-    mark_callees(&linker);
+    list_each (Name *const, name, &tree->names.all) {
+        if (is_memory_name((*name)->text))
+            mark_callers(&linker, *name, GOAL_MEMORY);
+        if (!is_cublas_name((*name)->text))
+            continue;
+        list_each (const Use, use, &(*name)->uses)
+            file_of(&linker, use->item)->names_cublas |= use->item->is_definition;
+        if (!table_get(&without_operands, (*name)->text))
+            mark_callers(&linker, *name, GOAL_CUBLAS);
+    }
+    mark_needed(&linker);
 }
