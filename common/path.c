@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void add_components(Text *text, const char *path)
@@ -73,4 +74,109 @@ const char *path_parent(Arena *arena, const char *path)
     if (!slash || !path[1])
         return NULL;
     return slash == path ? "/" : string_slice(arena, path, (size_t)(slash - path));
+}
+
+const char *path_join(Arena *arena, const char *folder, const char *name)
+{
+    if (name[0] == '/' || !folder || string_equal(folder, "."))
+        return name;
+    size_t length = strlen(folder);
+    char *path = arena_array(arena, char, length + strlen(name) + 2);
+    char *end = stpcpy(path, folder);
+    if (length && end[-1] != '/')
+        *end++ = '/';
+    stpcpy(end, name);
+    return path;
+}
+
+const char *path_folder(Arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : string_slice(arena, path, (size_t)(slash - path));
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : "";
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    FileId first, second;
+    return path_identify(a, &first) && path_identify(b, &second) && first.device == second.device &&
+           first.inode == second.inode;
+}
+
+const char *path_simplified(Arena *arena, const char *path)
+{
+    char *simple = arena_array(arena, char, strlen(path) + 2);
+    size_t length = 0, removable = 0;
+    bool has_removed = false;
+    if (path[0] == '/')
+        simple[length++] = '/';
+    for (const char *part = path; *part; part += strspn(part, "/")) {
+        size_t size = strcspn(part, "/");
+        bool is_parent = size == 2 && part[0] == '.' && part[1] == '.';
+        if (is_parent && removable) {
+            for (length--; length && simple[length - 1] != '/';)
+                length--;
+            removable--;
+            has_removed = true;
+        } else if (size > 1 || (size == 1 && part[0] != '.')) {
+            memcpy(simple + length, part, size);
+            length += size;
+            simple[length++] = '/';
+            removable += !is_parent;
+        }
+        part += size;
+    }
+    if (length == 0)
+        simple[length++] = '.';
+    simple[length > 1 ? length - 1 : length] = '\0';
+    return has_removed && path_exists(path) && !is_same_file(path, simple) ? path : simple;
+}
+
+bool path_is_under(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 &&
+           (path[length] == '\0' || path[length] == '/' || string_ends_with(folder, "/"));
+}
+
+size_t path_shared_folders(const char *a, const char *b)
+{
+    size_t count = 0;
+    for (; *a && *a == *b; a++, b++)
+        count += *a == '/';
+    return count;
+}
+
+bool path_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0;
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_identify(const char *path, FileId *id)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    *id = (FileId){status.st_dev, status.st_ino};
+    return true;
 }

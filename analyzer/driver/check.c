@@ -116,10 +116,9 @@ static AnalysisOptions analysis_options_of(Run *run)
     return options;
 }
 
-static const char *closing_lines(Run *run, const Summary *summary)
+static const char *remarks_of(Run *run)
 {
     Text text = {.arena = run->arena};
-    text_add(&text, summary_text(run->arena, summary, run->options));
     StringList remarks = lint_remarks(run->lint);
     list_each (const char *const, remark, &remarks)
         text_printf(&text, "%s\n", string_harmless(run->arena, *remark));
@@ -131,7 +130,8 @@ static void write_results(Run *run, FindingList findings, const Summary *summary
     const Options *options = run->options;
     FILE *out = options->is_launcher ? stderr : stdout; // standard output is the compiler's
     Report report = report_of(run->arena, "cublas-tidy", findings);
-    report.summary = closing_lines(run, summary);
+    report.summary = string_format(run->arena, "%s%s", summary_text(run->arena, summary, options),
+                                   remarks_of(run));
     report.has_colour = options->colour == COLOUR_AUTO ? stream_wants_colour(out)
                                                        : options->colour == COLOUR_ALWAYS;
     if (!options->lint.diff && !report_write(out, &report, options->format))
@@ -146,6 +146,8 @@ static void write_results(Run *run, FindingList findings, const Summary *summary
         fputs(report.summary, stderr);
     else if (!options->is_quiet || is_refused)
         fputs(summary_unread_text(run->arena, summary, options), stderr);
+    if (options->is_launcher && options->lint.fix && !options->is_quiet)
+        fputs(remarks_of(run), stderr);
     if (is_refused)
         complain(run, "--fail-on-unread", "some cuBLAS calls were not analysed");
 }

@@ -1,7 +1,7 @@
 #include "analyzer/driver/replay.h"
 
-#include "analyzer/driver/inputs/path.h"
 #include "common/findings_json.h"
+#include "common/path.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -54,8 +54,8 @@ const char *replay_findings(Arena *arena, FindingList *findings)
 {
     if (findings->count == 0)
         return NULL;
-    const char *self = path_real(arena, "/proc/self/exe");
-    const char *probe = path_join(arena, self ? path_folder(arena, self) : "/", "cublas-probe");
+    const char *self = path_resolved(arena, "/proc/self/exe");
+    const char *probe = path_join(arena, path_folder(arena, self), "cublas-probe");
     if (access(probe, X_OK) != 0)
         return string_format(arena, "%s: %s", probe, strerror(errno));
     // Files in memory rather than pipes, so that neither side can wait on the other.

@@ -127,7 +127,7 @@ static void count_files(const Inputs *inputs, const Readings *readings, const Op
 Summary summary_of(Arena *arena, const Inputs *inputs, const Readings *readings,
                    const Analysis *analysis, const Options *options)
 {
-    Summary summary = {0};
+    Summary summary = {.excluded_paths = inputs->excluded};
     count_files(inputs, readings, options, &summary);
     list_each (const CallResult, call, &analysis->calls)
         if (shard_owns(readings, call->location.file))
@@ -201,12 +201,14 @@ const char *summary_text(Arena *arena, const Summary *summary, const Options *op
     add_names(&text, "missing headers", summary->missing_headers,
               wants_detail(options) ? SIZE_MAX : MOST_SHOWN);
     add_names(&text, "assumed macros", summary->assumed_macros, SIZE_MAX);
+    if (summary->excluded_paths)
+        text_printf(&text, "excluded files and folders: %zu\n", summary->excluded_paths);
     if (summary->skipped_statements)
         text_printf(&text, "skipped statements: %zu\n", summary->skipped_statements);
 
     add_count(&text, summary->files, "file");
     if (summary->skipped_files)
-        text_printf(&text, " (%zu unrelated to cuBLAS)", summary->skipped_files);
+        text_printf(&text, " (%zu skipped)", summary->skipped_files);
     if (summary->failed_files)
         text_printf(&text, " (%zu not checked)", summary->failed_files);
     text_add(&text, ", ");

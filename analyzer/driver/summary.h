@@ -5,7 +5,7 @@
 #include "analyzer/driver/work/units.h"
 
 typedef struct {
-    size_t files, skipped_files, failed_files;
+    size_t files, skipped_files, failed_files, excluded_paths;
     LIST(CallResult) calls;
     LIST(IrUnreadCall) unread_calls; // by any unit, in order of file and position
     StringList missing_headers, assumed_macros;

@@ -1,7 +1,7 @@
 #include "analyzer/driver/inputs/command.h"
 
 #include "analyzer/clang/text/decode.h"
-#include "analyzer/driver/inputs/path.h"
+#include "common/path.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
 #include "analyzer/clang/text/decode.h"
 #include "analyzer/driver/inputs/command.h"
-#include "analyzer/driver/inputs/path.h"
 #include "common/output/characters.h"
+#include "common/path.h"
 
 #include <jansson.h>
 #include <string.h>

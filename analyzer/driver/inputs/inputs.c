@@ -1,8 +1,8 @@
 #include "analyzer/driver/inputs/inputs.h"
 
 #include "analyzer/driver/inputs/database.h"
-#include "analyzer/driver/inputs/path.h"
 #include "analyzer/fortran/fortran.h"
+#include "common/path.h"
 #include "common/table.h"
 
 #include <dirent.h>
@@ -87,8 +87,8 @@ static const Command *command_of(Finder *finder, StringList own, const char *fol
 // A file that the database does not list borrows the command of its nearest neighbour there.
 static const DatabaseEntry *entry_near(Finder *finder, const char *path)
 {
-    for (path = path_real(finder->arena, path); path && !string_equal(path, "/");) {
-        path = path_folder(finder->arena, path);
+    path = path_resolved(finder->arena, path);
+    while ((path = path_parent(finder->arena, path))) {
         const DatabaseEntry *entry = table_get(&finder->entry_by_folder, path);
         if (entry)
             return entry;
@@ -104,6 +104,13 @@ static bool is_first_visit(Finder *finder, FileId id)
     return true;
 }
 
+static bool is_excluded(Finder *finder, const char *path)
+{
+    bool excludes = lint_excludes(finder->lint, path);
+    finder->inputs.excluded += excludes;
+    return excludes;
+}
+
 static void add_failure(Finder *finder, const char *path, const char *error)
 {
     list_push(finder->arena, &finder->inputs.files, (Input){.path = path, .error = error});
@@ -114,7 +121,7 @@ static void add_file(Finder *finder, const char *path, FileId id, bool is_named)
     Input input = {.path = path, .is_named = is_named, .command = finder->command};
     bool is_known = classify(&input);
     const DatabaseEntry *listed = table_find(&finder->entries, &id, sizeof id);
-    if (!(is_known || is_named || listed) || lint_excludes(finder->lint, path) ||
+    if (!(is_known || is_named || listed) || is_excluded(finder, path) ||
         !is_first_visit(finder, id))
         return;
     const DatabaseEntry *entry = listed;
@@ -160,7 +167,7 @@ static void add_entry(Finder *finder, const char *path, StringList *links)
         if (errno != ENOENT && errno != ELOOP) // a link to nowhere holds no code
             add_failure(finder, path, strerror(errno));
     } else if (S_ISDIR(status.st_mode)) {
-        if (!lint_excludes(finder->lint, path))
+        if (!is_excluded(finder, path))
             add_folder(finder, path, (FileId){status.st_dev, status.st_ino}, links);
     } else if (S_ISREG(status.st_mode)) {
         add_file(finder, path, (FileId){status.st_dev, status.st_ino}, false);
@@ -195,10 +202,10 @@ static void add_tree(Finder *finder, const char *root, FileId id)
 {
     StringList links = {0};
     add_folder(finder, root, id, &links);
-    const char *real_root = path_real(finder->arena, root);
-    for (size_t i = 0; i < links.count && real_root; i++) {
-        const char *target = path_real(finder->arena, links.items[i]);
-        if (target && !path_is_under(real_root, target))
+    const char *real_root = path_resolved(finder->arena, root);
+    for (size_t i = 0; i < links.count; i++) {
+        const char *target = path_resolved(finder->arena, links.items[i]);
+        if (!path_is_under(real_root, target))
             add_entry(finder, links.items[i], &links);
     }
 }
@@ -210,7 +217,7 @@ static void add_argument(Finder *finder, const char *path)
         add_failure(finder, path, strerror(errno));
     else if (!path_is_folder(path))
         add_file(finder, path, id, true);
-    else if (!lint_excludes(finder->lint, path))
+    else if (!is_excluded(finder, path))
         add_tree(finder, path, id);
 }
 
@@ -221,13 +228,10 @@ static void index_database(Finder *finder)
         if (!path_identify(entry->file, &id) || table_find(&finder->entries, &id, sizeof id))
             continue;
         table_insert(&finder->entries, &id, sizeof id, entry);
-        const char *path = path_real(finder->arena, entry->file);
-        while (path && !string_equal(path, "/")) {
-            path = path_folder(finder->arena, path);
-            if (table_get(&finder->entry_by_folder, path))
-                break;
+        const char *path = path_resolved(finder->arena, entry->file);
+        while ((path = path_parent(finder->arena, path)) &&
+               !table_get(&finder->entry_by_folder, path))
             table_put(&finder->entry_by_folder, path, entry);
-        }
     }
 }
 
@@ -238,7 +242,7 @@ static void add_database(Finder *finder)
         Input input = {.path = entry->file};
         if (path_identify(entry->file, &id))
             add_file(finder, entry->file, id, false);
-        else if (classify(&input) && !lint_excludes(finder->lint, entry->file))
+        else if (classify(&input) && !is_excluded(finder, entry->file))
             add_failure(finder, entry->file,
                         "it is in the compile database but not on disk; build it, or exclude it");
     }

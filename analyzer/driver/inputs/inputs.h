@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     LIST(Input) files;
+    size_t excluded;   // files and folders
     const char *error; // nothing can be checked
 } Inputs;
 

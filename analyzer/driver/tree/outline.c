@@ -1,5 +1,6 @@
 #include "analyzer/driver/tree/outline.h"
 
+#include "analyzer/clang/text/tokens.h"
 #include "common/text.h"
 
 #include <string.h>
@@ -39,8 +40,15 @@ static const char *const keywords[] = {
                     "reinterpret_cast",
 };
 
-// Any other token is its first character.
-enum { TOKEN_END = 0, TOKEN_NAME = 256, TOKEN_SCOPE, TOKEN_LITERAL };
+// What matters of a token. A punctuator of one character is that character.
+enum {
+    SYMBOL_END,
+    SYMBOL_NAME = 256,
+    SYMBOL_SCOPE,
+    SYMBOL_TWO_ANGLES,
+    SYMBOL_STRING,
+    SYMBOL_OTHER
+};
 
 // What has been seen of the declaration that is being read, outside any function.
 typedef struct {
@@ -69,10 +77,10 @@ typedef struct {
     Names *names;
     uint32_t file;
     Outline outline;
-    const char *next;
-    bool at_line_start;
+    Lexer lexer;
+    Token ahead;
     int token, previous;
-    Name *name; // of a TOKEN_NAME
+    Name *name; // of a SYMBOL_NAME
     Place place;
     LIST(Place) conditionals;
     Item *last_item;
@@ -103,86 +111,35 @@ Names names_create(Arena *arena)
     return names;
 }
 
-static bool is_digit(char c)
+static int symbol_of(const Token *token)
 {
-    return c >= '0' && c <= '9';
+    if (token->kind == TOKEN_NAME || token->kind == TOKEN_STRING)
+        return token->kind == TOKEN_NAME ? SYMBOL_NAME : SYMBOL_STRING;
+    if (token->kind != TOKEN_PUNCTUATOR)
+        return token->kind == TOKEN_END ? SYMBOL_END : SYMBOL_OTHER;
+    if (token->length == 1)
+        return *token->start;
+    if (*token->start == ':')
+        return SYMBOL_SCOPE;
+    return token_spells(token, ">>") ? SYMBOL_TWO_ANGLES : SYMBOL_OTHER;
 }
 
-// Bytes outside ASCII count as space: most often they are no-break spaces, or a byte order mark.
-static bool is_in_name(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
-}
-
-static bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r' || c == '\0';
-}
-
-// Stops at the end of a line, unless a backslash continues it.
-static const char *after_space(const char *next)
-{
-    for (;;) {
-        if (next[0] == '/' && next[1] == '*') {
-            const char *end = strstr(next + 2, "*/");
-            next = end ? end + 2 : next + strlen(next);
-        } else if (next[0] == '/' && next[1] == '/') {
-            next += strcspn(next, "\r\n");
-        } else if (next[0] == '\\' && next[1] && is_line_end(next[1])) {
-            next += next[1] == '\r' && next[2] == '\n' ? 3 : 2;
-        } else if (!is_line_end(*next) && (signed char)*next <= ' ') {
-            next++;
-        } else {
-            return next;
-        }
-    }
-}
-
-static const char *after_quoted(const char *next)
-{
-    char quote = *next++;
-    for (; !is_line_end(*next) && *next != quote; next++) {
-        if (next[0] == '\\' && next[1])
-            next += next[1] == '\r' && next[2] == '\n' ? 2 : 1;
-    }
-    return next + (*next == quote);
-}
-
-static const char *after_raw_string(const char *quote)
-{
-    size_t length = strcspn(quote + 1, "( \r\n\"");
-    if (quote[1 + length] != '(' || length > 16)
-        return after_quoted(quote);
-    for (const char *end = strchr(quote, ')'); end; end = strchr(end + 1, ')'))
-        if (strncmp(end + 1, quote + 1, length) == 0 && end[1 + length] == '"')
-            return end + length + 2;
-    return quote + strlen(quote);
-}
-
-// The next token of this line.
 static int read_token(Scanner *scanner)
 {
-    const char *start = after_space(scanner->next), *end = start;
-    int token = TOKEN_LITERAL;
-    if (is_line_end(*start)) {
-        token = TOKEN_END;
-    } else if (is_in_name(*start)) {
-        while (is_in_name(*end) || (*end == '\'' && is_digit(*start) && is_in_name(end[1])))
-            end++;
-        if (*end == '"' && end[-1] == 'R' && end - start <= 3) {
-            end = after_raw_string(end);
-        } else if (!is_digit(*start)) {
-            token = TOKEN_NAME;
-            scanner->name = name_of(scanner->names, start, (size_t)(end - start));
-        }
-    } else if (*start == '"' || *start == '\'') {
-        end = after_quoted(start);
-    } else {
-        token = start[0] == ':' && start[1] == ':' ? TOKEN_SCOPE : *start;
-        end += token == TOKEN_SCOPE ? 2 : 1;
+    Token token = scanner->ahead;
+    for (scanner->ahead = lexer_next(&scanner->lexer); scanner->ahead.kind == TOKEN_TYPOGRAPHY;) {
+        bool starts_line = scanner->ahead.starts_line;
+        scanner->ahead = lexer_next(&scanner->lexer);
+        scanner->ahead.starts_line |= starts_line;
     }
-    scanner->next = end;
-    return token;
+    if (token.kind == TOKEN_NAME)
+        scanner->name = name_of(scanner->names, token.start, token.length);
+    return symbol_of(&token);
+}
+
+static int read_in_line(Scanner *scanner)
+{
+    return scanner->ahead.starts_line ? SYMBOL_END : read_token(scanner);
 }
 
 static Item *add_item(Scanner *scanner)
@@ -210,39 +167,40 @@ static void mention(Scanner *scanner, Item *item, Name *name)
         list_push(scanner->arena, &item->mentions, (Mention){.name = name});
         list_push(scanner->arena, &name->uses, (Use){item, name->last_position});
     }
-    char following = *after_space(scanner->next);
+    int following = symbol_of(&scanner->ahead);
     item->mentions.items[name->last_position].is_called |= following == '(' || following == '<';
 }
 
 static void read_include(Scanner *scanner)
 {
-    const char *start = after_space(scanner->next);
-    if (*start != '"' && *start != '<') {
-        scanner->outline.has_computed_include |= is_in_name(*start);
+    const Token *token = &scanner->ahead;
+    if (token->starts_line || token->kind == TOKEN_END)
         return;
-    }
-    size_t length = strcspn(start + 1, *start == '"' ? "\"\r\n" : ">\r\n");
-    Include include = {string_slice(scanner->arena, start + 1, length), *start == '"'};
+    scanner->outline.has_computed_include |= token->kind == TOKEN_NAME;
+    if (*token->start != '"' && *token->start != '<')
+        return;
+    bool is_quoted = *token->start == '"';
+    size_t length = strcspn(token->start + 1, is_quoted ? "\"\r\n" : ">\r\n");
     if (length)
-        list_push(scanner->arena, &scanner->outline.includes, include);
-    scanner->next = start + 1 + length;
+        list_push(scanner->arena, &scanner->outline.includes,
+                  (Include){string_slice(scanner->arena, token->start + 1, length), is_quoted});
 }
 
 static void read_macro(Scanner *scanner)
 {
-    if (read_token(scanner) != TOKEN_NAME)
+    if (read_in_line(scanner) != SYMBOL_NAME)
         return;
     Item *item = add_item(scanner);
     item->is_definition = item->is_internal = item->is_macro = true;
     give_name(scanner, item, scanner->name);
-    for (int token; (token = read_token(scanner)) != TOKEN_END;)
-        if (token == TOKEN_NAME)
+    for (int token; (token = read_in_line(scanner)) != SYMBOL_END;)
+        if (token == SYMBOL_NAME)
             mention(scanner, item, scanner->name);
 }
 
 static void read_directive(Scanner *scanner)
 {
-    const char *directive = read_token(scanner) == TOKEN_NAME ? scanner->name->text : "";
+    const char *directive = read_in_line(scanner) == SYMBOL_NAME ? scanner->name->text : "";
     size_t open = scanner->conditionals.count;
     if (string_starts_with(directive, "include") || string_equal(directive, "import"))
         read_include(scanner);
@@ -254,30 +212,21 @@ static void read_directive(Scanner *scanner)
         scanner->place = scanner->conditionals.items[open - 1];
     else if (string_equal(directive, "endif") && open)
         scanner->conditionals.count--;
-    for (int token; (token = read_token(scanner)) != TOKEN_END;)
-        if (token == TOKEN_NAME && strstr(directive, "if"))
+    for (int token; (token = read_in_line(scanner)) != SYMBOL_END;)
+        if (token == SYMBOL_NAME && strstr(directive, "if"))
             scanner->name->is_tested = true;
 }
 
 // Moves to the next token outside directives. False at the end of the file.
 static bool advance(Scanner *scanner)
 {
-    for (;;) {
-        int token = read_token(scanner);
-        if (token == '#' && scanner->at_line_start) {
-            read_directive(scanner);
-        } else if (token != TOKEN_END) {
-            scanner->previous = scanner->token;
-            scanner->token = token;
-            scanner->at_line_start = false;
-            return true;
-        } else if (*scanner->next) {
-            scanner->next++;
-            scanner->at_line_start = true;
-        } else {
-            return false;
-        }
+    while (scanner->ahead.starts_line && symbol_of(&scanner->ahead) == '#') {
+        read_token(scanner);
+        read_directive(scanner);
     }
+    scanner->previous = scanner->token;
+    scanner->token = read_token(scanner);
+    return scanner->token != SYMBOL_END;
 }
 
 static Item *enclosing_class(const Scanner *scanner)
@@ -309,12 +258,13 @@ static void read_keyword(Scanner *scanner, Statement *statement, Keyword keyword
         statement->is_extern |= statement->item->is_member;
     } else if (keyword == KEYWORD_OPERATOR) { // used with no name, so it takes those of its types
         statement->is_operator = true;
-        give_name(scanner, statement->item, statement->last);
-        give_name(scanner, statement->item, class_name(scanner));
-    } else if (keyword == KEYWORD_ACCESS && *after_space(scanner->next) == ':') {
+        statement->item->is_member |= scanner->previous == SYMBOL_SCOPE;
+        give_name(scanner, statement->item,
+                  scanner->previous == SYMBOL_SCOPE ? statement->last : class_name(scanner));
+    } else if (keyword == KEYWORD_ACCESS && symbol_of(&scanner->ahead) == ':') {
         read_token(scanner);
     }
-    if (keyword != KEYWORD_OTHER || *after_space(scanner->next) == '(')
+    if (keyword != KEYWORD_OTHER || symbol_of(&scanner->ahead) == '(')
         statement->last = NULL;
 }
 
@@ -332,24 +282,30 @@ static void read_name(Scanner *scanner, Statement *statement)
             read_keyword(scanner, statement, (Keyword)name->keyword);
         return;
     }
-    bool is_first = statement->item->mentions.count == 0 && scanner->previous != TOKEN_NAME;
-    mention(scanner, statement->item, name);
+    bool is_first = statement->item->mentions.count == 0 && scanner->previous != SYMBOL_NAME;
     if (is_outermost) {
         statement->in_macro_call = (is_first || scanner->previous == ')') &&
                                    looks_like_macro(name) && name != class_name(scanner);
         statement->last = name;
     } else if (statement->parentheses == 1 && !statement->in_initialiser) {
         bool is_pointer = scanner->previous == '*' && statement->item->names.count == 0;
-        if (statement->in_macro_call || statement->is_operator || is_pointer)
+        bool is_operand_type =
+            statement->is_operator && !statement->item->is_member &&
+            (scanner->ahead.kind == TOKEN_NAME || token_is_among(&scanner->ahead, "& <"));
+        if ((statement->in_macro_call && !looks_like_macro(name)) || is_operand_type || is_pointer)
             give_name(scanner, statement->item, name);
         statement->item->is_definition |= statement->in_macro_call || is_pointer;
     }
+    // A function does not call its namesakes by having their name.
+    if (!is_outermost || statement->in_macro_call || symbol_of(&scanner->ahead) != '(')
+        mention(scanner, statement->item, name);
 }
 
 static void end_declarator(Scanner *scanner, Statement *statement)
 {
     Item *item = statement->item;
-    if (statement->has_parameters || statement->in_initialiser || !statement->last)
+    if (statement->has_parameters || statement->in_initialiser || statement->class_name ||
+        !statement->last)
         return;
     if (!item->is_member || statement->is_extern)
         give_name(scanner, item, statement->last);
@@ -362,7 +318,7 @@ static void open_brace(Scanner *scanner, Statement *statement)
     Name *name = statement->class_name ? statement->class_name : statement->last;
     bool is_class = statement->is_class && !statement->is_enum && !statement->in_initialiser &&
                     (name || !statement->has_parameters);
-    bool is_linkage = statement->is_extern && scanner->previous == TOKEN_LITERAL;
+    bool is_linkage = statement->is_extern && scanner->previous == SYMBOL_STRING;
     if (!statement->parentheses && (is_class || is_linkage || statement->is_namespace)) {
         if (is_class) {
             give_name(scanner, item, name);
@@ -446,7 +402,7 @@ static void read_outside_body(Scanner *scanner, Statement *statement)
     bool counts_angles =
         !statement->parentheses && !statement->in_initialiser && !statement->is_operator;
     switch (scanner->token) {
-    case TOKEN_NAME:
+    case SYMBOL_NAME:
         read_name(scanner, statement);
         break;
     case '(':
@@ -459,7 +415,9 @@ static void read_outside_body(Scanner *scanner, Statement *statement)
         statement->angles += counts_angles;
         break;
     case '>':
-        statement->angles -= counts_angles && statement->angles > 0;
+    case SYMBOL_TWO_ANGLES:
+        for (int i = scanner->token == '>' ? 1 : 2; i > 0; i--)
+            statement->angles -= counts_angles && statement->angles > 0;
         break;
     case '{':
         open_brace(scanner, statement);
@@ -480,21 +438,23 @@ static void read_outside_body(Scanner *scanner, Statement *statement)
 
 static void read_in_body(Scanner *scanner, Statement *statement)
 {
-    if (scanner->token == TOKEN_NAME)
+    if (scanner->token == SYMBOL_NAME)
         mention(scanner, statement->item, scanner->name);
     scanner->place.braces += (scanner->token == '{') - (scanner->token == '}');
     if (scanner->place.braces == 0 && statement->parentheses == 0)
         end_statement(scanner);
 }
 
-Outline outline_of(Names *names, uint32_t file, const char *text)
+Outline outline_of(Names *names, uint32_t file, const char *text, size_t size)
 {
-    Scanner scanner = {names->table.arena, names, file, .next = text, .at_line_start = true};
+    Scanner scanner = {names->table.arena, names, file,
+                       .lexer = {.next = text, .end = text + size}};
+    read_token(&scanner);
     Outline *outline = &scanner.outline;
     while (advance(&scanner)) {
-        int keyword = scanner.token == TOKEN_NAME ? scanner.name->keyword : KEYWORD_NONE;
+        int keyword = scanner.token == SYMBOL_NAME ? scanner.name->keyword : KEYWORD_NONE;
         outline->looks_like_cuda |= keyword == KEYWORD_CUDA;
-        outline->looks_like_cxx |= keyword >= KEYWORD_NAMESPACE || scanner.token == TOKEN_SCOPE;
+        outline->looks_like_cxx |= keyword >= KEYWORD_NAMESPACE || scanner.token == SYMBOL_SCOPE;
         if (scanner.place.braces)
             read_in_body(&scanner, &scanner.place.statement);
         else

@@ -17,8 +17,6 @@ typedef struct {
     bool is_called;
 } Mention;
 
-typedef enum { GOAL_CUBLAS, GOAL_MEMORY, GOAL_COUNT } Goal;
-
 // A function, variable, class or macro, or a declaration of one.
 struct Item {
     uint32_t file;
@@ -30,7 +28,7 @@ struct Item {
     bool is_member, is_macro;
 
     // For relevance.c.
-    bool leads_to[GOAL_COUNT];
+    bool leads_to_cublas, handles_memory;
     bool is_needed, has_callers_needed;
     ItemList callers, users; // the users only take its address
 };
@@ -42,9 +40,9 @@ typedef struct {
 
 struct Name {
     const char *text;
-    ItemList items;    // that have this name, in order of file
+    ItemList items; // that have this name, in order of file
     LIST(Use) uses;
-    bool is_tested;    // by some #if
+    bool is_tested; // by some #if
 
     int keyword;                // for outline.c
     size_t last_position;       // among the mentions of the last item to mention it
@@ -73,4 +71,4 @@ typedef struct {
 Names names_create(Arena *arena);
 
 // `text` ends with a NUL. Number the files in the order of the calls.
-Outline outline_of(Names *names, uint32_t file, const char *text);
+Outline outline_of(Names *names, uint32_t file, const char *text, size_t size);

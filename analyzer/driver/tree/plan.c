@@ -26,7 +26,7 @@ static bool configures_headers(const File *file)
         if (name->is_tested)
             return true;
         list_each (const Use, use, &name->uses)
-            if (use->item->leads_to[GOAL_CUBLAS])
+            if (use->item->leads_to_cublas)
                 return true;
     }
     return false;

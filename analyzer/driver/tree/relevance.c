@@ -2,7 +2,7 @@
 // definitions elsewhere. In doubt it means more rather than less: that costs only time.
 #include "analyzer/driver/tree/relevance.h"
 
-#include "analyzer/driver/inputs/path.h"
+#include "common/path.h"
 #include "rules/contract.h"
 
 #include <ctype.h>
@@ -14,10 +14,10 @@ enum { SPARE_FILES = 32 };
 typedef struct {
     Arena *arena;
     Tree *tree;
-    Table meanings;         // by file, name and whether it is called
-    Table definitions;      // by name and folder: those at or below it that other files can use
-    Table uses; // pairs of files
-    ItemList needed; // nearest to a cuBLAS call first
+    Table meanings;    // by file, name and whether it is called
+    Table definitions; // by name and folder: those at or below it that other files can use
+    Table uses;        // pairs of files
+    ItemList needed;   // nearest to a cuBLAS call first
     size_t spare_files;
 } Linker;
 
@@ -80,28 +80,37 @@ static void index_definitions(Linker *linker, Name *name)
     }
 }
 
+// What a file knows of a name that it may not define.
+typedef enum { KNOWN_NOT, KNOWN_BY_A_CALL, KNOWN_AS_DECLARED, KNOWN_AS_VIRTUAL } Knowledge;
+
+static bool can_link(const File *from, const File *to, Knowledge knowledge, bool is_same_folder)
+{
+    if (to->outline.has_main)
+        return !from->outline.has_main && knowledge != KNOWN_BY_A_CALL;
+    // A header may count on another being included before it.
+    return knowledge != KNOWN_BY_A_CALL || file_is_source(to) ||
+           (!file_is_source(from) && is_same_folder);
+}
+
 // An override can be anywhere, so a virtual method means them all.
-static void add_nearest(Linker *linker, const File *from, Name *name, bool is_virtual,
+static void add_nearest(Linker *linker, const File *from, Name *name, Knowledge knowledge,
                         ItemList *meaning)
 {
     if (!name->is_indexed)
         index_definitions(linker, name);
-    bool is_found = false;
-    for (size_t length = is_virtual ? 1 : strlen(from->real); length-- > 0 && !is_found;) {
+    size_t length = knowledge == KNOWN_AS_VIRTUAL ? 1 : strlen(from->real);
+    for (bool is_found = false, is_first = true; length-- > 0 && !is_found;) {
         if (from->real[length] != '/')
             continue;
         const ItemList *items = definitions_under(linker, name, from->real, length);
         list_each (Item *const, item, items) {
             const File *file = file_of(linker, *item);
-            bool is_another_program = from->outline.has_main && file->outline.has_main;
-            if (file == from) {
-                is_found = true;
-            } else if (!is_another_program && (is_virtual || file_is_source(file) ||
-                                               !file_is_source(from) || !(*item)->is_member)) {
+            bool links = file != from && can_link(from, file, knowledge, is_first);
+            if (links)
                 list_push(linker->arena, meaning, *item);
-                is_found = true;
-            }
+            is_found |= links || file == from;
         }
+        is_first = false;
     }
 }
 
@@ -123,16 +132,16 @@ static const ItemList *meaning_of(Linker *linker, const File *file, Mention ment
     table_insert(&linker->meanings, key, sizeof key, meaning);
 
     ItemList visible = visible_items(linker, file, mention.name);
-    bool is_declared = visible.count == 0 && mention.is_called && may_lack_declarations(file);
-    bool is_virtual = false;
+    bool is_implicit = visible.count == 0 && mention.is_called && may_lack_declarations(file);
+    Knowledge knowledge = is_implicit ? KNOWN_BY_A_CALL : KNOWN_NOT;
     list_each (Item *const, item, &visible) {
-        is_declared |= (*item)->is_declaration && !(*item)->is_internal;
-        is_virtual |= (*item)->is_virtual;
+        if ((*item)->is_declaration && !(*item)->is_internal && knowledge != KNOWN_AS_VIRTUAL)
+            knowledge = (*item)->is_virtual ? KNOWN_AS_VIRTUAL : KNOWN_AS_DECLARED;
         if ((*item)->is_definition)
             list_push(linker->arena, meaning, *item);
     }
-    if (is_declared)
-        add_nearest(linker, file, mention.name, is_virtual, meaning);
+    if (knowledge != KNOWN_NOT)
+        add_nearest(linker, file, mention.name, knowledge, meaning);
     return meaning;
 }
 
@@ -148,16 +157,18 @@ static bool is_cublas_name(const char *name)
 static bool is_memory_name(const char *name)
 {
     static const char *const prefixes[] = {
-        "cudaMalloc", "cudaFree", "cudaHost", "cudaMemcpy", "cudaDeviceReset", "cuMem", "acc_", "omp_target_",
+        "cudaMalloc",      "cudaFree", "cudaHost", "cudaMemcpy",
+        "cudaDeviceReset", "cuMem",    "acc_",     "omp_target_",
     };
-    static const char *const names[] = {"malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "device_vector"};
+    static const char *const names[] = {"malloc",        "calloc",         "realloc",
+                                        "aligned_alloc", "posix_memalign", "device_vector"};
     for (size_t i = 0; i < LENGTH(prefixes); i++)
         if (string_starts_with(name, prefixes[i]))
             return true;
     for (size_t i = 0; i < LENGTH(names); i++)
         if (string_equal(name, names[i]))
             return true;
-    return is_cublas_name(name);
+    return false;
 }
 
 // To name a macro is to use it, and to name a class is to call its constructors.
@@ -188,23 +199,6 @@ static void find_users(Linker *linker, const Item *used)
     }
 }
 
-// Marks the definitions that mention a name, and their callers at any depth.
-static void mark_callers(Linker *linker, const Name *name, Goal goal)
-{
-    ItemList pending = {0};
-    list_each (const Use, use, &name->uses)
-        list_push(linker->arena, &pending, use->item);
-    while (pending.count) {
-        Item *item = pending.items[--pending.count];
-        if (!item->is_definition || item->leads_to[goal])
-            continue;
-        item->leads_to[goal] = true;
-        find_users(linker, item);
-        list_each (Item *const, caller, &item->callers)
-            list_push(linker->arena, &pending, *caller);
-    }
-}
-
 File *file_program(File *file)
 {
     while (file->program != file)
@@ -215,7 +209,7 @@ File *file_program(File *file)
 static void record_use(Linker *linker, File *user, const Item *item)
 {
     File *file = file_of(linker, item);
-    if (file_is_source(file) || item->leads_to[GOAL_CUBLAS])
+    if (file_is_source(file) || item->leads_to_cublas)
         file_program(user)->program = file_program(file);
     const uint32_t key[] = {user->index, file->index};
     if (file != user && !table_find(&linker->uses, key, sizeof key)) {
@@ -248,7 +242,7 @@ static void need_callees(Linker *linker, const Item *user, bool only_essentials)
     list_each (const Mention, mention, &user->mentions) {
         const ItemList *meaning = meaning_of(linker, file, *mention);
         list_each (Item *const, item, meaning) {
-            bool is_essential = (*item)->leads_to[GOAL_MEMORY] && is_call(*mention, *item);
+            bool is_essential = (*item)->handles_memory && is_call(*mention, *item);
             if ((is_essential || !only_essentials) && need(linker, *item, only_essentials))
                 record_use(linker, file, *item);
         }
@@ -266,18 +260,25 @@ static void need_users(Linker *linker, const Item *item, const ItemList *users)
     }
 }
 
-// Followed to their end, names tie together all of a large program, most of it to no purpose. So
-// only callers, and callees that lead to an allocation, a copy or cuBLAS, are always read; the rest
-// are read nearest first, for as long as there are files to spare.
-static void mark_needed(Linker *linker)
+static void need_caller(Linker *linker, Item *item)
 {
-    list_each (File *const, file, &linker->tree->files) {
-        list_each (Item *const, item, &(*file)->outline.items) {
-            if ((*item)->leads_to[GOAL_CUBLAS]) {
-                (*file)->leads_to_cublas = (*item)->has_callers_needed = true;
-                need(linker, *item, true);
-            }
-        }
+    if (item->is_definition) {
+        item->leads_to_cublas = item->has_callers_needed = true;
+        file_of(linker, item)->leads_to_cublas = true;
+        need(linker, item, true);
+    }
+}
+
+// Followed to their end, names tie together all of a large program, most of it to no purpose. So
+// only callers, and callees that themselves allocate, copy or use cuBLAS, are always read; the rest
+// are read nearest first, for as long as there are files to spare.
+static void spread(Linker *linker)
+{
+    for (size_t i = 0; i < linker->needed.count; i++) {
+        const Item *item = linker->needed.items[i];
+        find_users(linker, item);
+        list_each (Item *const, caller, &item->callers)
+            need_caller(linker, *caller);
     }
     for (size_t i = 0; i < linker->needed.count; i++)
         need_callees(linker, linker->needed.items[i], true);
@@ -292,28 +293,39 @@ static void mark_needed(Linker *linker)
     }
 }
 
+// Making a handle is no reason to read a function's callers: only calls with operands are. A name
+// that is not a routine's may be a piece of one, unless the project defines it.
+static bool may_take_operands(const Table *routines_by_name, const Name *name)
+{
+    const Routine *routine = table_get(routines_by_name, name->text);
+    if (routine)
+        return routine->operand_count > 0;
+    bool is_defined = false;
+    list_each (Item *const, item, &name->items)
+        is_defined |= (*item)->is_definition && (*item)->mentions.count > 1;
+    return !is_defined && !string_starts_with(name->text, "cublasGet");
+}
+
 void relevance_mark(Tree *tree)
 {
     Linker linker = {.arena = tree->arena, .tree = tree, .spare_files = SPARE_FILES};
     linker.meanings.arena = linker.definitions.arena = linker.uses.arena = tree->arena;
-
-    // Making a handle is no reason to read a function's callers: only calls with operands are.
-    Table without_operands = {.arena = tree->arena};
+    Table routines_by_name = {.arena = tree->arena};
     for (const Routine *routine = routines; routine < routines + routine_count; routine++) {
-        if (routine->operand_count == 0) {
-            table_put(&without_operands, routine->spelling, &linker);
-            table_put(&without_operands, routine->symbol, &linker);
-        }
+        table_put(&routines_by_name, routine->spelling, (void *)routine);
+        table_put(&routines_by_name, routine->symbol, (void *)routine);
     }
     list_each (Name *const, name, &tree->names.all) {
-        if (is_memory_name((*name)->text))
-            mark_callers(&linker, *name, GOAL_MEMORY);
-        if (!is_cublas_name((*name)->text))
+        bool is_cublas = is_cublas_name((*name)->text);
+        if (!is_cublas && !is_memory_name((*name)->text))
             continue;
-        list_each (const Use, use, &(*name)->uses)
-            file_of(&linker, use->item)->names_cublas |= use->item->is_definition;
-        if (!table_get(&without_operands, (*name)->text))
-            mark_callers(&linker, *name, GOAL_CUBLAS);
+        bool takes_operands = is_cublas && may_take_operands(&routines_by_name, *name);
+        list_each (const Use, use, &(*name)->uses) {
+            use->item->handles_memory = true;
+            file_of(&linker, use->item)->names_cublas |= is_cublas && use->item->is_definition;
+            if (takes_operands)
+                need_caller(&linker, use->item);
+        }
     }
-    mark_needed(&linker);
+    spread(&linker);
 }

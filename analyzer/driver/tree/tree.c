@@ -3,7 +3,7 @@
 #include "analyzer/driver/tree/tree.h"
 
 #include "analyzer/clang/text/decode.h"
-#include "analyzer/driver/inputs/path.h"
+#include "common/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,9 +26,7 @@ static void read_outline(Tree *tree, File *file)
     if (contents.bytes)
         contents = source_decode(scratch, contents);
     if (contents.bytes) {
-        for (char *nul = contents.bytes; (nul += strlen(nul)) < contents.bytes + contents.size;)
-            *nul = ' '; // as compilers take it
-        file->outline = outline_of(&tree->names, file->index, contents.bytes);
+        file->outline = outline_of(&tree->names, file->index, contents.bytes, contents.size);
     } else {
         file->error = string_copy(tree->arena, contents.error);
         struct stat status;
@@ -41,9 +39,8 @@ static void read_outline(Tree *tree, File *file)
 static File *add_file(Tree *tree, const char *path, FileId id)
 {
     Arena *arena = tree->arena;
-    const char *real = path_real(arena, path);
     File *file = arena_new(arena, File, .index = (uint32_t)tree->files.count, .path = path,
-                           .real = real ? real : path);
+                           .real = path_resolved(arena, path));
     file->program = file;
     list_push(arena, &tree->files, file);
     table_insert(&tree->by_id, &id, sizeof id, file);
@@ -153,10 +150,10 @@ static Resolved find_in_tree(Tree *tree, const File *from, const char *name)
 static bool is_above_any_project(Arena *arena, const char *folder)
 {
     struct stat status;
-    const char *real = path_real(arena, folder);
-    return !real || stat(real, &status) != 0 || (status.st_mode & S_ISVTX) ||
-           string_equal(real, "/") || string_equal(real, "/usr") ||
-           string_equal(real, "/usr/local") || string_equal(real, getenv("HOME"));
+    const char *real = path_resolved(arena, folder);
+    return stat(real, &status) != 0 || (status.st_mode & S_ISVTX) || string_equal(real, "/") ||
+           string_equal(real, "/usr") || string_equal(real, "/usr/local") ||
+           string_equal(real, getenv("HOME"));
 }
 
 static Resolved find_around(Tree *tree, const File *from, const char *name)

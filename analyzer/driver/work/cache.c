@@ -2,8 +2,8 @@
 // which lists the files that it depends on. It is written under another name and renamed.
 #include "analyzer/driver/work/cache.h"
 
-#include "analyzer/driver/inputs/path.h"
 #include "common/file.h"
+#include "common/path.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -102,11 +102,11 @@ Cache *cache_open(Arena *arena, const char *parent, const char *environment)
         return NULL;
 
     Hash tool = hash_string(hash_file("/proc/self/exe"), environment);
-    tool = hash_string(tool, path_real(arena, ".")); // from which relative paths start
+    tool = hash_string(tool, path_resolved(arena, ".")); // from which relative paths start
     const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     for (size_t i = 0; i < LENGTH(variables); i++)
         tool = hash_string(tool, getenv(variables[i]));
-    return arena_new(arena, Cache, arena, path_real(arena, folder), tool, {.arena = arena});
+    return arena_new(arena, Cache, arena, path_resolved(arena, folder), tool, {.arena = arena});
 }
 
 const char *cache_folder(const Cache *cache)

@@ -1,12 +1,12 @@
 #include "analyzer/driver/work/units.h"
 
 #include "analyzer/clang/clang.h"
-#include "analyzer/driver/inputs/path.h"
 #include "analyzer/driver/messages.h"
 #include "analyzer/driver/tree/plan.h"
 #include "analyzer/driver/work/cache.h"
 #include "analyzer/driver/work/workers.h"
 #include "analyzer/fortran/fortran.h"
+#include "common/path.h"
 
 // Readings that one worker makes: one for libclang, or all of Fortran.
 typedef struct {
@@ -209,6 +209,9 @@ Readings units_read(Arena *arena, const Inputs *inputs, const Options *options)
                       loader.cache ? cache_folder(loader.cache)
                                    : "none, for want of a private folder");
     }
+    list_each (File *const, file, &tree->files)
+        if (file_is_asked_for(*file) && !(*file)->host && !(*file)->error)
+            say_verbosely(options, "%s: skipped, being far from any cuBLAS call", (*file)->path);
     add_fortran(&loader, inputs);
     list_each (File *const, unit, &units)
         add_unit(&loader, *unit);
