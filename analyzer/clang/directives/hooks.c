@@ -93,10 +93,7 @@ typedef struct {
 
 static const IrExpr *next_bound(Region *region, const char *text, const CXCursor **next)
 {
-    if (!text)
-        return NULL;
-    const IrExpr *value = lower_value(region->lowerer, *(*next)++);
-    return ir_unary(region->arena, IR_CAST, &ir_long_type, value);
+    return text ? lower_value(region->lowerer, *(*next)++) : NULL;
 }
 
 // A pointer without a section stands for whatever it points to, as in `present(a)`.

@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const char *const common_flags[] = {
-    "-resource-dir=" LIBCLANG_RESOURCE_DIR,
+    "-resource-dir",
+    LIBCLANG_RESOURCE_DIR,
     "-ferror-limit=0",
     "-fbracket-depth=256", // deeper nesting overflows the parser's stack
     "-fno-spell-checking", // a "corrected" name would be analysed as if the user had written it
@@ -26,12 +27,8 @@ static const char *const common_flags[] = {
 
 // The prelude includes what clang would, so that a folder of headers is toolkit enough.
 static const char *const cuda_flags[] = {
-    "--cuda-host-only",
-    "-nocudainc",
-    "-nocudalib",
-    "--cuda-path=" VIRTUAL_FOLDER,
-    "-fgpu-rdc",
-    "-Xclang",
+    "--cuda-host-only",         "-nocudainc", "-nocudalib",
+    "--cuda-path=/dev/null",    "-fgpu-rdc",  "-Xclang",
     "-target-sdk-version=12.0",
 };
 

@@ -221,9 +221,9 @@ static void guess_members(Repairs *repairs, const ParseError *error)
     while (token && token->kind) {
         for (token++; token_is_among(token, "( [");)
             token = token_after_group(token);
-        if (!token_is_among(token, ". ->") || (++token)->kind != TOKEN_NAME)
+        if (!token_is_among(token, ". ->") || token[1].kind != TOKEN_NAME)
             return;
-        guess_member(repairs, token_text(repairs->arena, token));
+        guess_member(repairs, token_text(repairs->arena, ++token));
     }
 }
 

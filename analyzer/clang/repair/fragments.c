@@ -75,7 +75,7 @@ static const Token *owner_of(const Item *item)
 static void wrap_method(Repairs *repairs, SourceFile *file, const Item *item, const Token *owner)
 {
     const Token *first = owner, *colons = token_find(owner, "::");
-    while (first - 2 > item->first && token_spells(first - 1, "::"))
+    while (first - item->first >= 2 && token_spells(first - 1, "::"))
         first -= 2;
     const char *start = item->first->start, *end = token_stop(item->last);
     repairs_change(repairs, file, start, start,

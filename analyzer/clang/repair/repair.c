@@ -147,9 +147,11 @@ static void doubt_function(Repairs *repairs, IrFunction *function)
     const Outline *outline = repairs_outline(repairs, file);
     const Item *item = outline_item_at(outline, file->text + location->offset);
     const Item *end = outline->items.items + outline->items.count;
-    for (bool goes_on = item != NULL; goes_on;
-         goes_on = item->kind == ITEM_OTHER && ++item < end && item->kind == ITEM_OTHER)
+    for (; item && item < end; item++) {
         function->is_damaged |= is_doubtful(repairs, item);
+        if (item->kind != ITEM_OTHER || item + 1 == end || item[1].kind != ITEM_OTHER)
+            break;
+    }
 }
 
 static enum CXChildVisitResult find_unknown_size(CXCursor cursor, CXCursor parent,

@@ -17,6 +17,11 @@ static const char platform_names[] =
 
 enum { DEPTH_LIMIT = 128, STEP_LIMIT = 4096 };
 
+Truth truth_not(Truth truth)
+{
+    return truth == TRUTH_NO ? TRUTH_YES : truth == TRUTH_YES ? TRUTH_NO : TRUTH_MAYBE;
+}
+
 Macros macros_predefined(Arena *arena, Language language)
 {
     Macros macros = {.definitions.arena = arena, .tested.arena = arena};
@@ -204,7 +209,7 @@ Truth macros_evaluate(Macros *macros, const Token *keyword)
     if (token_is_among(keyword, "ifdef elifdef"))
         return is_defined(macros, keyword + 1);
     if (token_is_among(keyword, "ifndef elifndef"))
-        return TRUTH_YES - is_defined(macros, keyword + 1);
+        return truth_not(is_defined(macros, keyword + 1));
     Evaluator evaluator = {.macros = macros, .next = keyword + 1};
     Value value = read_binary(&evaluator, 0);
     return evaluator.next->kind ? TRUTH_MAYBE : truth_of(value);

@@ -9,6 +9,8 @@
 // In this order, `and` is the least of two and `or` the greatest.
 typedef enum { TRUTH_NO, TRUTH_MAYBE, TRUTH_YES } Truth;
 
+Truth truth_not(Truth truth);
+
 typedef struct {
     Truth is_defined;
     const Token *parameters; // the opening bracket, or NULL

@@ -32,7 +32,7 @@ static const Branch *open_branch(Survey *survey, const ControlLine *line, const 
 {
     Truth holds = macros_evaluate(&survey->macros, line->keyword);
     Truth was_closed = earlier ? earlier->is_closed : TRUTH_NO;
-    Truth is_chosen = least(holds, TRUTH_YES - was_closed);
+    Truth is_chosen = least(holds, truth_not(was_closed));
     return arena_new(survey->arena, Branch, .line = line, .outer = outer, .earlier = earlier,
                      .is_chosen = is_chosen, .is_closed = holds > was_closed ? holds : was_closed,
                      .is_active = least(is_chosen, activity(outer)));

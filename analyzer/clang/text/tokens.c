@@ -124,7 +124,7 @@ static const char *end_of_punctuator(const char *at)
 Token lexer_next(Lexer *lexer)
 {
     skip_space(lexer);
-    const char *at = lexer->next, *end;
+    const char *at = lexer->next, *end = end_of_name(at);
     Token token = {.start = at, .starts_line = !lexer->is_mid_line};
     if (at >= lexer->end)
         return token;
@@ -138,7 +138,7 @@ Token lexer_next(Lexer *lexer)
     } else if (*at == '"' || *at == '\'') {
         token.kind = TOKEN_STRING;
         end = end_of_quoted(at);
-    } else if ((end = end_of_name(at)) == at) {
+    } else if (end == at) {
         token.kind = TOKEN_PUNCTUATOR;
         end = end_of_punctuator(at);
     } else if (*end == '"' && end[-1] == 'R' && end - at <= 3) {

@@ -158,7 +158,8 @@ cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream);
 cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMemPool_t pool,
                                     cudaStream_t stream);
 cudaError_t cudaMallocHost(void **pointer, size_t size);
-cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned flags __TIDY_OR(1));
+cudaError_t cudaMallocManaged(void **pointer, size_t size,
+                              unsigned flags __TIDY_OR(cudaMemAttachGlobal));
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent);
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags);
@@ -254,7 +255,7 @@ template <class T> cudaError_t cudaMalloc(T **pointer, size_t size);
 template <class T> cudaError_t cudaMallocAsync(T **pointer, size_t size, cudaStream_t stream);
 template <class T> cudaError_t cudaMallocFromPoolAsync(T **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream);
 template <class T> cudaError_t cudaMallocHost(T **pointer, size_t size, unsigned flags = 0);
-template <class T> cudaError_t cudaMallocManaged(T **pointer, size_t size, unsigned flags = 1);
+template <class T> cudaError_t cudaMallocManaged(T **pointer, size_t size, unsigned flags = cudaMemAttachGlobal);
 template <class T> cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height);
 template <class T> cudaError_t cudaHostAlloc(T **pointer, size_t size, unsigned flags);
 template <class T> cudaError_t cudaHostGetDevicePointer(T **device, void *host, unsigned flags);
