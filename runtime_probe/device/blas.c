@@ -80,6 +80,10 @@ bool blas_has_family(const Routine *routine)
     char family[NAME_SIZE], word[NAME_SIZE + 2];
     plain_name(routine->family, family);
     snprintf(word, sizeof word, " %s ", family);
+    // BLAS has no complex syr2, and the one that OpenBLAS adds misreads a negative increment.
+    if (string_equal(family, "syr2") &&
+        data_type_real_part(routine->operands[1].type) != routine->operands[1].type)
+        return false;
     return routine->action == ACTION_COPY || strstr(shared_families, word);
 }
 

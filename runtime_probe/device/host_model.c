@@ -93,12 +93,27 @@ static const Operand *copied_input(const Routine *routine)
                : NULL;
 }
 
+// In a rank update BLAS takes only the one of the two transposing ops that suits the matrix, where
+// cuBLAS takes either.
+static int64_t blas_op(const Routine *routine, int64_t op)
+{
+    bool is_rank_update = string_ends_with(routine->family, "k") ||
+                          strstr(routine->family, "kEx") || strstr(routine->family, "k3m");
+    if (!is_rank_update || (op != OP_T && op != OP_C))
+        return op;
+    return string_starts_with(routine->family, "her") ? OP_C : OP_T;
+}
+
 static void pass_param(Frame *frame, const Item *item, ParamIndex index)
 {
     const Param *param = &item->numbers.routine->params[index];
     int64_t value = item->numbers.values[index];
     switch (param->role) {
     case ROLE_OP:
+        pass_value(frame, index,
+                   (Argument){.letter = flag_to_letter(param->role,
+                                                       blas_op(item->numbers.routine, value))});
+        break;
     case ROLE_FILL:
     case ROLE_SIDE:
     case ROLE_DIAG:

@@ -45,9 +45,22 @@ static const View *view_for(const Scene *scene, const Operand *operand, int64_t 
     return NULL;
 }
 
-static bool read_scalar(const Scene *scene, const char *name, int64_t group, Number *scalar)
+// 0 for alpha, 1 for beta. NO_PARAM if there is none.
+static ParamIndex nth_scalar(const Routine *routine, int position)
 {
-    ParamIndex index = routine_param_named(scene->routine, name);
+    for (ParamIndex i = 0; i < routine->arity; i++) {
+        const Operand *operand = routine_operand(routine, i);
+        bool is_scalar =
+            operand ? operand->form == FORM_SCALAR : routine->params[i].role == ROLE_SCALAR_VALUE;
+        if (is_scalar && position-- == 0)
+            return i;
+    }
+    return NO_PARAM;
+}
+
+static bool read_scalar(const Scene *scene, int position, int64_t group, Number *scalar)
+{
+    ParamIndex index = nth_scalar(scene->routine, position);
     const WitnessValue *value = &scene->arguments[index].value;
     if (scene->routine->params[index].role == ROLE_SCALAR_VALUE) {
         *scalar = (double)value->integer + value->real + value->imaginary * I;
@@ -111,19 +124,20 @@ static bool find_product(const Scene *scene, const Run *run, const View *output,
 {
     const Routine *routine = scene->routine;
     Numbers call = scene_numbers(scene, output->group);
-    int64_t op_a =
-        number_named(&call, "transa",
-                     number_named(&call, "trans", number_named(&call, "computeDesc.transa", OP_N)));
-    int64_t op_b = number_named(&call, "transb", number_named(&call, "computeDesc.transb", OP_N));
+    // The first op is that of A in every product, and the second, if there is one, that of B.
+    int64_t ops[2] = {OP_N, OP_N};
+    for (ParamIndex i = 0, found = 0; i < routine->param_count && found < 2; i++)
+        if (routine->params[i].role == ROLE_OP)
+            ops[found++] = call.values[i];
     *product = (Product){
-        .a = matrix_of(scene, &call, nth_matrix(routine, 0), output->entry, op_a),
-        .b = matrix_of(scene, &call, nth_matrix(routine, 1), output->entry, op_b),
+        .a = matrix_of(scene, &call, nth_matrix(routine, 0), output->entry, ops[0]),
+        .b = matrix_of(scene, &call, nth_matrix(routine, 1), output->entry, ops[1]),
         .c = matrix_of(scene, &call, nth_matrix(routine, 2), output->entry, OP_N),
         .result = matrix_of(scene, &call, output->operand, output->entry, OP_N),
     };
     product->result.data = run->buffers[output->buffer].data;
-    if (!read_scalar(scene, "alpha", output->group, &product->alpha) ||
-        !read_scalar(scene, "beta", output->group, &product->beta))
+    if (!read_scalar(scene, 0, output->group, &product->alpha) ||
+        !read_scalar(scene, 1, output->group, &product->beta))
         return false;
     int64_t m = height(&product->result), n = width(&product->result);
     int64_t k = product->a.view ? width(&product->a) : 0;
@@ -198,8 +212,8 @@ Check reference_check(const Scene *scene, const Run *run)
             return (Check){0};
     if (routine->action == ACTION_COPY && scene->views.count == 2)
         return check_copy(scene, run);
-    bool is_product = string_equal(routine->symbol, "cublasLtMatmul") ||
-                      (string_starts_with(routine->family, "gem") &&
-                       routine_param_named(routine, "beta") != NO_PARAM);
+    bool is_product =
+        string_equal(routine->symbol, "cublasLtMatmul") ||
+        (string_starts_with(routine->family, "gem") && nth_scalar(routine, 1) != NO_PARAM);
     return is_product && scene->views.count <= MOST_VIEWS ? check_products(scene, run) : (Check){0};
 }

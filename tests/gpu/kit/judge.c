@@ -23,10 +23,8 @@ typedef struct {
     const char *settings;
 } Judge;
 
-static void disagree(Judge *judge, const char *what)
+static void report(Judge *judge, const char *line)
 {
-    const char *line = string_format(judge->arena, "%s %s [%s]", judge->call.routine->symbol, what,
-                                     judge->settings);
     list_each (Explanation, explanation, &judge->explanations)
         if (regexec(&explanation->compiled, line, 0, NULL, 0) == 0) {
             explanation->is_used = true;
@@ -36,10 +34,15 @@ static void disagree(Judge *judge, const char *what)
     list_push(judge->arena, &judge->judgement.unexplained, line);
 }
 
+static void disagree(Judge *judge, const char *what)
+{
+    report(judge, string_format(judge->arena, "%s %s [%s]", judge->call.routine->symbol, what,
+                                judge->settings));
+}
+
 static void complain(Judge *judge, const char *what, const char *about)
 {
-    const char *line = string_format(judge->arena, "%s: %s", what, about);
-    list_push(judge->arena, &judge->judgement.unexplained, line);
+    report(judge, string_format(judge->arena, "%s: %s", what, about));
 }
 
 // "A=140:caught"
