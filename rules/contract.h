@@ -10,7 +10,7 @@
 
 #include <stddef.h>
 
-enum { MAX_PARAMS = 64, MAX_OPERANDS = 12 };
+enum { MAX_PARAMS = 64, MAX_OPERANDS = 12, MAX_ATTRIBUTES = 16 };
 
 typedef int ParamIndex;
 enum { NO_PARAM = -1 };
@@ -75,6 +75,7 @@ typedef struct {
     int64_t number;  // its name for SetAttribute; -1 for a handle's
     Passing passing; // and so its size
     int64_t initial; // in a new object, unless a parameter of the creating routine sets it
+    int slot;        // its place among its object's, below MAX_ATTRIBUTES
 } Attribute;
 
 typedef struct {

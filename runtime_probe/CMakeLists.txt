@@ -4,5 +4,9 @@ find_library(FFI_LIBRARY NAMES libffi_pic.a libffi.a ffi REQUIRED)
 
 add_stage(probe_replay FOLDERS device replay USES tidy_rules ${FFI_LIBRARY} ${CMAKE_DL_LIBS})
 
+add_subdirectory(preload)
+add_subdirectory(run)
+
 add_executable(cublas-probe main.c)
-target_link_libraries(cublas-probe PRIVATE probe_replay)
+target_link_libraries(cublas-probe PRIVATE probe_replay probe_run)
+add_dependencies(cublas-probe cublas-probe-preload)

@@ -2,6 +2,7 @@
 #include "common/list.h"
 #include "common/output/characters.h"
 #include "runtime_probe/replay/command.h"
+#include "runtime_probe/run/command.h"
 
 #include <stdio.h>
 
@@ -13,6 +14,8 @@ static const struct {
 } commands[] = {
     {"replay", "[options] FILE", "make the calls that cublas-tidy flagged, and report what happens",
      replay_command},
+    {"run", "[options] -- PROGRAM [ARGUMENT...]", "check every cuBLAS call of a running program",
+     run_command},
 };
 
 static void print_usage(FILE *stream)

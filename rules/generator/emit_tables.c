@@ -121,7 +121,7 @@ static void add_routine(Text *out, const Routine *from)
 static void add_attribute(Text *out, ModelAttribute *const *each)
 {
     const Attribute *from = &(*each)->attribute;
-    STRING(name), NUMBER(object), NUMBER(number), NUMBER(passing), NUMBER(initial);
+    STRING(name), NUMBER(object), NUMBER(number), NUMBER(passing), NUMBER(initial), NUMBER(slot);
 }
 
 static void add_constant(Text *out, const Constant *from)

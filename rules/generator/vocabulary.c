@@ -227,6 +227,9 @@ void define_object(const Entry *entry)
     list_each (Line, line, &entry->body) {
         ModelAttribute *added =
             arena_new(arena, ModelAttribute, .attribute = {.name = take(line), .object = object});
+        added->attribute.slot = (int)(line - entry->body.items);
+        if (added->attribute.slot == MAX_ATTRIBUTES)
+            fail(line, "an object has at most %d attributes", MAX_ATTRIBUTES);
         if (!take_role(line, &added->role))
             fail(line, "`%s` is not a role", peek(line));
         added->attribute.passing = (Passing)expect_choice(line, widths, LENGTH(widths), "a width");

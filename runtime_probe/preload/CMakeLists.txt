@@ -1,0 +1,21 @@
+add_executable(stub-generator generator/main.c)
+set_target_properties(stub-generator PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(stub-generator PRIVATE tidy_rules)
+add_custom_command(
+  OUTPUT stubs.c
+  COMMAND stub-generator stubs.c
+  DEPENDS stub-generator
+  COMMENT "Generating the preload library's stubs")
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(cublas-probe-preload MODULE ${sources} stubs.c)
+target_link_libraries(cublas-probe-preload PRIVATE tidy_rules ${CMAKE_DL_LIBS} pthread)
+target_link_options(cublas-probe-preload PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-Bsymbolic,-z,now")
+set_property(TARGET cublas-probe-preload PROPERTY LINK_DEPENDS
+  "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+# dlsym.c says why it needs these. The stubs are all alike, and nothing is gained by studying them.
+set_source_files_properties(dlsym.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+set_source_files_properties(stubs.c PROPERTIES COMPILE_OPTIONS "-O1;-g0;-fno-sanitize=all")

@@ -1,0 +1,38 @@
+// A cuBLAS call on its way through the preload library. Each generated stub fills in the values,
+// and calls the real routine between call_begin and call_end.
+#pragma once
+
+#include "runtime_probe/preload/protocol.h"
+
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+typedef void Entry(void); // any routine, to be cast to its own type
+
+typedef struct {
+    Numbers numbers; // a scalar passed by value is 0 or 1
+    const void *return_address;
+    Ledger *ledger;   // NULL if the call is not to be checked
+    int device;       // the handle's, or -1
+    Gap gap;          // the first
+    Problem deferred; // to be reported if cuBLAS refuses the call
+    bool is_reported;
+} Call;
+
+Entry *call_begin(Call *call, size_t routine, const void *return_address);
+void call_end(Call *call, int status);
+int64_t call_letter(Role role, char letter);
+
+bool is_inside_cublas(void); // this thread
+void note_gap(Call *call, Gap gap);
+
+extern Entry *const stubs[]; // one for each routine; NULL for those that are inline
+
+static inline void *as_pointer(int64_t address)
+{
+    return (void *)(intptr_t)address; // NOLINT(performance-no-int-to-ptr): it began as a pointer
+}
+
+static inline Problem problem_with(Fault fault, Rule rule, ParamIndex culprit)
+{
+    return (Problem){fault, rule, culprit, NO_PARAM, NO_ENTRY, .rival_entry = NO_ENTRY};
+}

@@ -1,0 +1,170 @@
+#include "runtime_probe/preload/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool check_refusal(Check *check)
+{
+    Refusal refusal = call_refusal(&check->call->numbers);
+    if (refusal.is_refused)
+        *check->problem = problem_with(FAULT_REFUSED, refusal.rule, refusal.culprit);
+    return !refusal.is_refused;
+}
+
+// The pieces start on the stack, and only a call with pointer arrays outgrows that.
+static bool reserve_pieces(Check *check, size_t more)
+{
+    if (check->piece_count + more <= check->piece_capacity)
+        return true;
+    size_t capacity = 2 * (check->piece_count + more);
+    Piece *pieces = calloc(capacity, sizeof *pieces);
+    if (!pieces)
+        return false;
+    memcpy(pieces, check->pieces, check->piece_count * sizeof *pieces);
+    if (check->piece_capacity > MAX_OPERANDS)
+        free(check->pieces);
+    check->pieces = pieces;
+    check->piece_capacity = capacity;
+    return true;
+}
+
+static bool check_piece(Check *check, const Operand *operand, int64_t entry, Footprint footprint)
+{
+    if (!footprint.start && operand->may_be_null)
+        return true;
+    // The last column of a band may hold a single element.
+    if (operand->form == FORM_BAND)
+        footprint.run = operand_element_size(operand, &check->call->numbers);
+    if (!check_placement(check, operand, entry, &footprint))
+        return is_excused(check, operand, check->group);
+    if (operand->form != FORM_SCALAR && reserve_pieces(check, 1))
+        check->pieces[check->piece_count++] = (Piece){footprint, operand, entry, check->group};
+    return true;
+}
+
+static bool check_entries(Check *check, const Operand *operand, Footprint matrix)
+{
+    const Numbers *numbers = &check->call->numbers;
+    int64_t count = term_value(operand->count, numbers), width = sizeof(int64_t);
+    if (count <= 0 || count > INT64_MAX / 4 / width - check->first_entry)
+        return true;
+    int64_t start = numbers->values[operand->pointer];
+    Footprint array = {start, (check->first_entry + count) * width, .runs = 1, .count = 1};
+    if (!check_placement(check, operand, NO_ENTRY, &array))
+        return is_excused(check, operand, check->group);
+
+    int64_t *entries = calloc((size_t)count, sizeof *entries);
+    bool is_sound = true;
+    if (entries && memory_read(check->call, entries, start + check->first_entry * width,
+                               (size_t)(count * width)))
+        for (int64_t i = 0; i < count && is_sound; i++) {
+            matrix.start = entries[i];
+            is_sound = check_piece(check, operand, check->first_entry + i, matrix);
+        }
+    free(entries);
+    return is_sound;
+}
+
+static bool check_operand(Check *check, const Operand *operand)
+{
+    const Numbers *numbers = &check->call->numbers;
+    if (term_holds(operand->is_present, numbers, ANSWER_YES) != ANSWER_YES)
+        return true;
+    int64_t start = numbers->values[operand->pointer];
+    if (!start && operand->may_be_null)
+        return true;
+    // Of an operand whose extent is not known, the first byte can still be checked.
+    Footprint footprint;
+    if (!operand_footprint(operand, numbers, 0, &footprint)) {
+        note_gap(check->call, GAP_SHAPE);
+        footprint = (Footprint){.run = 1, .runs = 1, .count = 1};
+    }
+    if (footprint_is_empty(&footprint))
+        return true;
+    if (term_holds(operand->is_indirect, numbers, ANSWER_NO) == ANSWER_YES)
+        return check_entries(check, operand, footprint);
+    footprint.start = start;
+    return check_piece(check, operand, NO_ENTRY, footprint);
+}
+
+// Scalars come first, because whether the others are read depends on them.
+static bool check_operands(Check *check)
+{
+    const Numbers *numbers = &check->call->numbers;
+    const Routine *routine = numbers->routine;
+    if (!check_refusal(check))
+        return false;
+    if (term_holds(routine->is_idle, numbers, ANSWER_NO) != ANSWER_NO)
+        return true;
+    for (int i = 0; i < routine->operand_count; i++)
+        if (routine->operands[i].form == FORM_SCALAR &&
+            !check_operand(check, &routine->operands[i]))
+            return false;
+    for (int i = 0; i < routine->operand_count; i++)
+        if (routine->operands[i].form != FORM_SCALAR &&
+            !check_operand(check, &routine->operands[i]))
+            return false;
+    return check_scalar_bits(check);
+}
+
+static bool load_group(Check *check, const int64_t arrays[MAX_PARAMS])
+{
+    Numbers *numbers = &check->call->numbers;
+    for (ParamIndex i = 0; i < numbers->routine->arity; i++) {
+        const Param *param = &numbers->routine->params[i];
+        if (!param->per_group)
+            continue;
+        int32_t narrow = 0;
+        int64_t width = param->passing == PASS_INT32 ? 4 : 8, at = arrays[i] + check->group * width;
+        Region region = memory_at(at, true).region;
+        if (region.space == SPACE_UNKNOWN || region.space == SPACE_DEVICE) {
+            bool is_device = region.space == SPACE_DEVICE;
+            *check->problem = problem_with(is_device ? FAULT_ON_DEVICE : FAULT_NOWHERE,
+                                           is_device ? RULE_HOST_POINTER : RULE_LIFETIME, i);
+            check->problem->pointer = (Pointer){at, region};
+            return false;
+        }
+        host_read(width == 4 ? (void *)&narrow : &numbers->values[i], at, (size_t)width);
+        if (width == 4)
+            numbers->values[i] = narrow;
+    }
+    return true;
+}
+
+// Each group is a call of its own, on the next stretch of the pointer arrays.
+static bool check_groups(Check *check, int64_t group_count)
+{
+    Numbers *numbers = &check->call->numbers;
+    const Routine *routine = numbers->routine;
+    int64_t arrays[MAX_PARAMS];
+    for (ParamIndex i = 0; i < routine->arity; i++) {
+        arrays[i] = numbers->values[i];
+        if (routine->params[i].per_group)
+            numbers->values[i] = UNKNOWN_NUMBER;
+    }
+    if (!check_refusal(check))
+        return false;
+    for (; check->group < group_count; check->group++) {
+        if (!load_group(check, arrays) || !check_operands(check))
+            return false;
+        if (__builtin_add_overflow(check->first_entry,
+                                   numbers->values[routine_param(routine, ROLE_BATCH_COUNT)],
+                                   &check->first_entry))
+            break;
+    }
+    return true;
+}
+
+bool check_arguments(Call *call, Problem *problem)
+{
+    const Routine *routine = call->numbers.routine;
+    Piece few[MAX_OPERANDS];
+    Check check = {call, problem, .pieces = few, .piece_capacity = MAX_OPERANDS};
+    ParamIndex groups = routine_param(routine, ROLE_GROUP_COUNT);
+    bool is_sound = (groups == NO_PARAM ? check_operands(&check)
+                                        : check_groups(&check, call->numbers.values[groups])) &&
+                    check_overlap(&check);
+    if (check.pieces != few)
+        free(check.pieces);
+    return is_sound;
+}

@@ -1,0 +1,40 @@
+// Holds a call's arguments to its contract. Each check gives false at the first problem, which is
+// the one nearest the cause.
+#pragma once
+
+#include "runtime_probe/preload/memory.h"
+
+// Memory that the call touches through one pointer.
+typedef struct {
+    Footprint footprint;
+    const Operand *operand;
+    int64_t entry, group;
+} Piece;
+
+typedef struct {
+    Call *call;
+    Problem *problem;
+    int64_t group, first_entry; // of a grouped call; otherwise 0
+
+    // The last answer about the device. Operands often share an allocation, and entries mostly do.
+    Memory recent;
+
+    Piece *pieces;
+    size_t piece_count, piece_capacity;
+} Check;
+
+// check.c
+bool check_arguments(Call *call, Problem *problem);
+
+// placement.c: the pointer, or an entry of it, leads to memory of the right kind and size.
+bool check_placement(Check *check, const Operand *operand, int64_t entry,
+                     const Footprint *footprint);
+
+// overlap.c
+bool check_overlap(Check *check);
+
+// scalars.c
+bool check_scalar_bits(Check *check);
+
+// Whether a zero scalar spares the operand from being read, or may do so.
+bool is_excused(Check *check, const Operand *operand, int64_t group);

@@ -1,0 +1,79 @@
+// stub-generator STUBS.c
+// Runs at build time, and writes a stand-in with the right C type for each routine of the contract.
+#include "common/text.h"
+#include "rules/contract.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char *c_type_of(const Param *param)
+{
+    static const char *const types[] = {
+        [PASS_INT32] = "int32_t",     [PASS_INT64] = "int64_t",
+        [PASS_LETTER] = "char",       [PASS_POINTER] = "void *",
+        [PASS_FLOAT] = "float",       [PASS_DOUBLE] = "double",
+        [PASS_COMPLEX] = "cuComplex", [PASS_DOUBLE_COMPLEX] = "cuDoubleComplex",
+    };
+    return types[param->per_group ? PASS_POINTER : param->passing];
+}
+
+static void write_value(FILE *out, const Param *param, ParamIndex i)
+{
+    fprintf(out, "    call.numbers.values[%d] = ", i);
+    if (param->passing == PASS_LETTER)
+        fprintf(out, "call_letter(%d, p%d);\n", param->role, i);
+    else if (param->passing == PASS_COMPLEX || param->passing == PASS_DOUBLE_COMPLEX)
+        fprintf(out, "p%d.x != 0 || p%d.y != 0;\n", i, i);
+    else if (param->passing == PASS_FLOAT || param->passing == PASS_DOUBLE)
+        fprintf(out, "p%d != 0;\n", i);
+    else
+        fprintf(out, "(int64_t)p%d;\n", i);
+}
+
+static void write_stub(FILE *out, Arena *arena, const Routine *routine)
+{
+    Text parameters = {.arena = arena}, arguments = {.arena = arena};
+    for (ParamIndex i = 0; i < routine->arity; i++) {
+        text_printf(&parameters, "%s%s p%d", i ? ", " : "", c_type_of(&routine->params[i]), i);
+        text_printf(&arguments, "%sp%d", i ? ", " : "", i);
+    }
+    const char *result = routine->returns_status ? "int" : routine->c_result;
+    const char *head =
+        string_format(arena, "%s %s(%s)", result, routine->symbol, text_string(&parameters));
+    bool is_void = string_equal(result, "void");
+
+    fprintf(out, "\n%s;\n%s\n{\n    Call call;\n", head, head);
+    for (ParamIndex i = 0; i < routine->arity; i++)
+        write_value(out, &routine->params[i], i);
+    fprintf(out, "    Entry *real = call_begin(&call, %td, __builtin_return_address(0));\n",
+            routine - routines);
+    fprintf(out, "    %s((%s (*)(%s))real)(%s);\n",
+            is_void ? "" : string_format(arena, "%s result = ", result), result,
+            text_string(&parameters), text_string(&arguments));
+    fprintf(out, "    call_end(&call, %s);\n%s}\n", routine->returns_status ? "result" : "0",
+            is_void ? "" : "    return result;\n");
+}
+
+int main(int argc, char **argv)
+{
+    FILE *out = argc == 2 ? fopen(argv[1], "w") : NULL;
+    if (!out) {
+        perror("usage: stub-generator STUBS.c");
+        return EXIT_FAILURE;
+    }
+    Arena *arena = arena_create();
+    fputs("// Generated from the contract. Do not edit.\n"
+          "#include \"runtime_probe/preload/call.h\"\n"
+          "typedef struct { _Alignas(8) float x; float y; } cuComplex;\n"
+          "typedef struct { _Alignas(16) double x; double y; } cuDoubleComplex;\n",
+          out);
+    Text table = {.arena = arena};
+    for (const Routine *routine = routines; routine < routines + routine_count; routine++) {
+        if (!routine->is_inline)
+            write_stub(out, arena, routine);
+        text_printf(&table, "    (Entry *)%s,\n", routine->is_inline ? "0" : routine->symbol);
+    }
+    fprintf(out, "\nEntry *const stubs[] = {\n%s};\n", text_string(&table));
+    arena_destroy(arena);
+    return fclose(out) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,144 @@
+// A process may hold cuBLAS 12 and 13 at once, privately, as Python's extension modules do. One
+// stub serves both, so the real routine is found for each caller.
+#include "runtime_probe/preload/linker.h"
+
+#include "common/list.h"
+#include "runtime_probe/preload/state.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_UNDEFINED_SYMBOL = 127 };
+
+static void **looked_up; // for each routine, the real one for which dlsym gave out the stub
+
+static const struct link_map *module_of(const void *code)
+{
+    Dl_info info;
+    struct link_map *module = NULL;
+    return code && dladdr1(code, &info, (void **)&module, RTLD_DL_LINKMAP) ? module : NULL;
+}
+
+static bool is_stub(const void *code)
+{
+    return code && module_of(code) == module_of((void *)is_stub);
+}
+
+bool linker_is_cublas(const void *code)
+{
+    const struct link_map *module = module_of(code);
+    const char *slash = module ? strrchr(module->l_name, '/') : NULL;
+    const char *name = slash ? slash + 1 : "";
+    // Python wheels put a hash in the names of the libraries that they carry.
+    static const char *const prefixes[] = {"libcublas.", "libcublasLt.", "libcublas-",
+                                           "libcublasLt-"};
+    for (size_t i = 0; i < LENGTH(prefixes); i++)
+        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+            return !is_stub(code);
+    return false;
+}
+
+void linker_locate(const void *code, CodeAddress *located)
+{
+    const struct link_map *module = module_of(code);
+    *located = (CodeAddress){.address = (uintptr_t)code - (module ? module->l_addr : 0)};
+    if (!module)
+        return;
+    char *path = realpath(*module->l_name ? module->l_name : "/proc/self/exe", NULL);
+    snprintf(located->module, sizeof located->module, "%s", path ? path : module->l_name);
+    free(path);
+}
+
+// In a library that is already loaded, or one that it needs.
+static void *symbol_in(const char *library, const char *name)
+{
+    void *handle = library && *library ? dlopen(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!handle)
+        return NULL;
+    void *found = real_dlsym()(handle, name);
+    dlclose(handle);
+    return is_stub(found) ? NULL : found;
+}
+
+static void *symbol_for_module(const void *caller, const char *name)
+{
+    const struct link_map *module = module_of(caller);
+    return module ? symbol_in(module->l_name, name) : NULL;
+}
+
+// Remembers the first real routine that is offered, and gives that.
+static void *bind_looked_up(const Routine *routine, void *offered)
+{
+    state_lock();
+    if (!looked_up)
+        looked_up = (void **)calloc(routine_count, sizeof *looked_up);
+    void **slot = looked_up ? &looked_up[routine - routines] : NULL;
+    if (slot && !*slot)
+        *slot = offered;
+    void *bound = slot ? *slot : NULL;
+    state_unlock();
+    return bound;
+}
+
+// Addresses are kept for ever, so their library must stay.
+static void keep_loaded(const void *code)
+{
+    const struct link_map *module = module_of(code);
+    if (module && *module->l_name)
+        dlopen(module->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+Entry *linker_resolve(const Routine *routine, const void *caller)
+{
+    static const char *const libraries[] = {"libcublas.so.13", "libcublasLt.so.13",
+                                            "libcublas.so.12", "libcublasLt.so.12"};
+    const char *name = routine->symbol;
+    void *next = real_dlsym()(RTLD_NEXT, name);
+    bool is_other_tool = next && !linker_is_cublas(next) && !is_inside_cublas();
+    void *found = is_other_tool ? next : symbol_for_module(caller, name);
+    if (!found)
+        found = bind_looked_up(routine, NULL);
+    if (!found)
+        found = next;
+    for (size_t i = 0; !found && i < LENGTH(libraries); i++)
+        found = symbol_in(libraries[i], name);
+    if (!found) {
+        dprintf(STDERR_FILENO, "cublas-probe: no loaded library defines %s\n", name);
+        _exit(EXIT_UNDEFINED_SYMBOL);
+    }
+    keep_loaded(found);
+    (void)dlerror();
+    return (Entry *)found;
+}
+
+void *linker_lookup(void *handle, const char *name, const void *caller)
+{
+    const Routine *routine = routine_by_symbol(name);
+    void *found = real_dlsym()(handle, name);
+    if (is_stub(found) && !routine)
+        return found;
+    // Programs search the whole process to learn whether cuBLAS is loaded, so a stub is no answer.
+    if (is_stub(found))
+        found = real_dlsym()(RTLD_NEXT, name);
+    if (!found && handle == RTLD_DEFAULT)
+        found = symbol_for_module(caller, name);
+    if (!found) {
+        // The failure is repeated so that dlerror tells of it.
+        if (real_dlsym()(handle, name))
+            (void)real_dlsym()(RTLD_NEXT, name);
+        return NULL;
+    }
+    if (!routine || routine->is_inline || is_inside_cublas() || !linker_is_cublas(found))
+        return found;
+
+    // A stub can stand for only one library's routine. That of another is left unwatched.
+    void *next = real_dlsym()(RTLD_NEXT, name);
+    bool can_watch = (!next || next == found) && bind_looked_up(routine, found) == found;
+    keep_loaded(found);
+    (void)dlerror();
+    return can_watch ? (void *)stubs[routine - routines] : found;
+}

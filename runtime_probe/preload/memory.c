@@ -1,0 +1,107 @@
+#include "runtime_probe/preload/memory.h"
+
+#include "runtime_probe/preload/driver.h"
+#include "runtime_probe/preload/pools.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { PAGE_BYTES = 4096, REMEMBERED_PAGES = 31 };
+
+// An entry that has gone stale can hide a fault, but cannot invent one.
+static THREAD_LOCAL uint64_t readable_pages[REMEMBERED_PAGES];
+
+static uint64_t page_of(int64_t address)
+{
+    return (uint64_t)address / PAGE_BYTES + 1;
+}
+
+static bool was_readable(int64_t address)
+{
+    return readable_pages[page_of(address) % REMEMBERED_PAGES] == page_of(address);
+}
+
+// The kernel says EFAULT where a load would crash. The raw call keeps sanitizers out of it.
+bool host_is_readable(int64_t address)
+{
+    if (was_readable(address))
+        return true;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return true;
+    bool is_readable = syscall(SYS_write, ends[1], address, 1L) == 1 || errno != EFAULT;
+    close(ends[0]);
+    close(ends[1]);
+    if (is_readable)
+        readable_pages[page_of(address) % REMEMBERED_PAGES] = page_of(address);
+    return is_readable;
+}
+
+Memory memory_at(int64_t address, bool expects_host)
+{
+    Memory memory = {.region.space = SPACE_HOST, .is_certain = true};
+    if (!expects_host || !was_readable(address)) {
+        DriverMemory known;
+        memory.is_certain = driver_memory_at(address, &known);
+        memory.region = known.region;
+        memory.mapped_end = known.mapped_end;
+        if (known.region.space == SPACE_UNKNOWN && host_is_readable(address))
+            memory.region.space = SPACE_HOST;
+    }
+    if (memory.region.space != SPACE_UNKNOWN)
+        pools_narrow(address, &memory.region);
+    return memory;
+}
+
+Region region_at(int64_t address)
+{
+    return memory_at(address, false).region;
+}
+
+static bool is_backed(int64_t address)
+{
+    DriverMemory known;
+    return !driver_memory_at(address, &known) || known.region.space != SPACE_UNKNOWN;
+}
+
+bool memory_holds(const Memory *memory, int64_t lowest, int64_t end)
+{
+    const Region *region = &memory->region;
+    if (!region->size)
+        return region->space != SPACE_HOST ||
+               (host_is_readable(lowest) && host_is_readable(end - 1));
+    if (lowest >= region->start && end <= region->start + region->size)
+        return region->space == SPACE_HOST || end <= memory->mapped_end || is_backed(end - 1);
+    return !region->is_pool_block && driver_is_hand_mapped(lowest) &&
+           driver_is_hand_mapped(end - 1);
+}
+
+__attribute__((no_sanitize("address"))) void host_read(void *to, int64_t from, size_t size)
+{
+    const volatile uint8_t *bytes = as_pointer(from);
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)to)[i] = bytes[i];
+}
+
+void *call_stream(const Call *call)
+{
+    ParamIndex stream = routine_param(call->numbers.routine, ROLE_STREAM);
+    return stream == NO_PARAM ? NULL : as_pointer(call->numbers.values[stream]);
+}
+
+bool memory_read(Call *call, void *to, int64_t from, size_t size)
+{
+    Memory memory = memory_at(from, false);
+    if (memory.region.space == SPACE_UNKNOWN || !memory_holds(&memory, from, from + (int64_t)size))
+        return false;
+    if (memory.region.space == SPACE_HOST) {
+        host_read(to, from, size);
+        return true;
+    }
+    void *stream = call_stream(call);
+    Gap gap = (intptr_t)stream == UNKNOWN_NUMBER ? GAP_HANDLE : driver_read(stream, to, from, size);
+    note_gap(call, gap);
+    return gap == GAP_NONE;
+}

@@ -1,0 +1,29 @@
+// What lies at an address, found without touching it.
+#pragma once
+
+#include "runtime_probe/preload/call.h"
+
+typedef struct {
+    Region region;
+    int64_t mapped_end;
+    bool is_certain; // false without the driver's word
+} Memory;
+
+// With `expects_host`, an address near one that proved to be pageable is taken to be so too, which
+// spares the driver's slowest answer for every alpha and beta.
+Memory memory_at(int64_t address, bool expects_host);
+Region region_at(int64_t address);
+
+// Whether [lowest, end) lies within the memory, or cannot be shown not to.
+bool memory_holds(const Memory *memory, int64_t lowest, int64_t end);
+
+bool host_is_readable(int64_t address);
+
+// Copies from memory of any space, as the call's stream will see it. False where that is not
+// possible; the call then has a gap, unless the memory itself is at fault.
+bool memory_read(Call *call, void *to, int64_t from, size_t size);
+
+// The host's memory, read as it is even where a sanitizer guards it.
+void host_read(void *to, int64_t from, size_t size);
+
+void *call_stream(const Call *call);

@@ -1,0 +1,124 @@
+// Where alpha and beta are `void *`, no compiler checks their type, and only their bits can tell.
+// Each test here takes bits that a real scale factor would all but never have.
+#include "runtime_probe/preload/check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef union {
+    uint8_t bytes[16];
+    uint16_t half;
+    int32_t integer;
+    float single;
+    double wide;
+} Bits;
+
+static double half_value(uint16_t half)
+{
+    int exponent = half >> 10 & 31, fraction = half & 1023;
+    double magnitude = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+    return half >> 15 ? -magnitude : magnitude;
+}
+
+// A number such as people write: 1, 0.5, 0.01.
+static bool is_round(double value, double tolerance)
+{
+    double scaled = fabs(value) * 1e4;
+    return scaled >= 1 && scaled <= 1e8 && fabs(scaled - round(scaled)) <= scaled * tolerance;
+}
+
+static bool guess(Problem *problem, DataType type, double value)
+{
+    problem->likely_type = type;
+    problem->likely_value = value;
+    return true;
+}
+
+static bool is_other_type(DataType expected, int64_t address, Problem *problem)
+{
+    // A wider reading stays within an aligned word, and so within readable memory.
+    Bits bits = {0};
+    int64_t size = data_type_size(expected),
+            width = size < 8 && address % (2 * size) == 0 ? 2 * size : size;
+    host_read(&bits, address, (size_t)width);
+    switch (expected) {
+    case DATA_R_16F:
+        return bits.half == 0 && fabsf(bits.single) == 1 && guess(problem, DATA_R_32F, bits.single);
+    case DATA_R_32I:
+        return is_round(bits.single, 1e-7) && guess(problem, DATA_R_32F, bits.single);
+    case DATA_R_64F:
+        // The low half of a large whole number can be anything.
+        return ((fabsf(bits.single) == 1 && !(fabs(bits.wide) > 1e6 && fabs(bits.wide) < 1e16)) ||
+                (fpclassify(bits.wide) == FP_SUBNORMAL && is_round(bits.single, 1e-7))) &&
+               guess(problem, DATA_R_32F, bits.single);
+    case DATA_R_32F:
+        if (bits.integer > 0 && bits.integer <= UINT16_MAX)
+            return bits.integer < 1024 ? guess(problem, DATA_R_32I, bits.integer)
+                                       : guess(problem, DATA_R_16F, half_value(bits.half));
+        // 0.0f followed by another float is also a round double, so only 1 counts there.
+        bool is_absurd = !(fabsf(bits.single) > 1e-10F && fabsf(bits.single) < 1e10F);
+        return (bits.integer == 0 ? fabs(bits.wide) == 1
+                                  : is_absurd && is_round(bits.wide, 1e-15)) &&
+               guess(problem, DATA_R_64F, bits.wide);
+    default:
+        return false;
+    }
+}
+
+bool check_scalar_bits(Check *check)
+{
+    const Numbers *numbers = &check->call->numbers;
+    const Routine *routine = numbers->routine;
+    const Operand *previous = NULL;
+    for (int i = 0; i < routine->operand_count; i++) {
+        const Operand *operand = &routine->operands[i];
+        int64_t address = numbers->values[operand->pointer];
+        if (operand->form != FORM_SCALAR || operand->type_param == NO_PARAM || !address ||
+            operand->access != ACCESS_READ || operand_place(operand, numbers) != PLACE_HOST ||
+            !operand_is_described(operand, numbers) ||
+            memory_at(address, true).region.space != SPACE_HOST)
+            continue;
+        DataType type = operand_type(operand, numbers);
+        Problem *problem = check->problem;
+        *problem = problem_with(FAULT_SCALAR_BITS, RULE_DATA_TYPE, operand->pointer);
+        if (type == DATA_UNKNOWN)
+            continue;
+        if (is_other_type(type, address, problem))
+            return false;
+        int64_t distance = previous ? llabs(address - numbers->values[previous->pointer]) : 0;
+        if (distance && distance < data_type_size(data_type_real_part(type))) {
+            problem->fault = FAULT_SCALARS_OVERLAP;
+            problem->rival = previous->pointer;
+            return false;
+        }
+        previous = operand;
+    }
+    return true;
+}
+
+static bool is_zero(Bits bits, DataType type)
+{
+    int64_t size = data_type_size(type), part = data_type_size(data_type_real_part(type));
+    for (int64_t i = 0; i < size; i++) {
+        bool has_sign = data_type_is_floating(type) && (i + 1) % part == 0;
+        if (bits.bytes[i] & (has_sign ? 0x7F : 0xFF))
+            return false;
+    }
+    return true;
+}
+
+bool is_excused(Check *check, const Operand *operand, int64_t group)
+{
+    const Numbers *numbers = &check->call->numbers;
+    if (operand->unread_if_zero == NO_PARAM || operand->access != ACCESS_READ)
+        return false;
+    const Operand *scalar = routine_operand(numbers->routine, operand->unread_if_zero);
+    int64_t value = numbers->values[operand->unread_if_zero];
+    if (!scalar || !value)
+        return !value;
+    DataType type = operand_type(scalar, numbers);
+    int64_t size = data_type_size(type);
+    Bits bits = {0};
+    return !memory_read(check->call, &bits, value + group * size, (size_t)size) ||
+           is_zero(bits, type);
+}

@@ -1,0 +1,17 @@
+// From what the preload library sends to what a user reads, and what can be replayed.
+#pragma once
+
+#include "common/finding.h"
+#include "runtime_probe/run/symbols.h"
+
+// It comes from a process whose memory may be in any state. The rest relies on this test.
+bool incident_is_sound(const Incident *incident);
+
+Numbers incident_numbers(const Incident *incident);
+const OperandRecord *incident_operand(const Incident *incident, ParamIndex pointer); // or NULL
+
+// wording.c
+Finding incident_finding(Arena *arena, const Incident *incident, const Stack *stack);
+
+// witness.c
+void incident_add_witness(Arena *arena, const Incident *incident, Finding *finding);

@@ -1,0 +1,22 @@
+// What the processes of a session counted, read from their ledgers once the program has ended.
+#pragma once
+
+#include "runtime_probe/run/symbols.h"
+
+typedef struct {
+    CodeAddress caller;
+    uint64_t calls;
+} SiteTally;
+
+typedef struct {
+    LIST(SiteTally) sites;
+    LIST(int) processes;
+    uint64_t calls, gaps[GAP_COUNT];
+    uint64_t undelivered; // faulty calls of which no incident arrived
+    Table violations;     // from a ledger's name to its counts
+} Tally;
+
+Tally tally_read(Arena *arena, const char *folder);
+
+// How many calls had the stack and rule of an incident: at least that one.
+uint64_t tally_violations(const Tally *tally, const char *ledger, uint32_t violation);

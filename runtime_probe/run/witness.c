@@ -1,0 +1,195 @@
+// A witness has a buffer for each allocation that the call points into. A batch of pointers is cut
+// down to the one or two entries at fault.
+#include "runtime_probe/run/incident.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    const Incident *incident;
+    Numbers numbers;
+    Witness *witness;
+    LIST(int64_t) starts; // of each buffer, in the program
+    int64_t entry_count;  // 0 without pointer arrays
+} Stage;
+
+static WitnessValue new_buffer(Stage *stage, WitnessBuffer buffer, int64_t start, int64_t offset)
+{
+    list_push(stage->arena, &stage->witness->buffers, buffer);
+    list_push(stage->arena, &stage->starts, start);
+    return (WitnessValue){WITNESS_POINTER, .buffer = stage->starts.count - 1, .offset = offset};
+}
+
+// An address in no allocation stands as a freed buffer, and host memory as one that is long enough.
+static WitnessBuffer buffer_for(const Region *region, const char *name, DataType type)
+{
+    return (WitnessBuffer){.name = name,
+                           .space = region->space == SPACE_UNKNOWN ? SPACE_DEVICE : region->space,
+                           .bytes = region->size,
+                           .element = type == DATA_UNKNOWN ? NULL : data_type_name(type),
+                           .size_chosen = !region->size,
+                           .freed = region->is_freed || region->space == SPACE_UNKNOWN};
+}
+
+static WitnessValue data_pointer(Stage *stage, const Pointer *pointer, const char *name,
+                                 DataType type)
+{
+    const Region *region = &pointer->region;
+    if (!pointer->address)
+        return (WitnessValue){.kind = WITNESS_NULL};
+    int64_t start = region->size ? region->start : pointer->address;
+    for (size_t i = 0; i < stage->starts.count; i++)
+        if (stage->starts.items[i] == start)
+            return (WitnessValue){WITNESS_POINTER, .buffer = i, .offset = pointer->address - start};
+    return new_buffer(stage, buffer_for(region, name, type), start, pointer->address - start);
+}
+
+static WitnessValue real_value(double real, double imaginary)
+{
+    return (WitnessValue){WITNESS_REAL, .real = isfinite(real) ? real : 1,
+                          .imaginary = isfinite(imaginary) ? imaginary : 0};
+}
+
+static WitnessValue scalar_value(const uint8_t *bytes, DataType type)
+{
+    union {
+        uint16_t half;
+        int32_t integer;
+        float singles[2];
+        double doubles[2];
+    } bits = {.doubles = {0, 0}};
+    memcpy(&bits, bytes, (size_t)data_type_size(type));
+    switch (data_type_real_part(type)) {
+    case DATA_R_32F:
+        return real_value(bits.singles[0], bits.singles[1]);
+    case DATA_R_64F:
+        return real_value(bits.doubles[0], bits.doubles[1]);
+    case DATA_R_32I:
+        return (WitnessValue){WITNESS_INTEGER, .integer = bits.integer};
+    default:
+        return real_value(bits.half != 0, 0); // only whether it is 0 bears on what is touched
+    }
+}
+
+// A scalar gets a buffer to itself, since its contents stand at the start.
+static WitnessValue scalar_pointer(Stage *stage, const Operand *operand,
+                                   const OperandRecord *record, const char *name)
+{
+    const Problem *problem = &stage->incident->problem;
+    bool is_mistyped = problem->fault == FAULT_SCALAR_BITS && problem->culprit == operand->pointer;
+    DataType type = is_mistyped ? problem->likely_type : operand_type(operand, &stage->numbers);
+    int64_t size = data_type_size(type), length = term_value(operand->rows, &stage->numbers);
+    if (!record->has_scalar || !size || length < 1 || length > SCALAR_BYTES / size)
+        return data_pointer(stage, &record->pointer, name, type);
+    WitnessBuffer buffer = buffer_for(&record->pointer.region, name, type);
+    buffer.bytes = length * size;
+    buffer.size_chosen = false;
+    for (int64_t i = 0; i < length; i++)
+        list_push(stage->arena, &buffer.contents,
+                  is_mistyped ? real_value(problem->likely_value, 0)
+                              : scalar_value(record->scalar + i * size, type));
+    return new_buffer(stage, buffer, 0, 0);
+}
+
+static WitnessValue array_pointer(Stage *stage, const OperandRecord *record, const char *name,
+                                  DataType type)
+{
+    WitnessBuffer array = buffer_for(&record->pointer.region, name, DATA_POINTER);
+    array.bytes = stage->entry_count * data_type_size(DATA_POINTER);
+    array.size_chosen = false;
+    for (int64_t i = 0; i < stage->entry_count; i++) {
+        WitnessValue entry = data_pointer(stage, &record->entries[i], NULL, type);
+        list_push(stage->arena, &array.contents, entry);
+    }
+    return new_buffer(stage, array, 0, 0);
+}
+
+static WitnessValue operand_value(Stage *stage, const Operand *operand, const char *name)
+{
+    const OperandRecord *record = incident_operand(stage->incident, operand->pointer);
+    DataType type = operand_type(operand, &stage->numbers);
+    if (!record->pointer.address)
+        return (WitnessValue){.kind = WITNESS_NULL};
+    if (operand->form == FORM_SCALAR)
+        return scalar_pointer(stage, operand, record, name);
+    if (term_holds(operand->is_indirect, &stage->numbers, ANSWER_NO) == ANSWER_YES)
+        return array_pointer(stage, record, name, type);
+    return data_pointer(stage, &record->pointer, name, type);
+}
+
+static WitnessValue object_value(const Stage *stage, ParamIndex index, Origin *origin)
+{
+    const Problem *problem = &stage->incident->problem;
+    Fault fault = problem->culprit == index ? problem->fault : FAULT_NONE;
+    if (fault == FAULT_WILD_OBJECT)
+        *origin = ORIGIN_SUBSTITUTED;
+    if (fault == FAULT_WILD_OBJECT || !stage->numbers.values[index])
+        return (WitnessValue){.kind = WITNESS_NULL};
+    return (WitnessValue){.kind = fault == FAULT_DESTROYED_OBJECT ? WITNESS_DESTROYED_OBJECT
+                                                                  : WITNESS_LIVE_OBJECT};
+}
+
+static void add_argument(Stage *stage, ParamIndex index)
+{
+    const Param *param = &stage->numbers.routine->params[index];
+    const Operand *operand = routine_operand(stage->numbers.routine, index);
+    int64_t value = stage->numbers.values[index];
+    WitnessArgument argument = {param->name, .value = {WITNESS_INTEGER, .integer = value}};
+    if (value == UNKNOWN_NUMBER || (param->passing == PASS_POINTER && !param->object && !operand))
+        return;
+    if (param->object) {
+        argument.value = object_value(stage, index, &argument.origin);
+    } else if (operand) {
+        argument.value = operand_value(stage, operand, param->name);
+    } else if (param->role == ROLE_SCALAR_VALUE) {
+        argument.value = real_value(value != 0, 0);
+        argument.origin = ORIGIN_CHOSEN;
+    } else if (param->passing == PASS_LETTER) {
+        argument.value.integer =
+            value >= INVALID_LETTER ? value - INVALID_LETTER : flag_to_letter(param->role, value);
+    } else if (param->role == ROLE_BATCH_COUNT && stage->entry_count &&
+               value > stage->entry_count) {
+        argument.value.integer = stage->entry_count;
+        argument.origin = ORIGIN_CHOSEN;
+    }
+    list_push(stage->arena, &stage->witness->call, argument);
+}
+
+static const char *why_no_witness(const Problem *problem, const Numbers *numbers)
+{
+    if (routine_param(numbers->routine, ROLE_GROUP_COUNT) != NO_PARAM)
+        return "the arrays of a grouped call are not recorded";
+    if (problem->fault == FAULT_ON_OTHER_GPU)
+        return "it takes two GPUs";
+    if (problem->fault == FAULT_SCALARS_OVERLAP)
+        return "the type that the program gave its scalars is not known";
+    if (problem->fault == FAULT_OVERRUN && problem->rule == RULE_BATCH_ARRAY)
+        return "the entries of a pointer array that is too short are not recorded";
+    const Region *region = &problem->pointer.region;
+    bool leaves_region = footprint_end(&problem->footprint) > region->start + region->size ||
+                         footprint_lowest(&problem->footprint) < region->start;
+    if (problem->fault == FAULT_OVERRUN && (!region->size || !leaves_region))
+        return "the size of the buffer is not known";
+    return NULL;
+}
+
+void incident_add_witness(Arena *arena, const Incident *incident, Finding *finding)
+{
+    const Problem *problem = &incident->problem;
+    Stage stage = {arena, incident, .numbers = incident_numbers(incident)};
+    const Routine *routine = stage.numbers.routine;
+    finding->why_no_witness = why_no_witness(problem, &stage.numbers);
+    if (finding->why_no_witness)
+        return;
+    for (int i = 0; i < routine->operand_count; i++)
+        if (term_holds(routine->operands[i].is_indirect, &stage.numbers, ANSWER_NO) == ANSWER_YES)
+            stage.entry_count =
+                problem->rival_entry == NO_ENTRY || problem->rival_entry == problem->entry ? 1 : 2;
+    stage.witness = arena_new(arena, Witness, .routine = routine->symbol);
+    if (problem->culprit != NO_PARAM && routine_operand(routine, problem->culprit))
+        stage.witness->culprit = routine->params[problem->culprit].name;
+    for (ParamIndex i = 0; i < routine->param_count; i++)
+        add_argument(&stage, i);
+    finding->witness = stage.witness;
+}

@@ -1,0 +1,48 @@
+set(kit "${PROJECT_BINARY_DIR}/tests/run")
+
+# Named and versioned as the real libraries are. Programs find them through LD_LIBRARY_PATH, so
+# without that they run on a GPU.
+function(add_stand_in target name version source)
+  add_library(${target} SHARED stand_in/${source} stand_in/idle.c)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name} SUFFIX ".so.${version}" LIBRARY_OUTPUT_DIRECTORY "${kit}/lib")
+  target_compile_definitions(${target} PRIVATE ${ARGN})
+  target_compile_options(${target} PRIVATE -Wno-unused-parameter)
+  if(NOT name STREQUAL cuda)
+    target_link_options(${target} PRIVATE LINKER:--default-symver,-Bsymbolic)
+  endif()
+endfunction()
+
+set(CMAKE_SKIP_BUILD_RPATH ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${kit}")
+add_stand_in(stand_in_driver cuda 1 driver.c DRIVER)
+foreach(version 12 13)
+  add_stand_in(stand_in_lt_${version} cublasLt ${version} cublas_lt.c LT)
+  add_stand_in(stand_in_cublas_${version} cublas ${version} cublas.c MAJOR_VERSION=${version})
+  target_link_libraries(stand_in_cublas_${version} PUBLIC stand_in_lt_${version})
+  add_library(plugin_${version} MODULE programs/plugin.c)
+  set_target_properties(plugin_${version} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${kit}/lib")
+  target_link_libraries(plugin_${version} PRIVATE stand_in_cublas_${version} ${CMAKE_DL_LIBS})
+endforeach()
+
+set(scenario_sources programs/scenario.c programs/correct.c programs/faulty.c)
+add_executable(scenario ${scenario_sources})
+add_executable(call_cost programs/call_cost.c)
+add_executable(loader programs/loader.c)
+add_executable(static_scenario ${scenario_sources}
+  stand_in/cublas.c stand_in/cublas_lt.c stand_in/idle.c)
+target_compile_definitions(static_scenario PRIVATE MAJOR_VERSION=13 LT)
+target_compile_options(static_scenario PRIVATE -Wno-unused-parameter)
+target_compile_options(scenario PRIVATE -g -O0)
+foreach(program scenario call_cost static_scenario)
+  target_link_libraries(${program} PRIVATE stand_in_driver stand_in_cublas_13 ${CMAKE_DL_LIBS} pthread)
+endforeach()
+target_link_libraries(loader PRIVATE ${CMAKE_DL_LIBS})
+# AddressSanitizer's own dlsym and dlopen change what is being tested.
+foreach(target loader plugin_12 plugin_13)
+  target_compile_options(${target} PRIVATE -fno-sanitize=all)
+  target_link_options(${target} PRIVATE -fno-sanitize=all)
+endforeach()
+
+add_suite(probe_run)
+add_dependencies(test_run cublas-probe scenario static_scenario loader plugin_12 plugin_13)

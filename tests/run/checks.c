@@ -1,0 +1,105 @@
+#include "common/findings_json.h"
+#include "tests/run/probe.h"
+
+TestSuite(checks, .init = probe_open, .fini = sandbox_close);
+
+Test(checks, each_scenario_gets_the_report_that_it_expects)
+{
+    int count = 0;
+    for (char *rest = string_copy(test_arena, sandbox_run("scenario").out); rest && *rest;
+         count++) {
+        char *expected = strsep(&rest, "\n");
+        const char *name = strsep(&expected, " ");
+        strsep(&expected, " ");
+        Outcome outcome = sandbox_run("cublas-probe run -- scenario %s", name);
+        cr_expect(strstr(outcome.err, expected), "%s lacks \"%s\":\n%s", name, expected,
+                  outcome.err);
+        bool is_faulty = strstr(expected, "[cublas-") != NULL;
+        cr_expect_eq(occurrences(outcome.err, ": error: "), is_faulty, "%s:\n%s", name,
+                     outcome.err);
+        cr_expect(is_faulty || (outcome.status == 0 && strstr(outcome.out, "finished")),
+                  "%s failed", name);
+    }
+    cr_expect_gt(count, 50);
+}
+
+Test(checks, a_report_has_the_numbers_the_allocation_and_the_stack)
+{
+    Outcome outcome = sandbox_run("cublas-probe run -- scenario one_element_short");
+    expect_contains(outcome.err, "programs/scenario.c:");
+    expect_contains(outcome.err, "| ");
+    expect_contains(outcome.err,
+                    "0 bytes into an allocation of 124 bytes of device memory on GPU 0");
+    expect_contains(outcome.err, "m = 8, n = 4, k = 6, lda = 8, ldb = 6, ldc = 8");
+    expect_contains(outcome.err, "programs/faulty.c:13:9: note: called from `one_element_short`");
+    expect_contains(outcome.err, "3 faulty calls at ");
+    expect_contains(outcome.err, "3 cuBLAS calls: 3 faulty");
+    cr_expect_eq(outcome.status, 0);
+}
+
+Test(checks, a_report_and_the_counts_outlive_a_crash)
+{
+    Outcome outcome =
+        sandbox_run("ulimit -c 0; cublas-probe run -- scenario device_alpha_in_host_mode");
+    cr_expect_eq(outcome.status, 128 + 11);
+    expect_contains(outcome.err, "[cublas-pointer-mode]");
+    expect_contains(outcome.err, "1 cuBLAS call: 1 faulty");
+}
+
+Test(checks, what_a_machine_allows_is_no_error)
+{
+    Outcome outcome = sandbox_run("STAND_IN_PAGEABLE=1 cublas-probe run -- scenario host_matrix");
+    expect_contains(outcome.err,
+                    "warning: A of cublasSgemm is in pageable host memory, but only some");
+    outcome =
+        sandbox_run("STAND_IN_PAGEABLE=1 cublas-probe run --unified-memory scenario host_matrix");
+    expect_contains(outcome.err, ": 0 faulty");
+    outcome = sandbox_run("cublas-probe run --unified-memory scenario host_matrix");
+    expect_contains(outcome.err, ": 1 faulty");
+    outcome = sandbox_run("STAND_IN_PEERS=1 cublas-probe run scenario other_gpu");
+    expect_contains(outcome.err, ": 0 faulty");
+}
+
+static const Witness *witness_of(const char *scenario)
+{
+    sandbox_run("cublas-probe run --format=json --log-file=log.json -- scenario %s", scenario);
+    const char *text = sandbox_read("log.json");
+    FindingsRead read = findings_from_json(test_arena, text, strlen(text));
+    cr_assert_null(read.error, "%s", read.error);
+    cr_assert_eq(read.findings.count, 1);
+    cr_assert_not_null(read.findings.items->witness);
+    return read.findings.items->witness;
+}
+
+static const WitnessValue *argument_of(const Witness *witness, const char *name)
+{
+    list_each (const WitnessArgument, argument, &witness->call)
+        if (string_equal(argument->name, name))
+            return &argument->value;
+    cr_assert_fail("the witness has no %s", name);
+    abort();
+}
+
+Test(checks, a_witness_keeps_what_matters)
+{
+    const Witness *witness = witness_of("output_is_input");
+    cr_expect_eq(argument_of(witness, "A")->buffer, argument_of(witness, "C")->buffer);
+
+    witness = witness_of("repeated_output_entry");
+    const WitnessBuffer *array = &witness->buffers.items[argument_of(witness, "Carray")->buffer];
+    cr_assert_eq(array->contents.count, 2);
+    cr_expect_eq(array->contents.items[0].buffer, array->contents.items[1].buffer);
+
+    witness = witness_of("double_alpha");
+    cr_expect_str_eq(witness->buffers.items[argument_of(witness, "alpha")->buffer].element,
+                     "CUDA_R_64F");
+}
+
+Test(checks, a_report_can_be_replayed)
+{
+    witness_of("one_element_short");
+    Outcome outcome = sandbox_run("cublas-probe replay --host-model log.json");
+    if (outcome.status == 2 && strstr(outcome.err, "OpenBLAS"))
+        cr_skip_test("OpenBLAS is not installed");
+    expect_contains(outcome.out, "confirmed on the host model");
+}

@@ -1,0 +1,122 @@
+// `call_cost ROUNDS` prints the median microseconds that the host spends in a small call on a GPU.
+// Batches of ordinary calls alternate with batches that bypass any preloaded library, so that the
+// difference between the two is measured within one process.
+#include "tests/run/stand_in/api.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { SIZE = 32, BATCH = 100, MAX_ROUNDS = 2000, WORKSPACE = 1 << 20 };
+
+typedef void Call(void *routine);
+
+static Handle handle;
+static Descriptor operation, layout;
+static void *a, *b, *c, *workspace;
+static const float one = 1;
+
+static void check(int status)
+{
+    if (status != 0) {
+        fprintf(stderr, "call_cost: a call gave %d\n", status);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void call_scal(void *routine)
+{
+    check(((__typeof__(&cublasSscal_v2))routine)(handle, SIZE, &(float){2}, c, 1));
+}
+
+static void call_gemm(void *routine)
+{
+    check(((__typeof__(&cublasSgemm_v2))routine)(handle, OP_N, OP_N, SIZE, SIZE, SIZE, &one, a,
+                                                 SIZE, b, SIZE, &one, c, SIZE));
+}
+
+static void call_gemm_ex(void *routine)
+{
+    check(((__typeof__(&cublasGemmEx))routine)(handle, OP_N, OP_N, SIZE, SIZE, SIZE, &one, a, R_16F,
+                                               SIZE, b, R_16F, SIZE, &one, c, R_16F, SIZE,
+                                               COMPUTE_32F, ALGORITHM_DEFAULT));
+}
+
+static void call_strided(void *routine)
+{
+    check(((__typeof__(&cublasSgemmStridedBatched))routine)(handle, OP_N, OP_N, SIZE / 2, SIZE,
+                                                            SIZE, &one, a, SIZE, SIZE / 2, b, SIZE,
+                                                            0, &one, c, SIZE, SIZE / 2, 2));
+}
+
+static void call_matmul(void *routine)
+{
+    check(((__typeof__(&cublasLtMatmul))routine)(handle, operation, &one, a, layout, b, layout,
+                                                 &one, c, layout, c, layout, NULL, workspace,
+                                                 WORKSPACE, NULL));
+}
+
+static double time_batch(Call *call, void *routine)
+{
+    struct timespec start, end;
+    check(cuCtxSynchronize());
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    for (int i = 0; i < BATCH; i++)
+        call(routine);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    return ((double)(end.tv_sec - start.tv_sec) * 1e6 +
+            (double)(end.tv_nsec - start.tv_nsec) / 1e3) /
+           BATCH;
+}
+
+static int compare(const void *left, const void *right)
+{
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
+}
+
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare);
+    return values[count / 2];
+}
+
+static void measure(const char *symbol, const char *library, Call *call, void *linked,
+                    size_t rounds)
+{
+    static double times[MAX_ROUNDS], differences[MAX_ROUNDS];
+    void *direct = dlvsym(dlopen(library, RTLD_NOW), symbol, library);
+    check(!direct);
+    for (size_t round = 0; round < rounds; round++) {
+        times[round] = time_batch(call, linked);
+        differences[round] = times[round] - time_batch(call, direct);
+    }
+    printf("%-26s %8.2f us a call, %6.2f more than a direct one\n", symbol, median(times, rounds),
+           median(differences, rounds));
+}
+
+int main(int argc, char **argv)
+{
+    size_t rounds = argc == 2 ? strtoul(argv[1], NULL, 10) : 0;
+    if (rounds < 1 || rounds > MAX_ROUNDS) {
+        fprintf(stderr, "usage: call_cost ROUNDS (1 to %d)\n", MAX_ROUNDS);
+        return EXIT_FAILURE;
+    }
+    void *context, **buffers[] = {&a, &b, &c};
+    check(cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context));
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
+        check(cuMemAlloc_v2(buffers[i], sizeof(float) * SIZE * SIZE));
+    check(cuMemAlloc_v2(&workspace, WORKSPACE) || cublasCreate_v2(&handle));
+    check(cublasLtMatmulDescCreate(&operation, COMPUTE_32F, R_32F));
+    check(cublasLtMatrixLayoutCreate(&layout, R_32F, SIZE, SIZE, SIZE));
+
+#define MEASURE(routine, library, call)                                                            \
+    measure(#routine, library ".so.13", call, (void *)(routine), rounds)
+    MEASURE(cublasSscal_v2, "libcublas", call_scal);
+    MEASURE(cublasSgemm_v2, "libcublas", call_gemm);
+    MEASURE(cublasGemmEx, "libcublas", call_gemm_ex);
+    MEASURE(cublasSgemmStridedBatched, "libcublas", call_strided);
+    MEASURE(cublasLtMatmul, "libcublasLt", call_matmul);
+    return EXIT_SUCCESS;
+}

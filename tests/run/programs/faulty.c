@@ -1,0 +1,293 @@
+#include "runtime_probe/include/cublas_probe_pool.h"
+#include "tests/run/programs/scenario.h"
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static float host[A_SIZE];
+
+static void one_element_short(void)
+{
+    for (int i = 0; i < 3; i++)
+        multiply(&one, a, b, device_floats(C_SIZE - 1));
+}
+
+static void into_the_neighbour(void)
+{
+    float *first = device_floats(128);
+    device_floats(128);
+    cublasSscal_v2(handle, 200, &one, first, 1);
+}
+
+static void before_the_start(void)
+{
+    cublasSgemmStridedBatched(handle, OP_N, OP_N, M, N, K, &one, a, M, 0, b, K, 0, &zero, c, M,
+                              -C_SIZE, 2);
+}
+
+static void stride_in_bytes(void)
+{
+    cublasSgemmStridedBatched(handle, OP_N, OP_N, M, N, K, &one, a, M, 0, b, K, 0, &zero,
+                              device_floats((size_t)2 * C_SIZE), M, C_SIZE * sizeof(float), 2);
+}
+
+static void zero_output_stride(void)
+{
+    cublasSgemmStridedBatched(handle, OP_N, OP_N, M, N, K, &one, a, M, 0, b, K, 0, &zero, c, M, 0,
+                              2);
+}
+
+static void past_the_mapping(void)
+{
+    float *start = reserve(2, NULL);
+    map_granule(start);
+    cublasSscal_v2(handle, GRANULE / sizeof(float) + 1, &one, start, 1);
+}
+
+static void past_the_host_mapping(void)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *start = mmap(NULL, 2 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(start + page, page, PROT_NONE);
+    cublasSetVector(M, sizeof(float), start + page - sizeof(float), 1, a, 1);
+}
+
+static void host_matrix(void)
+{
+    multiply(&one, host, b, c);
+}
+
+static void null_matrix(void)
+{
+    multiply(&one, a, NULL, c);
+}
+
+static void freed_matrix(void)
+{
+    cuMemFree_v2(b);
+    multiply(&one, a, b, c);
+}
+
+static void other_gpu(void)
+{
+    void *other;
+    cuDevicePrimaryCtxRetain(&other, 1);
+    cuCtxSetCurrent(other);
+    float *far = device_floats(C_SIZE);
+    cuCtxSetCurrent(context);
+    multiply(&one, a, b, far);
+}
+
+static void device_alpha_in_host_mode(void)
+{
+    cublasSscal_v2(handle, M, a, c, 1);
+}
+
+static void host_result_in_device_mode(void)
+{
+    cublasSetPointerMode_v2(handle, MODE_DEVICE);
+    cublasSdot_v2(handle, M, a, 1, b, 1, host);
+}
+
+static void output_is_input(void)
+{
+    multiply(&one, a, b, a);
+}
+
+static void transposed_in_place(void)
+{
+    cublasSgeam(handle, OP_T, OP_N, N, N, &one, c, N, &zero, b, N, c, N);
+}
+
+static void pointer_array_on_the_host(void)
+{
+    multiply_batch(&a, &b, &c, 1);
+}
+
+static void pointer_array_too_short(void)
+{
+    multiply_batch(upload(&a, sizeof a), upload(&b, sizeof b), upload(&c, sizeof c), 2);
+}
+
+static void batch_of_two(float *second_result)
+{
+    float *left[] = {a, a}, *right[] = {b, b}, *results[] = {c, second_result};
+    multiply_batch(upload(left, sizeof left), upload(right, sizeof right),
+                   upload(results, sizeof results), 2);
+}
+
+static void host_entry(void)
+{
+    batch_of_two(host);
+}
+
+static void repeated_output_entry(void)
+{
+    batch_of_two(c);
+}
+
+static void short_entry_in_a_later_group(void)
+{
+    multiply_groups((float *[]){device_floats(C_SIZE / 2), c, device_floats(C_SIZE / 2)});
+}
+
+static void short_ld(void)
+{
+    cublasSgemm_v2(handle, OP_N, OP_N, M, N, K, &one, a, M, b, K, &zero, c, N);
+}
+
+static void letter_as_op(void)
+{
+    cublasSgemm_v2(handle, 'N', OP_N, M, N, K, &one, a, M, b, K, &zero, c, M);
+}
+
+static void refused_by_cublas_alone(void)
+{
+    cublasSscal_v2(handle, 13, &one, c, 1);
+}
+
+static void legacy_letter(void)
+{
+    cublasInit();
+    cublasSgemm('x', 'n', M, N, K, 1, a, M, b, K, 0, c, M);
+}
+
+static void double_alpha(void)
+{
+    multiply_ex(&(double){0.1}, &zero, R_32F, COMPUTE_32F);
+}
+
+static void float_alpha_for_half(void)
+{
+    multiply_ex(&one, &zero, R_16F, COMPUTE_16F);
+}
+
+static void half_scalars_for_float(void)
+{
+    _Alignas(4) const uint16_t halves[] = {0x3C00, 0x3C00, 0x3C00};
+    multiply_ex(&halves[0], &halves[1], R_16F, COMPUTE_32F);
+}
+
+static void destroyed_handle(void)
+{
+    cublasDestroy_v2(handle);
+    multiply(&one, a, b, c);
+}
+
+static void null_handle(void)
+{
+    handle = NULL;
+    multiply(&one, a, b, c);
+}
+
+static void lt_ld_changed(void)
+{
+    Descriptor left = layout(M, K, M);
+    cublasLtMatrixLayoutSetAttribute(left, LAYOUT_LD, &(int64_t){M + 4}, sizeof(int64_t));
+    multiply_lt(matmul_descriptor(), left, layout(M, N, M));
+}
+
+static void lt_layout_on_the_stack(void)
+{
+    LayoutStorage left;
+    cublasLtMatrixLayoutInit_internal((Descriptor)&left, sizeof left, R_32F, M, K, M + 4);
+    multiply_lt(matmul_descriptor(), (Descriptor)&left, layout(M, N, M));
+}
+
+static void lt_short_bias(void)
+{
+    Descriptor operation = matmul_descriptor();
+    const float *bias = device_floats(N);
+    cublasLtMatmulDescSetAttribute(operation, MATMUL_EPILOGUE, &(int){EPILOGUE_BIAS}, sizeof(int));
+    cublasLtMatmulDescSetAttribute(operation, MATMUL_BIAS, (const void *)&bias, sizeof bias);
+    multiply_lt(operation, layout(M, K, M), layout(M, N, M));
+}
+
+static void lt_destroyed_layout(void)
+{
+    Descriptor left = layout(M, K, M);
+    cublasLtMatrixLayoutDestroy(left);
+    cublasLtMatrixLayoutDestroy(left);
+}
+
+static void past_a_block_of_a_pool(void)
+{
+    float *pool = device_floats(1024);
+    cublas_probe_block_allocated(pool + 64, (C_SIZE - 2) * sizeof(float));
+    multiply(&one, pool, b, pool + 64);
+}
+
+static void freed_block_of_a_pool(void)
+{
+    cublas_probe_block_allocated(c, C_SIZE * sizeof(float));
+    cublas_probe_block_freed(c);
+    multiply(&one, a, b, c);
+}
+
+static void in_two_processes(void)
+{
+    multiply(&one, a, b, c);
+    pid_t child = fork();
+    one_element_short();
+    if (child == 0)
+        _exit(0);
+    wait(NULL);
+}
+
+const Scenario faulty_scenarios[] = {
+    ANYWHERE(one_element_short, "writes 4 bytes past the end of the 124-byte allocation that holds "
+                                "C [cublas-out-of-bounds]"),
+    ANYWHERE(
+        into_the_neighbour,
+        "288 bytes past the end of the 512-byte allocation that holds x [cublas-out-of-bounds]"),
+    ANYWHERE(before_the_start, "128 bytes before the start of the 128-byte allocation that holds C "
+                               "[cublas-out-of-bounds]"),
+    ANYWHERE(stride_in_bytes, "that holds C [cublas-batch-stride]"),
+    ANYWHERE(zero_output_stride, "overwrite one another: strideC is 0 [cublas-batch-stride]"),
+    ANYWHERE(past_the_mapping,
+             "past the end of the memory that is mapped at x [cublas-out-of-bounds]"),
+    ANYWHERE(past_the_host_mapping,
+             "reads past the end of the memory that is mapped at x [cublas-out-of-bounds]"),
+    ANYWHERE(host_matrix, "A of cublasSgemm is in pageable host memory, but it must be on the "
+                          "device [cublas-host-pointer]"),
+    ANYWHERE(null_matrix, "B of cublasSgemm is null [cublas-lifetime]"),
+    ANYWHERE(freed_matrix, "it has been freed, or was never allocated [cublas-lifetime]"),
+    STAND_IN(other_gpu, "has no peer access [cublas-host-pointer]"),
+    ANYWHERE(device_alpha_in_host_mode,
+             "the pointer mode is CUBLAS_POINTER_MODE_HOST [cublas-pointer-mode]"),
+    ANYWHERE(host_result_in_device_mode,
+             "the pointer mode is CUBLAS_POINTER_MODE_DEVICE [cublas-pointer-mode]"),
+    ANYWHERE(output_is_input, "writes C, which shares elements with A [cublas-aliasing]"),
+    ANYWHERE(transposed_in_place, "writes C, which shares elements with A [cublas-aliasing]"),
+    ANYWHERE(pointer_array_on_the_host, "it must be on the device [cublas-batch-array]"),
+    ANYWHERE(pointer_array_too_short, "8-byte allocation that holds Aarray [cublas-batch-array]"),
+    ANYWHERE(host_entry, "Carray[1] of cublasSgemmBatched is in pageable host memory, but it must "
+                         "be on the device [cublas-batch-array]"),
+    ANYWHERE(repeated_output_entry,
+             "Carray[1], which shares elements with Carray[0] [cublas-aliasing]"),
+    ANYWHERE(short_entry_in_a_later_group, "that holds Carray[2] [cublas-out-of-bounds]"),
+    ANYWHERE(
+        short_ld,
+        "ldc of cublasSgemm is 4, but must be at least 8 to cover C [cublas-leading-dimension]"),
+    ANYWHERE(
+        letter_as_op,
+        "is 78, but it must be CUBLAS_OP_N, CUBLAS_OP_T or CUBLAS_OP_C [cublas-invalid-argument]"),
+    STAND_IN(refused_by_cublas_alone,
+             "cublasSscal refused its arguments [cublas-invalid-argument]"),
+    ANYWHERE(legacy_letter, "is 'x', but it must be 'N', 'T' or 'C' [cublas-invalid-argument]"),
+    ANYWHERE(double_alpha, "only as the `double` 0.1 [cublas-data-type]"),
+    ANYWHERE(float_alpha_for_half, "only as the `float` 1 [cublas-data-type]"),
+    ANYWHERE(half_scalars_for_float, "too close together to be that [cublas-data-type]"),
+    ANYWHERE(destroyed_handle, "handle of cublasSgemm has been destroyed [cublas-handle]"),
+    ANYWHERE(null_handle, "it was never created [cublas-handle]"),
+    ANYWHERE(lt_ld_changed, "that holds A [cublas-out-of-bounds]"),
+    ANYWHERE(lt_layout_on_the_stack, "that holds A [cublas-out-of-bounds]"),
+    ANYWHERE(lt_short_bias, "that holds computeDesc.bias [cublas-out-of-bounds]"),
+    ANYWHERE(lt_destroyed_layout, "has been destroyed [cublas-handle]"),
+    ANYWHERE(past_a_block_of_a_pool,
+             "8 bytes past the end of the 120-byte block that holds C [cublas-out-of-bounds]"),
+    ANYWHERE(freed_block_of_a_pool, "has gone back to its pool [cublas-lifetime]"),
+    STAND_IN(in_two_processes, "that holds C [cublas-out-of-bounds]"),
+    {0},
+};
