@@ -6,6 +6,7 @@
 #include "rules/listing.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -46,6 +47,7 @@ static Status launch(Arena *arena, StringList command)
 {
     list_push(arena, &command, NULL);
     fflush(NULL);
+    signal(SIGXFSZ, SIG_DFL);
     execvp(command.items[0], (char *const *)command.items);
     say_error("cannot run %s: %s", command.items[0], strerror(errno));
     return STATUS_TROUBLE;
@@ -81,6 +83,7 @@ static Status run(Arena *arena, const Options *options)
 int main(int count, char **words)
 {
     Arena *arena = arena_create();
+    signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error like a full disk
     Options options = options_parse(arena, (const char *const *)words + (count > 0));
     Status status = run(arena, &options);
     if (status != STATUS_TROUBLE && (fflush(stdout) != 0 || ferror(stdout))) {

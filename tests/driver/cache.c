@@ -1,0 +1,103 @@
+// The cache, as a user meets it.
+#include "tests/driver/programs.h"
+
+static void open_with_program(void)
+{
+    sandbox_open();
+    sandbox_write("a.c", "#include \"ld.h\"\n#ifndef LD\n#define LD 4\n#endif\n" GEMM("LD"));
+}
+
+TestSuite(cache, .init = open_with_program, .fini = sandbox_close);
+
+#define ENTRIES "\"$XDG_CACHE_HOME\"/cublas-tidy/*/ir-*"
+
+static Outcome expect_run(const char *arguments, int status, const char *origin)
+{
+    Outcome outcome = sandbox_run("cublas-tidy -v %s", arguments);
+    expect_status(outcome, status);
+    expect_contains(outcome.err, origin);
+    return outcome;
+}
+
+Test(cache, a_warm_run_gives_the_same_without_libclang)
+{
+    Outcome cold = expect_run("a.c -- -DLD=3", 1, "a.c: parsing");
+    cr_expect_str_eq(expect_run("a.c -- -DLD=3", 1, "a.c: from the cache").out, cold.out);
+    expect_lacks(sandbox_run("LD_DEBUG=files cublas-tidy a.c -- -DLD=3").err, "libclang");
+    expect_contains(sandbox_run("LD_DEBUG=files cublas-tidy a.c").err, "libclang");
+}
+
+Test(cache, no_change_is_answered_from_it)
+{
+    expect_run("a.c", 0, "parsing");
+    expect_run("a.c -- -DLD=3", 1, "parsing");
+    sandbox_write("ld.h", "#define LD 3\n");
+    expect_run("a.c", 1, "parsing");
+    sandbox_run("cp -p ld.h old; echo '#define LD 5' >ld.h; touch -r old ld.h");
+    expect_run("a.c", 0, "parsing");
+    sandbox_run("touch a.c ld.h");
+    expect_run("a.c", 0, "from the cache");
+}
+
+Test(cache, a_header_that_comes_to_hide_another)
+{
+    sandbox_write("second/ld.h", "#define LD 4\n");
+    sandbox_write("first/other.h", "");
+    expect_run("a.c -- -Ifirst -Isecond", 0, "parsing");
+    sandbox_write("first/ld.h", "#define LD 3\n");
+    expect_run("a.c -- -Ifirst -Isecond", 1, "parsing");
+}
+
+Test(cache, another_build_of_the_tool_starts_afresh)
+{
+    sandbox_run("mkdir bin; cp " BUILD_DIR "/bin/cublas-tidy bin; ln -s " BUILD_DIR "/lib lib; "
+                "bin/cublas-tidy a.c");
+    expect_contains(sandbox_run("bin/cublas-tidy -v a.c").err, "from the cache");
+    expect_contains(sandbox_run("echo >>bin/cublas-tidy; bin/cublas-tidy -v a.c").err, "parsing");
+}
+
+Test(cache, damaged_entries_are_replaced)
+{
+    const char *const damage[] = {"truncate -s 100 $e", ": >$e", "rm $e; mkfifo $e",
+                                  "printf xyz | dd of=$e bs=1 seek=300 conv=notrunc"};
+    Outcome clean = expect_run("a.c -- -DLD=3", 1, "parsing");
+    for (size_t i = 0; i < sizeof damage / sizeof *damage; i++) {
+        expect_status(sandbox_run("e=$(ls " ENTRIES ") && %s", damage[i]), 0);
+        cr_expect_str_eq(expect_run("a.c -- -DLD=3", 1, "parsing").out, clean.out);
+    }
+    expect_run("a.c -- -DLD=3", 1, "from the cache");
+}
+
+Test(cache, it_is_private_and_optional)
+{
+    expect_run("--no-cache a.c", 0, "parsing");
+    expect_status(sandbox_run("test -e \"$XDG_CACHE_HOME\""), 1);
+    expect_run("--cache-dir=c a.c", 0, "parsing");
+    cr_expect_str_eq(sandbox_run("stat -c %%a c/*").out, "700\n");
+    sandbox_run("chmod 777 c/*");
+    expect_run("--cache-dir=c a.c", 0, "cache: none");
+    expect_run("--cache-dir=a.c/below a.c", 0, "cache: none");
+}
+
+Test(cache, a_full_disk_costs_only_time)
+{
+    Outcome outcome = sandbox_run("ulimit -f 0; cublas-tidy a.c -- -DLD=3 >/dev/null 2>&1");
+    expect_status(outcome, 1);
+    expect_run("a.c -- -DLD=3", 1, "parsing");
+}
+
+Test(cache, the_oldest_go_first_and_nothing_else_does)
+{
+    expect_run("--cache-dir=c a.c", 0, "parsing");
+    sandbox_run("cd c/*; truncate -s 900M old ../mine; touch -d 2001-01-01 old ../mine");
+    expect_run("--cache-dir=c --cache-size=500 a.c -- -DLD=5", 0, "parsing");
+    expect_status(sandbox_run("test -e c/mine && ! test -e c/*/old"), 0);
+    expect_run("--cache-dir=c a.c", 0, "from the cache");
+}
+
+Test(cache, runs_at_the_same_time_agree)
+{
+    expect_status(sandbox_run("for i in 1 2 3 4; do cublas-tidy a.c -- -DLD=3 >$i 2>&1 & done; wait; "
+                              "grep -q cublas- 1 && cmp 1 2 && cmp 1 3 && cmp 1 4"),
+                  0);
+}

@@ -1,0 +1,162 @@
+// Compilers' command lines and compile databases.
+#include "analyzer/driver/inputs/command.h"
+#include "analyzer/driver/inputs/database.h"
+#include "tests/driver/programs.h"
+
+TestSuite(commands, .init = sandbox_open, .fini = sandbox_close);
+
+static const char *joined(StringList words)
+{
+    Text text = {.arena = test_arena};
+    list_each (const char *const, word, &words)
+        text_printf(&text, "[%s]", *word);
+    return text_string(&text);
+}
+
+static Command command_of(const char *line, const char *folder)
+{
+    return command_read(test_arena, command_split(test_arena, line), folder);
+}
+
+static const char *flags_of(const char *line, Language language)
+{
+    Command command = command_of(line, "/b");
+    return joined(command_flags(test_arena, &command, language));
+}
+
+Test(commands, split_as_a_shell_does)
+{
+    cr_expect_str_eq(joined(command_split(test_arena, " a\\ b 'c \\d'\t\"e \\\"f\\g\"h \"\" i\\\nj")),
+                     "[a b][c \\d][e \"f\\gh][][ij]");
+    cr_expect_str_eq(joined(command_split(test_arena, "$(x) 'open")), "[$(x)][open]");
+}
+
+Test(commands, nvcc)
+{
+    cr_expect_str_eq(flags_of("nvcc -DA=1,B=2 -Ia,/c -isystem=/s -gencode arch=compute_80 -O3 -std c++17 "
+                              "-Xcompiler=-fPIC,-DH,-fopenmp -ccbin g++ -x cu -c a.cpp -o a.o",
+                              LANGUAGE_CUDA),
+                     "[-DA=1][-DB=2][-I/b/a][-I/c][-isystem/s][-DH][-D_OPENMP=202011][-std=c++17]");
+    Command command = command_of("ccache nvcc -ccbin g++ -x cu -c a.cpp -o a.o -MT t.c", NULL);
+    cr_expect(command.has_language && command.language == LANGUAGE_CUDA && !command.reads_c_as_cxx);
+    cr_expect_str_eq(joined(command.operands), "[a.cpp]");
+}
+
+Test(commands, gcc_keeps_commas_and_drops_a_standard_of_another_language)
+{
+    cr_expect_str_eq(flags_of("gcc -DL=1,2 -U X -Wp,-DW -std=c++20 -include /none.h", LANGUAGE_C),
+                     "[-DL=1,2][-UX][-DW][-include][/none.h]");
+}
+
+Test(commands, nothing_that_runs_code_gets_through)
+{
+    cr_expect_str_eq(flags_of("clang++ -fplugin=p.so -Xclang -load -Xclang p.so -B tools -specs=s "
+                              "-wrapper w --config=c -fpass-plugin=q.so -include-pch x.pch -DOK",
+                              LANGUAGE_CXX),
+                     "[-DOK]");
+}
+
+Test(commands, nvidia_hpc_compilers)
+{
+    cr_expect_str_eq(flags_of("nvc++ -acc=gpu -mp=gpu --c++17", LANGUAGE_CXX),
+                     "[-D_OPENACC=201711][-D_OPENMP=202011][-std=c++17]");
+    cr_expect(command_of("nvc++ -gpu=cc80,managed", NULL).has_unified_memory);
+    cr_expect_not(command_of("nvc++ -gpu=cc80,nomanaged", NULL).has_unified_memory);
+    cr_expect_eq(command_of("nvc++ -cuda", NULL).language, LANGUAGE_CUDA);
+    cr_expect_str_eq(flags_of("nvfortran -r8 -module m -DX -Mfixed", LANGUAGE_FORTRAN),
+                     "[-DX][-r8][-Mfixed]");
+}
+
+Test(commands, options_files)
+{
+    sandbox_write("b/one.rsp", "-I\"with space\" @two.rsp\r\n");
+    sandbox_write("b/two.rsp", "\xEF\xBB\xBF-DTWO");
+    sandbox_write("b/self.rsp", "@self.rsp @self.rsp");
+    cr_expect_str_eq(joined(command_of("nvcc --options-file one.rsp", "b").flags),
+                     "[-Ib/with space][-DTWO]");
+    cr_expect_not_null(command_of("cc @self.rsp", "b").error);
+    expect_contains(command_of("cc @none.rsp", "b").error, "b/none.rsp: No such file");
+}
+
+static Database database_of(const char *json)
+{
+    sandbox_write("compile_commands.json", json);
+    return database_read(test_arena, ".");
+}
+
+Test(commands, database_with_a_mark_and_latin1)
+{
+    Database database = database_of("\xEF\xBB\xBF[{\"directory\": \"/d\xE9\", \"file\": \"./a.c\", "
+                                    "\"arguments\": [\"cc\", \"-DX=a b\"]}]\r\n");
+    cr_assert_null(database.error, "%s", database.error);
+    cr_expect_str_eq(database.entries.items[0].file, "/d\xE9/a.c");
+    cr_expect_str_eq(joined(database.entries.items[0].words), "[cc][-DX=a b]");
+}
+
+Test(commands, bad_databases_say_what_is_wrong)
+{
+    expect_contains(database_read(test_arena, ".").error, "CMAKE_EXPORT_COMPILE_COMMANDS");
+    expect_contains(database_of("[\n{,").error, "compile_commands.json:2:");
+    expect_contains(database_of("{}").error, "expected an array");
+    expect_contains(database_of("[{\"file\": \"a.c\"}]").error, "entry 1 needs");
+    expect_contains(database_of("[{\"file\":\"a\",\"directory\":\"b\",\"arguments\":[1]}]").error,
+                    "not all strings");
+}
+
+static void write_database(const char *command)
+{
+    sandbox_write("build/compile_commands.json",
+                  string_format(test_arena,
+                                "[{\"directory\": \"%s/build\", \"file\": \"../src/a.c\", "
+                                "\"command\": \"%s -c ../src/a.c\"}]",
+                                sandbox_path, command));
+}
+
+Test(commands, a_database_gives_files_and_flags_and_is_never_run)
+{
+    sandbox_write("src/a.c", "#include \"ld.h\"\n" GEMM("LD"));
+    sandbox_write("src/unlisted.c", "#include \"ld.h\"\nstatic " GEMM("LD"));
+    sandbox_write("one/ld.h", "#define LD 3\n");
+    sandbox_write("build/cc", "#!/bin/sh\ntouch \"$0.ran\"\n");
+    write_database("./cc -I../one");
+    Outcome all = sandbox_run("chmod +x build/cc; cublas-tidy -p build");
+    expect_status(all, 1);
+    expect_contains(all.out, "/work/src/a.c:5:");
+    expect_lacks(all.out, "unlisted");
+    expect_contains(sandbox_run("cublas-tidy -p build src/unlisted.c").out, "src/unlisted.c:5:");
+    expect_status(sandbox_run("test -e build/cc.ran"), 1);
+}
+
+Test(commands, no_macro_is_assumed_under_a_database)
+{
+    sandbox_write("src/a.c", "#ifdef GPU\n" WRONG "#endif\n");
+    write_database("cc");
+    Outcome outcome = sandbox_run("cublas-tidy -p build");
+    expect_status(outcome, 0);
+    expect_contains(outcome.err, "1 not analysed");
+    expect_status(sandbox_run("cublas-tidy -p build --fail-on-unread"), 2);
+    expect_status(sandbox_run("cublas-tidy -p build -- -DGPU"), 1);
+}
+
+Test(commands, the_form_in_which_cmake_calls_clang_tidy)
+{
+    sandbox_write("a.c", GEMM("LD"));
+    const char *form = "cublas-tidy --extra-arg-before=--driver-mode=gcc a.c -- /usr/bin/cc -DLD=%d "
+                       "-MD -MT a.o -MF a.d -o a.o -c a.c";
+    expect_status(sandbox_run("%s", string_format(test_arena, form, 3)), 1);
+    expect_status(sandbox_run("%s", string_format(test_arena, form, 4)), 0);
+}
+
+Test(commands, a_launcher_compiles_only_what_passes)
+{
+    sandbox_write("a.c", GEMM("LD"));
+    Outcome wrong = sandbox_run("cublas-tidy --launcher echo -DLD=3 -c a.c");
+    expect_status(wrong, 1);
+    expect_contains(wrong.err, "[cublas-");
+    cr_expect_str_empty(wrong.out);
+    Outcome right = sandbox_run("cublas-tidy --launcher echo -DLD=4 -c a.c");
+    cr_expect_str_eq(right.out, "-DLD=4 -c a.c\n");
+    cr_expect_str_empty(right.err);
+    cr_expect_str_eq(sandbox_run("cublas-tidy --launcher echo a.o -o a").out, "a.o -o a\n");
+    expect_status(sandbox_run("cublas-tidy --launcher false"), 1);
+}

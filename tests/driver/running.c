@@ -1,0 +1,178 @@
+// cublas-tidy from the command line: options, output, exit statuses and bad input.
+#include "tests/driver/programs.h"
+
+TestSuite(running, .init = sandbox_open, .fini = sandbox_close);
+
+static void expect_refusal(const char *arguments, const char *message)
+{
+    Outcome outcome = sandbox_run("cublas-tidy %s", arguments);
+    expect_status(outcome, 2);
+    expect_contains(outcome.err, message);
+}
+
+Test(running, wrong_usage)
+{
+    expect_refusal("", "nothing to check");
+    expect_refusal("--covrage .", "did you mean `--coverage`?");
+    expect_refusal("--format=jsno .", "did you mean `json`?");
+    expect_refusal("--explain cublas-row-mayor", "did you mean `row-major`?");
+    expect_refusal("-DX .", "put it after `--`");
+    expect_refusal("-j0 .", "takes a number");
+    expect_refusal("-j 99999999999999999999999 .", "takes a number");
+    expect_refusal("--shard=3/2 .", "takes I/N");
+    expect_refusal("--quiet=1 .", "takes no value");
+    expect_refusal(". -p", "needs a value");
+    expect_refusal("none.c", "none.c: No such file");
+}
+
+Test(running, information)
+{
+    expect_contains(sandbox_run("cublas-tidy --help").out, "--fail-on-unread");
+    expect_contains(sandbox_run("cublas-tidy --version").out, CUBLAS_TIDY_VERSION);
+    expect_contains(sandbox_run("cublas-tidy --explain row-major").out, "cublas-row-major");
+    expect_contains(sandbox_run("cublas-tidy --list-routines").out, "cublasSgemm");
+    Outcome checks = sandbox_run("cublas-tidy -checks=-row-major --list-checks");
+    expect_contains(checks.out, "off cublas-row-major");
+    expect_contains(checks.out, "on  cublas-aliasing");
+}
+
+Test(running, the_manual_has_every_option)
+{
+    Outcome missing = sandbox_run("cublas-tidy --help | grep -o -e '--[a-z][a-z-]*' | while read o; "
+                                  "do grep -q -e \"\\`$o\" " SOURCE_DIR "/docs/usage.md || echo $o; done");
+    cr_expect_str_empty(missing.out, "%s", missing.out);
+}
+
+Test(running, findings_summary_and_status)
+{
+    sandbox_write("bad.c", WRONG);
+    sandbox_write("good.c", "static " RIGHT);
+    sandbox_write("other.c", "int x;");
+    Outcome outcome = sandbox_run("cublas-tidy ./bad.c good.c other.c");
+    expect_status(outcome, 1);
+    cr_expect(string_starts_with(outcome.out, "./bad.c:4:"), "%s", outcome.out);
+    expect_contains(outcome.out, "4 |     cublasSgemm(h, ");
+    expect_lacks(outcome.out, "\033");
+    expect_contains(outcome.err, "3 files (1 skipped), 2 cuBLAS calls: 1 faulty, ");
+    expect_contains(sandbox_run("cublas-tidy --color=always bad.c").out, "\033[");
+    expect_status(sandbox_run("cublas-tidy --fail-on=never bad.c"), 0);
+    expect_status(sandbox_run("cublas-tidy bad.c >/dev/full"), 2);
+
+    Outcome quiet = sandbox_run("cublas-tidy -q good.c");
+    expect_status(quiet, 0);
+    cr_expect_str_empty(quiet.out);
+    cr_expect_str_empty(quiet.err);
+}
+
+Test(running, what_was_not_read_is_said)
+{
+    sandbox_write("a.c", "#include \"gone.h\"\n#ifdef GPU\n" WRONG "#endif\n#if 0\n" WRAPPER "#endif\n");
+    Outcome outcome = sandbox_run("cublas-tidy a.c");
+    expect_contains(outcome.out, "note: checked with `GPU` defined");
+    expect_contains(outcome.err, "a.c:13:5: cublasSgemm: not analysed: ");
+    expect_contains(outcome.err, "missing headers: gone.h\nassumed macros: GPU\n");
+    expect_contains(outcome.err, ", 1 not analysed\n");
+    expect_refusal("-q --fail-on-unread a.c", "a.c:13:5");
+
+    Outcome coverage = sandbox_run("cublas-tidy --coverage a.c");
+    expect_contains(coverage.out, "a.c:6:5: cublasSgemm: faulty\n    ");
+    expect_contains(coverage.out, "a.c:13:5: cublasSgemm: not analysed");
+    expect_contains(sandbox_run("cublas-tidy --dump-ir a.c").out, "call cublasSgemm_v2(");
+}
+
+Test(running, a_header_has_one_name_and_one_finding)
+{
+    sandbox_write("inc/m.h", "#ifdef ON\nstatic inline " WRONG "#endif\n");
+    sandbox_write("a/a.c", "#define ON\n#include \"../inc/m.h\"\nvoid a(void) { multiply(0, 0, 0, 0); }");
+    sandbox_write("b.c", "#define ON\n#include \"./a/../inc/m.h\"\n");
+    sandbox_write("c.c", "#include \"inc/m.h\"\n");
+    Outcome outcome = sandbox_run("cublas-tidy --all-files . -- cc");
+    expect_lacks(outcome.out, "..");
+    expect_contains(outcome.out, "inc/m.h:5:");
+    expect_contains(outcome.err, "3 files, 1 cuBLAS call: 1 faulty");
+    expect_lacks(outcome.err, "not analysed");
+}
+
+Test(running, a_header_whose_include_is_switched_off_is_still_checked)
+{
+    sandbox_write("m.h", WRONG);
+    sandbox_write("a.c", "#if 0\n#include \"m.h\"\n#endif\n");
+    expect_contains(sandbox_run("cublas-tidy .").out, "m.h:4:");
+}
+
+static void write_callers(void)
+{
+    sandbox_write("a.c", CALLER("a", "3"));
+    sandbox_write("b.c", CALLER("b", "4"));
+    sandbox_write("c.c", "static " WRONG WRAPPER);
+    sandbox_write("d.c", CALLER("d", "2"));
+}
+
+Test(running, any_number_of_jobs_gives_the_same_bytes)
+{
+    write_callers();
+    Outcome one = sandbox_run("cublas-tidy -j1 --no-cache --coverage .");
+    expect_contains(one.out, "d.c:2:");
+    for (int round = 0; round < 2; round++) {
+        Outcome many = sandbox_run("cublas-tidy -j4 --coverage .");
+        cr_expect_str_eq(many.out, one.out);
+        cr_expect_str_eq(many.err, one.err);
+    }
+}
+
+Test(running, shards_add_up_to_the_whole)
+{
+    write_callers();
+    const char *whole = sandbox_run("cublas-tidy . | grep -F '[cublas-' | sort").out;
+    expect_contains(whole, "a.c:2:");
+    expect_contains(whole, "c.c:4:");
+    for (int count = 2; count <= 5; count += 3)
+        cr_expect_str_eq(sandbox_run("for i in $(seq %d); do cublas-tidy --shard=$i/%d .; done | "
+                                     "grep -F '[cublas-' | sort", count, count).out,
+                         whole);
+    expect_lacks(sandbox_run("cublas-tidy -v --shard=1/4 .").err, "d.c");
+}
+
+Test(running, utf16_gives_the_same_finding)
+{
+    sandbox_write("a b.c", WRONG);
+    const char *clean = sandbox_run("cublas-tidy 'a b.c' | head -2").out;
+    expect_contains(clean, "[cublas-");
+    cr_expect_str_eq(sandbox_run("sed 's/$/\\r/' 'a b.c' | iconv -t UTF-16 >t; mv t 'a b.c'; "
+                                 "cublas-tidy 'a b.c' | head -2").out,
+                     clean);
+}
+
+Test(running, bad_inputs_cost_only_themselves)
+{
+    sandbox_write("bad.c", WRONG);
+    sandbox_write("piped.c", "#include \"pipe.c\"\nstatic " RIGHT);
+    sandbox_write("notes.txt", RIGHT);
+    Outcome outcome = sandbox_run("mkfifo pipe.c; cp /bin/sh binary.c; "
+                                  "cublas-tidy pipe.c piped.c binary.c notes.txt bad.c");
+    expect_status(outcome, 2);
+    expect_contains(outcome.err, "error: pipe.c: not a regular file");
+    expect_contains(outcome.err, "error: piped.c: it includes pipe.c");
+    expect_contains(outcome.err, "error: binary.c: ");
+    expect_contains(outcome.err, "error: notes.txt: its extension");
+    expect_contains(outcome.err, "5 files (4 not checked)");
+    expect_contains(outcome.out, "bad.c:4:");
+    expect_status(sandbox_run("cublas-tidy notes.txt -- -x c"), 0);
+}
+
+Test(running, fortran_and_c_together)
+{
+    sandbox_write("a.c", WRONG);
+    Outcome outcome = sandbox_run("cp " SOURCE_DIR "/testdata/examples/overlap.cuf .; cublas-tidy .");
+    expect_contains(outcome.out, "a.c:4:");
+    expect_contains(outcome.out, "overlap.cuf:");
+}
+
+Test(running, replay_adds_what_the_probe_saw)
+{
+    sandbox_write("a.c", WRONG);
+    expect_lacks(sandbox_run("cublas-tidy --format=json a.c").out, "\"observation\"");
+    Outcome outcome = sandbox_run("cublas-tidy --replay --format=json a.c");
+    expect_status(outcome, 1);
+    expect_contains(outcome.out, "\"observation\"");
+}

@@ -1,0 +1,40 @@
+// The driver's readers: its own command line, compilers' commands, the compile database, and the
+// outline of a source file.
+#include "analyzer/driver/inputs/command.h"
+#include "analyzer/driver/inputs/database.h"
+#include "analyzer/driver/options.h"
+#include "analyzer/driver/tree/outline.h"
+#include "common/path.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <string.h>
+
+// The fuzzer makes up paths, and options files at absolute ones would be read.
+static void read_command(Arena *arena, StringList words)
+{
+    list_each (const char *const, word, &words)
+        if (strchr(*word, '/'))
+            return;
+    Command command = command_read(arena, words, "/nonexistent");
+    command_flags(arena, &command, LANGUAGE_CUDA);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Arena *arena = arena_create();
+    char *text = string_slice(arena, (const char *)data, size);
+
+    Names names = names_create(arena);
+    outline_of(&names, 0, text, size);
+
+    Database database = database_parse(arena, "db", (FileContents){.bytes = text, .size = size});
+    list_each (const DatabaseEntry, entry, &database.entries)
+        read_command(arena, entry->words);
+
+    StringList words = command_split(arena, text);
+    read_command(arena, words);
+    list_push(arena, &words, NULL);
+    options_parse(arena, words.items);
+    arena_destroy(arena);
+    return 0;
+}
