@@ -97,7 +97,8 @@ Test(cache, the_oldest_go_first_and_nothing_else_does)
 
 Test(cache, runs_at_the_same_time_agree)
 {
-    expect_status(sandbox_run("for i in 1 2 3 4; do cublas-tidy a.c -- -DLD=3 >$i 2>&1 & done; wait; "
-                              "grep -q cublas- 1 && cmp 1 2 && cmp 1 3 && cmp 1 4"),
-                  0);
+    expect_status(
+        sandbox_run("for i in 1 2 3 4; do cublas-tidy a.c -- -DLD=3 >$i 2>&1 & done; wait; "
+                    "grep -q cublas- 1 && cmp 1 2 && cmp 1 3 && cmp 1 4"),
+        0);
 }

@@ -26,17 +26,19 @@ static const char *flags_of(const char *line, Language language)
 
 Test(commands, split_as_a_shell_does)
 {
-    cr_expect_str_eq(joined(command_split(test_arena, " a\\ b 'c \\d'\t\"e \\\"f\\g\"h \"\" i\\\nj")),
-                     "[a b][c \\d][e \"f\\gh][][ij]");
+    cr_expect_str_eq(
+        joined(command_split(test_arena, " a\\ b 'c \\d'\t\"e \\\"f\\g\"h \"\" i\\\nj")),
+        "[a b][c \\d][e \"f\\gh][][ij]");
     cr_expect_str_eq(joined(command_split(test_arena, "$(x) 'open")), "[$(x)][open]");
 }
 
 Test(commands, nvcc)
 {
-    cr_expect_str_eq(flags_of("nvcc -DA=1,B=2 -Ia,/c -isystem=/s -gencode arch=compute_80 -O3 -std c++17 "
-                              "-Xcompiler=-fPIC,-DH,-fopenmp -ccbin g++ -x cu -c a.cpp -o a.o",
-                              LANGUAGE_CUDA),
-                     "[-DA=1][-DB=2][-I/b/a][-I/c][-isystem/s][-DH][-D_OPENMP=202011][-std=c++17]");
+    cr_expect_str_eq(
+        flags_of("nvcc -DA=1,B=2 -Ia,/c -isystem=/s -gencode arch=compute_80 -O3 -std c++17 "
+                 "-Xcompiler=-fPIC,-DH,-fopenmp -ccbin g++ -x cu -c a.cpp -o a.o",
+                 LANGUAGE_CUDA),
+        "[-DA=1][-DB=2][-I/b/a][-I/c][-isystem/s][-DH][-D_OPENMP=202011][-std=c++17]");
     Command command = command_of("ccache nvcc -ccbin g++ -x cu -c a.cpp -o a.o -MT t.c", NULL);
     cr_expect(command.has_language && command.language == LANGUAGE_CUDA && !command.reads_c_as_cxx);
     cr_expect_str_eq(joined(command.operands), "[a.cpp]");
@@ -141,8 +143,9 @@ Test(commands, no_macro_is_assumed_under_a_database)
 Test(commands, the_form_in_which_cmake_calls_clang_tidy)
 {
     sandbox_write("a.c", GEMM("LD"));
-    const char *form = "cublas-tidy --extra-arg-before=--driver-mode=gcc a.c -- /usr/bin/cc -DLD=%d "
-                       "-MD -MT a.o -MF a.d -o a.o -c a.c";
+    const char *form =
+        "cublas-tidy --extra-arg-before=--driver-mode=gcc a.c -- /usr/bin/cc -DLD=%d "
+        "-MD -MT a.o -MF a.d -o a.o -c a.c";
     expect_status(sandbox_run("%s", string_format(test_arena, form, 3)), 1);
     expect_status(sandbox_run("%s", string_format(test_arena, form, 4)), 0);
 }

@@ -30,7 +30,8 @@ static const char *plan_of(const char *arguments)
     return text_string(&text);
 }
 
-#define expect_plan(arguments, plan) cr_expect_str_eq(plan_of(arguments), plan, "%s", plan_of(arguments))
+#define expect_plan(arguments, plan)                                                               \
+    cr_expect_str_eq(plan_of(arguments), plan, "%s", plan_of(arguments))
 
 Test(planning, callers_callees_and_globals_matter)
 {
@@ -40,7 +41,9 @@ Test(planning, callers_callees_and_globals_matter)
     sandbox_write("get.c", "float *get(void) { return malloc(size()); }");
     sandbox_write("size.c", "int size(void) { return 4; }");
     sandbox_write("n.c", "int n = 4;");
-    sandbox_write("other.c", "// wrap(), cublasSgemm()\nchar *s = \"cublasSgemm(\"; int f(void) { return size(); }");
+    sandbox_write(
+        "other.c",
+        "// wrap(), cublasSgemm()\nchar *s = \"cublasSgemm(\"; int f(void) { return size(); }");
     sandbox_write("private.c", "static float *get(void) { return 0; }");
     expect_plan(".", "call.c get.c n.c size.c top.c wrap.c");
     cr_expect_eq(units_for("--all-files .").count, 8);
@@ -63,10 +66,15 @@ Test(planning, classes_templates_and_operators)
     sandbox_write("m.h", "namespace n { template <class T> class M : public B<T>, C { public:\n"
                          "M(int); void apply(); M operator*(M &); Pool pool; };\n"
                          "struct Base { virtual void step() {} }; }");
-    sandbox_write("apply.cpp", "#include \"m.h\"\ntemplate <> void n::M<float>::apply() { cublasSscal(); }");
-    sandbox_write("make.cpp", "#include \"m.h\"\ntemplate <class T> n::M<T>::M(int a) : x{a}, y{a} { cudaMalloc(); }");
+    sandbox_write("apply.cpp",
+                  "#include \"m.h\"\ntemplate <> void n::M<float>::apply() { cublasSscal(); }");
+    sandbox_write(
+        "make.cpp",
+        "#include \"m.h\"\ntemplate <class T> n::M<T>::M(int a) : x{a}, y{a} { cudaMalloc(); }");
     sandbox_write("use.cpp", "#include \"m.h\"\nvoid f(n::M<float> m) { m.apply(); }");
-    sandbox_write("far/derived.cpp", "#include \"../m.h\"\nstruct D : n::Base { void step() override { cublasSscal(); } };");
+    sandbox_write(
+        "far/derived.cpp",
+        "#include \"../m.h\"\nstruct D : n::Base { void step() override { cublasSscal(); } };");
     sandbox_write("step.cpp", "#include \"m.h\"\nvoid g(n::Base *b) { b->step(); }");
     sandbox_write("idle.cpp", "#include \"m.h\"\nvoid h(n::Base *b) {}");
     expect_plan(".", "apply.cpp far/derived.cpp make.cpp step.cpp use.cpp");
@@ -75,8 +83,9 @@ Test(planning, classes_templates_and_operators)
 Test(planning, macros_pointers_and_unbalanced_branches)
 {
     sandbox_write("blas.h", "#define CALL(t) cublas##t##scal\n");
-    sandbox_write("a.c", "#include \"blas.h\"\n#if A\nvoid f(int a) {\n#else\nvoid f() {\n#endif\n}\n"
-                         "void g(void) { CALL(S)(); }\nvoid (*hook)(void) = g;");
+    sandbox_write("a.c",
+                  "#include \"blas.h\"\n#if A\nvoid f(int a) {\n#else\nvoid f() {\n#endif\n}\n"
+                  "void g(void) { CALL(S)(); }\nvoid (*hook)(void) = g;");
     sandbox_write("b.c", "extern void (*hook)(void);\nint main(void) { hook(); }");
     sandbox_write("c.c", "#include \"blas.h\"\nvoid h(void) { f(); }");
     expect_plan(".", "a.c b.c");

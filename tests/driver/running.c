@@ -38,8 +38,9 @@ Test(running, information)
 
 Test(running, the_manual_has_every_option)
 {
-    Outcome missing = sandbox_run("cublas-tidy --help | grep -o -e '--[a-z][a-z-]*' | while read o; "
-                                  "do grep -q -e \"\\`$o\" " SOURCE_DIR "/docs/usage.md || echo $o; done");
+    Outcome missing =
+        sandbox_run("cublas-tidy --help | grep -o -e '--[a-z][a-z-]*' | while read o; "
+                    "do grep -q -e \"\\`$o\" " SOURCE_DIR "/docs/usage.md || echo $o; done");
     cr_expect_str_empty(missing.out, "%s", missing.out);
 }
 
@@ -66,7 +67,8 @@ Test(running, findings_summary_and_status)
 
 Test(running, what_was_not_read_is_said)
 {
-    sandbox_write("a.c", "#include \"gone.h\"\n#ifdef GPU\n" WRONG "#endif\n#if 0\n" WRAPPER "#endif\n");
+    sandbox_write("a.c",
+                  "#include \"gone.h\"\n#ifdef GPU\n" WRONG "#endif\n#if 0\n" WRAPPER "#endif\n");
     Outcome outcome = sandbox_run("cublas-tidy a.c");
     expect_contains(outcome.out, "note: checked with `GPU` defined");
     expect_contains(outcome.err, "a.c:13:5: cublasSgemm: not analysed: ");
@@ -83,7 +85,8 @@ Test(running, what_was_not_read_is_said)
 Test(running, a_header_has_one_name_and_one_finding)
 {
     sandbox_write("inc/m.h", "#ifdef ON\nstatic inline " WRONG "#endif\n");
-    sandbox_write("a/a.c", "#define ON\n#include \"../inc/m.h\"\nvoid a(void) { multiply(0, 0, 0, 0); }");
+    sandbox_write("a/a.c",
+                  "#define ON\n#include \"../inc/m.h\"\nvoid a(void) { multiply(0, 0, 0, 0); }");
     sandbox_write("b.c", "#define ON\n#include \"./a/../inc/m.h\"\n");
     sandbox_write("c.c", "#include \"inc/m.h\"\n");
     Outcome outcome = sandbox_run("cublas-tidy --all-files . -- cc");
@@ -128,7 +131,9 @@ Test(running, shards_add_up_to_the_whole)
     expect_contains(whole, "c.c:4:");
     for (int count = 2; count <= 5; count += 3)
         cr_expect_str_eq(sandbox_run("for i in $(seq %d); do cublas-tidy --shard=$i/%d .; done | "
-                                     "grep -F '[cublas-' | sort", count, count).out,
+                                     "grep -F '[cublas-' | sort",
+                                     count, count)
+                             .out,
                          whole);
     expect_lacks(sandbox_run("cublas-tidy -v --shard=1/4 .").err, "d.c");
 }
@@ -139,7 +144,8 @@ Test(running, utf16_gives_the_same_finding)
     const char *clean = sandbox_run("cublas-tidy 'a b.c' | head -2").out;
     expect_contains(clean, "[cublas-");
     cr_expect_str_eq(sandbox_run("sed 's/$/\\r/' 'a b.c' | iconv -t UTF-16 >t; mv t 'a b.c'; "
-                                 "cublas-tidy 'a b.c' | head -2").out,
+                                 "cublas-tidy 'a b.c' | head -2")
+                         .out,
                      clean);
 }
 
@@ -163,7 +169,8 @@ Test(running, bad_inputs_cost_only_themselves)
 Test(running, fortran_and_c_together)
 {
     sandbox_write("a.c", WRONG);
-    Outcome outcome = sandbox_run("cp " SOURCE_DIR "/testdata/examples/overlap.cuf .; cublas-tidy .");
+    Outcome outcome =
+        sandbox_run("cp " SOURCE_DIR "/testdata/examples/overlap.cuf .; cublas-tidy .");
     expect_contains(outcome.out, "a.c:4:");
     expect_contains(outcome.out, "overlap.cuf:");
 }

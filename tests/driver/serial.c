@@ -18,10 +18,11 @@ static IrUnit *unit_returning(const IrExpr *value)
     global->initialiser = start;
     list_push(arena, &unit->globals, global);
 
-    IrFunction *function = arena_new(arena, IrFunction, "f", "c:f", {"a.c", 3, 1, 20, 1});
+    IrFunction *function = arena_new(arena, IrFunction, "f", "c:f", .location = {"a.c", 3, 1, 20, 1});
     builder = ir_begin(arena, function);
     const IrType *real = ir_number_type(arena, DATA_R_32F);
-    const IrVariable *x = ir_add_variable(&builder, "x", ir_pointer_to(arena, real), STORAGE_PARAMETER);
+    const IrVariable *x =
+        ir_add_variable(&builder, "x", ir_pointer_to(arena, real), STORAGE_PARAMETER);
     const IrExpr *element = ir_element(arena, ir_load(arena, ir_address(arena, x)),
                                        ir_integer(arena, &ir_long_type, INT64_MIN));
     ir_store(&builder, element, arena_new(arena, IrExpr, IR_REAL, real, .real = 0.5));
@@ -30,7 +31,8 @@ static IrUnit *unit_returning(const IrExpr *value)
     ir_emit(&builder, (IrInstruction){IR_CALL, .call = call});
     ir_return(&builder, value);
     list_push(arena, &unit->functions, function);
-    list_push(arena, &unit->unread_calls, (IrUnreadCall){{.file = "a.h", 7}, "cublasSdot", "hidden"});
+    list_push(arena, &unit->unread_calls,
+              (IrUnreadCall){{.file = "a.h", 7}, "cublasSdot", "hidden"});
     return unit;
 }
 
@@ -53,20 +55,21 @@ Test(serial, round_trip)
     Text bytes = encoded(unit_returning(NULL));
     const IrUnit *unit = decoded(bytes.bytes, bytes.length);
     cr_assert_not_null(unit);
-    cr_expect_str_eq(ir_dump_unit(test_arena, unit), "unit a.c\n"
-                                                     "skipped statements: 2\n"
-                                                     "unread cublasSdot at a.h:7: hidden\n"
-                                                     "global @g: void* in device {defined}\n"
-                                                     "initialised by function g()\n"
-                                                     "  b0:\n"
-                                                     "    @g = &@g\n"
-                                                     "    stop\n"
-                                                     "\n"
-                                                     "function f(x: float*) at a.c:3\n"
-                                                     "  b0:\n"
-                                                     "    x[-9223372036854775808] = 0.5\n"
-                                                     "    call use(&x[-9223372036854775808]) {library}\n"
-                                                     "    return\n");
+    cr_expect_str_eq(ir_dump_unit(test_arena, unit),
+                     "unit a.c\n"
+                     "skipped statements: 2\n"
+                     "unread cublasSdot at a.h:7: hidden\n"
+                     "global @g: void* in device {defined}\n"
+                     "initialised by function g()\n"
+                     "  b0:\n"
+                     "    @g = &@g\n"
+                     "    stop\n"
+                     "\n"
+                     "function f(x: float*) at a.c:3\n"
+                     "  b0:\n"
+                     "    x[-9223372036854775808] = 0.5\n"
+                     "    call use(&x[-9223372036854775808]) {library}\n"
+                     "    return\n");
     Text again = encoded((IrUnit *)unit);
     cr_expect(again.length == bytes.length && memcmp(again.bytes, bytes.bytes, bytes.length) == 0);
 }
