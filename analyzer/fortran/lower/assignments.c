@@ -17,7 +17,7 @@ static const Dimension *frozen(Lowering *lowering, const Dimension *dimensions, 
 {
     if (!dimensions)
         return NULL;
-    Dimension *copy = arena_array(lowering->arena, Dimension, (size_t)rank);
+    Dimension *copy = arena_array(lowering->scratch, Dimension, (size_t)rank);
     for (int i = 0; i < rank; i++) {
         copy[i].lower = freeze(lowering, dimensions[i].lower);
         copy[i].extent = freeze(lowering, dimensions[i].extent);
@@ -114,7 +114,7 @@ static void assign_array(Lowering *lowering, const Value *target, const Value *s
         ir_type_of(lowering, target->type)->kind != TYPE_REAL)
         list_each (const IrExpr *const, element, &source->elements) {
             const IrExpr *value = freeze(lowering, *element);
-            list_push(lowering->arena, &elements, value);
+            list_push(lowering->scratch, &elements, value);
         }
     forget_contents(lowering, target);
     for (size_t i = 0; i < elements.count && target->type.base != BASE_DERIVED; i++)
@@ -143,7 +143,7 @@ static void assign(Lowering *lowering, const Value *target, const Value *source)
 // `(1:m, n)` as bounds. Where only a lower bound is given, the extent is that of `shape`.
 static const Dimension *lower_bounds(Lowering *lowering, const ExprList *items, const Value *shape)
 {
-    Dimension *dimensions = arena_array(lowering->arena, Dimension, items->count);
+    Dimension *dimensions = arena_array(lowering->scratch, Dimension, items->count);
     for (size_t i = 0; i < items->count; i++) {
         const Expr *item = items->items[i];
         const Expr *lower = item->kind == EXPR_RANGE ? item->a : NULL;

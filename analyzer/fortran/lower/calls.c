@@ -11,7 +11,7 @@ CallSite lower_arguments(Lowering *lowering, const Expr *callee, const ExprList 
     CallSite site = {.callee = callee, .location = location_of(lowering, callee->first, last)};
     list_each (const Expr *const, item, items) {
         Value value = lower_expr(lowering, *item);
-        list_push(lowering->arena, &site.arguments, value);
+        list_push(lowering->scratch, &site.arguments, value);
     }
     return site;
 }
@@ -201,7 +201,7 @@ static Value call_procedure(Lowering *lowering, const CallSite *site, Scope *int
     for (size_t i = 0; i < declared->dummies.count; i++) {
         Symbol *dummy = declared->dummies.items[i];
         const Value *actual = dummy ? argument_of(site, i, dummy->name) : NULL;
-        list_push(lowering->arena, &actuals, actual);
+        list_push(lowering->scratch, &actuals, actual);
         if (!dummy)
             continue;
         add_argument(lowering, &call, pass_to_dummy(lowering, actual, dummy), actual);
@@ -297,9 +297,9 @@ static Value call_binding(Lowering *lowering, const CallSite *site)
         plain.object = NULL;
         plain.arguments = (ValueList){0};
         if (!symbol_has(binding, ATTRIBUTE_NO_PASS))
-            list_push(lowering->arena, &plain.arguments, *object);
+            list_push(lowering->scratch, &plain.arguments, *object);
         list_each (const Value, argument, &site->arguments)
-            list_push(lowering->arena, &plain.arguments, *argument);
+            list_push(lowering->scratch, &plain.arguments, *argument);
         const Symbol *specific = symbol_has(binding, ATTRIBUTE_OPAQUE)
                                      ? NULL
                                      : resolve_generic(lowering, &plain, binding);

@@ -9,7 +9,7 @@ uint32_t label_block(Lowering *lowering, uint32_t label)
 {
     uint32_t *block = table_find(&lowering->labels, &label, sizeof label);
     if (!block) {
-        block = arena_new(lowering->arena, uint32_t, ir_add_block(&lowering->ir));
+        block = arena_new(lowering->scratch, uint32_t, ir_add_block(&lowering->ir));
         table_insert(&lowering->labels, &label, sizeof label, block);
     }
     return *block;
@@ -70,7 +70,7 @@ static Construct *begin(Lowering *lowering, ConstructKind kind, const char *name
                            .exit = ir_add_block(&lowering->ir),
                            .next = ir_add_block(&lowering->ir),
                            .alias_count = lowering->aliases.count};
-    list_push(lowering->arena, &lowering->constructs, construct);
+    list_push(lowering->scratch, &lowering->constructs, construct);
     return &lowering->constructs.items[lowering->constructs.count - 1];
 }
 
@@ -304,7 +304,7 @@ static void add_alias(Lowering *lowering, const char *name, Value value)
     else if (value.address && value.expr->kind == EXPR_APPLY)
         value.address = freeze(lowering, value.address);
     value.descriptor = NULL;
-    list_push(lowering->arena, &lowering->aliases, (Alias){name, value});
+    list_push(lowering->scratch, &lowering->aliases, (Alias){name, value});
 }
 
 static bool lower_associate(Lowering *lowering, Parser *parser, const char *name)
@@ -324,7 +324,7 @@ static bool lower_select(Lowering *lowering, Parser *parser, const char *name, b
     Construct *construct = begin(lowering, CONSTRUCT_SELECT, name);
     construct->subject = scalar_value(subject.type, value);
     if (!is_by_value && selector)
-        list_push(lowering->arena, &lowering->aliases,
+        list_push(lowering->scratch, &lowering->aliases,
                   (Alias){selector->keyword ? selector->keyword : selector->text,
                           {.rank = UNKNOWN_RANK, .storage = subject.storage}});
     ir_jump(&lowering->ir, construct->next);

@@ -9,8 +9,51 @@ static const Alias *alias_named(const Lowering *lowering, const char *name)
     return NULL;
 }
 
-static Value named_integer(Lowering *lowering, Type type, int64_t value, const Token *name)
+// Whether the expression is a short formula in other constants. It is counted in `budget`.
+static bool is_formula(Program *program, Scope *scope, const Expr *expr, int *budget)
 {
+    if (--*budget < 0)
+        return false;
+    if (expr->kind == EXPR_NAME) {
+        const Symbol *symbol = scope_lookup(program, scope, expr->text);
+        if (!symbol || !symbol->initial)
+            return false;
+        is_formula(program, symbol->scope, symbol->initial, budget);
+        return *budget >= 0;
+    }
+    if (expr->kind == EXPR_PARENTHESES)
+        return is_formula(program, scope, expr->a, budget);
+    if (expr->kind != EXPR_BINARY || !is_among(expr->text, "+ - * /"))
+        return false;
+    bool has_name = is_formula(program, scope, expr->a, budget);
+    return (is_formula(program, scope, expr->b, budget) || has_name) && *budget >= 0;
+}
+
+static Value lower_initial(Lowering *lowering, const Symbol *symbol)
+{
+    Lowering outer = *lowering;
+    lowering->scope = symbol->scope;
+    lowering->aliases.count = 0;
+    lowering->program->depth += DEEPEST_LOOKUP / 16;
+    Value initial = lower_expr(lowering, symbol->initial);
+    lowering->program->depth -= DEEPEST_LOOKUP / 16;
+    lowering->scope = outer.scope;
+    lowering->aliases.count = outer.aliases.count;
+    return initial;
+}
+
+// After `parameter (lda = n)`, lda is n, and not merely equal to it.
+static Value integer_constant(Lowering *lowering, Symbol *symbol, int64_t value)
+{
+    enum { LONGEST_FORMULA = 12 };
+    Type type = symbol->kind == SYMBOL_FOREIGN ? (Type){.base = BASE_INTEGER, .kind = 4}
+                                               : symbol_type(lowering->program, symbol);
+    if (symbol->initial &&
+        is_formula(lowering->program, symbol->scope, symbol->initial, &(int){LONGEST_FORMULA})) {
+        Value formula = lower_initial(lowering, symbol);
+        return scalar_value(type, converted(lowering, &formula, type));
+    }
+    const Token *name = symbol->token;
     return scalar_value(type, arena_new(lowering->arena, IrExpr, .kind = IR_INTEGER,
                                         .type = ir_type_of(lowering, type), .integer = value,
                                         .name = spelling_of(lowering, name)));
@@ -26,12 +69,7 @@ static bool literal_constant(Lowering *lowering, Symbol *symbol, Value *value)
         return false;
     if (!symbol->literal) {
         symbol->literal = ir_unknown(lowering->arena, ir_type_of(lowering, type));
-        Scope *outer = lowering->scope;
-        lowering->scope = symbol->scope;
-        program->depth += DEEPEST_LOOKUP / 16;
-        Value initial = lower_expr(lowering, symbol->initial);
-        program->depth -= DEEPEST_LOOKUP / 16;
-        lowering->scope = outer;
+        Value initial = lower_initial(lowering, symbol);
         const IrExpr *ir = converted(lowering, &initial, type);
         if (ir->kind == IR_INTEGER || ir->kind == IR_REAL)
             symbol->literal = ir;
@@ -50,11 +88,10 @@ static Value lower_name(Lowering *lowering, const Expr *expr)
     Program *program = lowering->program;
     Symbol *symbol = variable_named(lowering, expr->first);
     int64_t integer;
-    if (symbol_value(program, symbol, &integer)) {
-        Type type = symbol->kind == SYMBOL_FOREIGN ? (Type){.base = BASE_INTEGER, .kind = 4}
-                                                   : symbol_type(program, symbol);
-        return named_integer(lowering, type, integer, expr->first);
-    }
+    if (!symbol->token)
+        symbol->token = expr->first;
+    if (symbol_value(program, symbol, &integer))
+        return integer_constant(lowering, symbol, integer);
     if (symbol->kind == SYMBOL_FOREIGN && is_among(symbol->name, "c_null_ptr c_null_devptr"))
         return scalar_value((Type){.base = BASE_ADDRESS},
                             ir_integer(lowering->arena, &ir_address_type, 0));
@@ -115,7 +152,7 @@ static bool select_along(Lowering *lowering, const Expr *subscript, Dimension di
 
 static Value lower_subscripts(Lowering *lowering, const Value *array, const ExprList *subscripts)
 {
-    Dimension *dimensions = arena_array(lowering->arena, Dimension, subscripts->count);
+    Dimension *dimensions = arena_array(lowering->scratch, Dimension, subscripts->count);
     Value part = {.type = array->type,
                   .storage = array->storage,
                   .dimensions = dimensions,

@@ -132,7 +132,7 @@ static void map_for_region(Lowering *lowering, Region *region, IrMapKind kind, c
     ir_emit(&lowering->ir, map);
     map.kind = IR_UNMAP;
     map.location = (Location){0};
-    list_push(lowering->arena, &region->unmaps, map);
+    list_push(lowering->scratch, &region->unmaps, map);
 }
 
 static bool has_clause(const Directive *directive, const char *names)
@@ -158,7 +158,7 @@ static void begin_region(Lowering *lowering, const Directive *directive, bool ru
             Value value = lower_operand(lowering, *item);
             map_for_region(lowering, &region, map, &value);
             if (map == MAP_DEVICE)
-                list_push(lowering->arena, &region.device_memory, *item);
+                list_push(lowering->scratch, &region.device_memory, *item);
         }
     }
     list_each (const Clause, clause, &directive->clauses) {
@@ -169,12 +169,12 @@ static void begin_region(Lowering *lowering, const Directive *directive, bool ru
             if (symbol_has(value.symbol, ATTRIBUTE_MAPPED) ||
                 has_clause(directive, "if if_present"))
                 map_for_region(lowering, &region, MAP_PRESENT, &value);
-            list_push(lowering->arena, &region.translated, *item);
+            list_push(lowering->scratch, &region.translated, *item);
         }
     }
     if (runs_on_device)
         ir_emit(&lowering->ir, (IrInstruction){.kind = IR_ENTER_DEVICE});
-    list_push(lowering->arena, &lowering->regions, region);
+    list_push(lowering->scratch, &lowering->regions, region);
 }
 
 static const Region *innermost_region(const Lowering *lowering)
@@ -217,7 +217,7 @@ static void lower_end(Lowering *lowering, const Directive *directive)
 
 void lower_directive(Lowering *lowering, const Statement *statement)
 {
-    Directive directive = parse_directive(lowering->arena, statement);
+    Directive directive = parse_directive(lowering->scratch, statement);
     if (!directive.name)
         return;
     if (directive.is_end)

@@ -249,10 +249,10 @@ static Value lower_items(Lowering *lowering, const Expr *expr)
         has_only_scalars &= element.rank == 0;
         if (item == expr->items.items)
             array.type = element.type;
-        list_push(lowering->arena, &array.elements, scalar_of(lowering, &element));
+        list_push(lowering->scratch, &array.elements, scalar_of(lowering, &element));
     }
     if (has_only_scalars)
-        array.dimensions = arena_new(lowering->arena, Dimension, number(lowering, 1),
+        array.dimensions = arena_new(lowering->scratch, Dimension, number(lowering, 1),
                                      number(lowering, (int64_t)expr->items.count));
     else
         array.elements.count = 0;

@@ -18,9 +18,11 @@ static Type with_kind(const Intrinsic *call, Type type, size_t position)
     const Value *kind = argument_of(call->site, position, "kind");
     if (!kind)
         return type;
-    bool is_known = kind->ir && kind->ir->kind == IR_INTEGER && kind->ir->integer > 0 &&
-                    kind->ir->integer <= 16;
-    return (Type){.base = type.base, .kind = is_known ? (int)kind->ir->integer : 0};
+    int64_t bytes;
+    bool is_known =
+        constant_value(call->lowering->program, call->lowering->scope, kind->expr, &bytes) &&
+        bytes > 0 && bytes <= 16;
+    return (Type){.base = type.base, .kind = is_known ? (int)bytes : 0};
 }
 
 static Type default_of(const Intrinsic *call, BaseType base)
@@ -212,7 +214,7 @@ static Value rearrange(const Intrinsic *call)
         result.rank = UNKNOWN_RANK;
     if (result.rank != 2 || !first->dimensions || (second && !second->dimensions))
         return result;
-    Dimension *dimensions = arena_array(call->lowering->arena, Dimension, 2);
+    Dimension *dimensions = arena_array(call->lowering->scratch, Dimension, 2);
     dimensions[0].lower = dimensions[1].lower = number(call->lowering, 1);
     dimensions[0].extent = first->dimensions[second ? 0 : 1].extent;
     dimensions[1].extent = second ? second->dimensions[1].extent : first->dimensions[0].extent;

@@ -83,7 +83,8 @@ typedef struct {
 typedef LIST(Job) JobList;
 
 typedef struct {
-    Arena *arena;
+    Arena *arena;   // for the IR
+    Arena *scratch; // for what dies with this Lowering
     Program *program;
     SourceFile *file;
     JobList *jobs;
@@ -134,6 +135,7 @@ const IrType *ir_type_of(Lowering *lowering, Type type);
 
 const IrExpr *number(Lowering *lowering, int64_t value);
 const IrExpr *unknown_number(Lowering *lowering);
+// Adds, subtracts or multiplies in 64 bits.
 const IrExpr *size_arithmetic(Lowering *lowering, IrExprKind kind, const IrExpr *a,
                               const IrExpr *b);
 const IrExpr *comparison(Lowering *lowering, IrExprKind kind, const IrExpr *a, const IrExpr *b);

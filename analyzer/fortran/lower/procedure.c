@@ -109,7 +109,7 @@ static const Token *last_token(const Token *first)
 
 void lower_or_skip(Lowering *lowering, const Token *first)
 {
-    if (!lower_statement(lowering, &(Parser){.arena = lowering->arena, .at = first}))
+    if (!lower_statement(lowering, &(Parser){.arena = lowering->scratch, .at = first}))
         skip_tokens(lowering, first, last_token(first));
 }
 
@@ -155,8 +155,9 @@ static void lower_procedure(Program *program, JobList *jobs, Job job)
 {
     Arena *arena = program->arena;
     Scope *procedure = job.procedure;
-    Table empty = {.arena = arena};
+    Table empty = {.arena = arena_create()};
     Lowering lowering = {.arena = arena,
+                         .scratch = empty.arena,
                          .program = program,
                          .file = &program->sources[procedure->source],
                          .jobs = jobs,
@@ -181,6 +182,7 @@ static void lower_procedure(Program *program, JobList *jobs, Job job)
     add_parameters(&lowering);
     enter_scope(&lowering, procedure);
     lower_body(&lowering);
+    arena_destroy(lowering.scratch);
 }
 
 void lower_program(Program *program)

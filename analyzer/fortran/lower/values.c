@@ -25,10 +25,11 @@ const char *text_of(Lowering *lowering, const Expr *expr)
     Location location = location_of(lowering, expr->first, expr->last);
     const char *source = corpus_text(lowering->program->corpus, expr->first->position);
     if (!expr->first[-1].in_macro && location.length && !memchr(source, '\n', location.length)) {
+        char *copy = arena_array(lowering->arena, char, location.length + 1), *end = copy;
         for (uint32_t i = 0; i < location.length; i++)
             if (!is_blank(source[i]) || (i && !is_blank(source[i - 1])))
-                text_append(&text, is_blank(source[i]) ? " " : &source[i], 1);
-        return text_string(&text);
+                *end++ = (char)(is_blank(source[i]) ? ' ' : source[i]);
+        return copy;
     }
     for (const Token *at = expr->first; at <= expr->last; at++)
         text_add(&text, spelling_of(lowering, at));
@@ -50,10 +51,9 @@ const IrType *ir_type_of(Lowering *lowering, Type type)
     static const IrType unsized_integer = {.kind = TYPE_INTEGER}, real = {.kind = TYPE_REAL},
                         letter = {.kind = TYPE_INTEGER, .size = 1}, record = {.kind = TYPE_RECORD};
     DataType data = data_type_of(type);
-    if (data == DATA_R_32I)
-        return &ir_int_type;
+    const IrType **known = &lowering->program->number_types[data];
     if (data != DATA_UNKNOWN)
-        return ir_number_type(lowering->arena, data);
+        return *known ? *known : (*known = ir_number_type(lowering->arena, data));
     switch (type.base) {
     case BASE_INTEGER:
         return &unsized_integer;
@@ -75,7 +75,11 @@ const IrType *ir_type_of(Lowering *lowering, Type type)
 
 const IrExpr *number(Lowering *lowering, int64_t value)
 {
-    return ir_integer(lowering->arena, &ir_long_type, value);
+    static const IrExpr zero = {.kind = IR_INTEGER, .type = &ir_long_type},
+                        one = {.kind = IR_INTEGER, .type = &ir_long_type, .integer = 1};
+    return value == 0   ? &zero
+           : value == 1 ? &one
+                        : ir_integer(lowering->arena, &ir_long_type, value);
 }
 
 const IrExpr *unknown_number(Lowering *lowering)
@@ -83,21 +87,29 @@ const IrExpr *unknown_number(Lowering *lowering)
     return ir_unknown(lowering->arena, &ir_long_type);
 }
 
+static bool is_small_literal(const IrExpr *expr)
+{
+    return expr->kind == IR_INTEGER && !expr->name && expr->integer >= INT32_MIN &&
+           expr->integer <= INT32_MAX;
+}
+
 static bool is_literal(const IrExpr *expr, int64_t value)
 {
-    return expr->kind == IR_INTEGER && !expr->name && expr->integer == value;
+    return is_small_literal(expr) && expr->integer == value;
 }
 
 const IrExpr *size_arithmetic(Lowering *lowering, IrExprKind kind, const IrExpr *a, const IrExpr *b)
 {
-    int64_t identity = kind == IR_MULTIPLY || kind == IR_DIVIDE;
+    int64_t identity = kind == IR_MULTIPLY;
     if (a->kind == IR_UNKNOWN || is_literal(b, identity))
         return a;
     if (b->kind == IR_UNKNOWN ||
         ((kind == IR_ADD || kind == IR_MULTIPLY) && is_literal(a, identity)))
         return b;
-    if (kind == IR_SUBTRACT && b->kind == IR_INTEGER && !b->name && is_literal(a, b->integer))
-        return number(lowering, 0);
+    if (is_small_literal(a) && is_small_literal(b))
+        return number(lowering, kind == IR_MULTIPLY ? a->integer * b->integer
+                                : kind == IR_ADD    ? a->integer + b->integer
+                                                    : a->integer - b->integer);
     return ir_binary(lowering->arena, kind, &ir_long_type, a, b);
 }
 

@@ -92,7 +92,7 @@ static IrVariable *global(Lowering *lowering, const char *key, const char *name,
     variable = arena_new(lowering->arena, IrVariable, .name = name, .type = type, .key = key,
                          .storage = STORAGE_GLOBAL, .location = lowering->ir.location);
     table_put(&lowering->file->globals, key, variable);
-    list_push(lowering->arena, &lowering->file->unit->globals, variable);
+    list_push(lowering->scratch, &lowering->file->unit->globals, variable);
     return variable;
 }
 
@@ -107,8 +107,9 @@ static void add_initialiser(Lowering *outer, Symbol *symbol, IrVariable *variabl
 {
     IrFunction *function = arena_new(outer->arena, IrFunction, .name = variable->name,
                                      .key = variable->key, .location = variable->location);
-    Table empty = {.arena = outer->arena};
+    Table empty = {.arena = outer->scratch};
     Lowering lowering = {.arena = outer->arena,
+                         .scratch = outer->scratch,
                          .program = outer->program,
                          .file = outer->file,
                          .jobs = outer->jobs,
@@ -203,7 +204,7 @@ static void describe_dynamic(const Home *home, Value *value, Dimension *dimensio
     Lowering *lowering = home->lowering;
     Arena *arena = lowering->arena;
     const IrType *pointer = ir_pointer_to(arena, ir_type_of(lowering, value->type));
-    Descriptor *descriptor = arena_array(arena, Descriptor, 1);
+    Descriptor *descriptor = arena_array(lowering->scratch, Descriptor, 1);
     descriptor->data = shared_part(home, home->name, pointer, SPACE_HOST);
     descriptor->is_set =
         shared_part(home, part_name(home, "allocated", -1), &ir_int_type, SPACE_HOST);
@@ -362,7 +363,7 @@ static Value describe(const Home *home)
                    .rank = (int)symbol->bounds.count,
                    .symbol = symbol,
                    .space = symbol->space};
-    Dimension *dimensions = arena_array(lowering->arena, Dimension, symbol->bounds.count);
+    Dimension *dimensions = arena_array(lowering->scratch, Dimension, symbol->bounds.count);
     value.dimensions = dimensions;
 
     // Bounds mean what they meant where they were written.
@@ -390,7 +391,7 @@ Value variable_value(Lowering *lowering, Symbol *symbol)
     Value *value = table_find(&lowering->variables, &symbol, sizeof symbol);
     if (value)
         return *value;
-    value = arena_new(lowering->arena, Value, .rank = UNKNOWN_RANK);
+    value = arena_new(lowering->scratch, Value, .rank = UNKNOWN_RANK);
     table_insert(&lowering->variables, &symbol, sizeof symbol, value);
     if (symbol->kind == SYMBOL_FOREIGN) {
         value->storage = value->address = unknown_global(lowering, symbol->name, &ir_unknown_type);

@@ -31,7 +31,8 @@ typedef struct {
     Table habits;          // ArrayHabits by name
     Table routines;        // Routine by its symbol or spelling, in lower case and without `_`
     StringList blas_names; // other names for cuBLAS routines, and for C code that may wrap them
-    int depth;             // of the look-ups and evaluations under way
+    const IrType *number_types[DATA_TYPE_COUNT]; // made when first needed
+    int depth;                                   // of the look-ups and evaluations under way
 } Program;
 
 Program program_make(Corpus *corpus, size_t source_count);

@@ -153,17 +153,20 @@ static const Expr *parse_item(Parser *parser, const char *closer)
     }
     Parser inner = *parser;
     inner.failed = false;
-    Expr item = *parse_range(&inner, closer);
+    const Expr *item = parse_range(&inner, closer);
     const Token *first = parser->at;
     if (inner.failed || !ends_item(inner.at, closer)) {
         while (!ends_item(parser->at, closer))
             parser->at = token_after(parser->at);
-        item = *make(parser, (Expr){.kind = EXPR_UNREAD, .first = first});
+        item = make(parser, (Expr){.kind = EXPR_UNREAD, .first = first});
     } else {
         parser->at = inner.at;
     }
-    item.keyword = keyword;
-    return arena_copy(parser->arena, &item, sizeof item);
+    if (!keyword)
+        return item;
+    Expr *named = arena_copy(parser->arena, item, sizeof *item);
+    named->keyword = keyword;
+    return named;
 }
 
 ExprList parse_items(Parser *parser, const char *closer)

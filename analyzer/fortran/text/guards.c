@@ -112,6 +112,13 @@ static bool reveal_something(Search *search, size_t file)
     return false;
 }
 
+static bool names_cublas(Corpus *corpus, const char *path)
+{
+    const char *error;
+    const File *file = corpus_open(corpus, path, &error);
+    return file && strcasestr(file->bytes, "cublas");
+}
+
 Scan *scan_behind_guards(Corpus *corpus, const ReadOptions *options, size_t count)
 {
     Search search = {.corpus = corpus,
@@ -119,10 +126,15 @@ Scan *scan_behind_guards(Corpus *corpus, const ReadOptions *options, size_t coun
                      .scans = arena_array(corpus->arena, Scan, count),
                      .count = count,
                      .tried = {.arena = corpus->arena}};
-    for (size_t i = 0; i < count; i++)
-        search.scans[i] = scan_file(corpus, &options[i], &search.assumed);
-    for (size_t i = 0; i < count; i++)
-        while (options[i].may_guess && reveal_something(&search, i)) {
-        }
+    // The few files that name cuBLAS go first, so that the others are mostly scanned only once.
+    for (int is_last_round = 0; is_last_round <= 1; is_last_round++) {
+        for (size_t i = 0; i < count; i++)
+            if (!search.scans[i].files_read.count &&
+                (is_last_round || names_cublas(corpus, options[i].path)))
+                search.scans[i] = scan_file(corpus, &options[i], &search.assumed);
+        for (size_t i = 0; i < count; i++)
+            while (options[i].may_guess && reveal_something(&search, i)) {
+            }
+    }
     return search.scans;
 }
