@@ -1,0 +1,1 @@
+add_stage(tidy_symbolic USES tidy_rules)

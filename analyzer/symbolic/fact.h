@@ -1,0 +1,56 @@
+// What is known on a path. Facts form a list that paths share up to the branch where they part.
+#pragma once
+
+#include "analyzer/symbolic/poly.h"
+
+typedef enum { NOT_NEGATIVE, ZERO, NOT_ZERO } Relation;
+
+typedef struct {
+    Relation relation;
+    const Poly *poly;
+} Test;
+
+typedef enum {
+    FROM_BRANCH,
+    FROM_LOOP,       // the bound of a counter
+    FROM_ASSUMPTION, // such as that a size is at least 1
+} FactOrigin;
+
+typedef struct Fact {
+    Test test;            // either this holds,
+    const Choice *either; // or, if not NULL, one side of this
+    FactOrigin origin;
+    double share; // of the paths before it, those that pass; shares tell when merged sides are all
+    size_t depth;
+    const struct Fact *previous;
+} Fact;
+
+// Two paths that were merged, or the outcomes of one comparison. The sides exclude each other.
+struct Choice {
+    const Fact *sides[2]; // what holds on each, and not before they parted
+    bool is_doubtful[2];  // the side may not lead here, so it is no ground for a finding
+    unsigned kinds;       // as in Poly
+    uint64_t filter;
+};
+
+Test test_at_least(const Poly *a, const Poly *b);
+Test test_equal(const Poly *a, const Poly *b);
+Test test_negated(Test test);
+bool test_holds_for(Relation relation, int64_t value);
+
+const Fact *facts_push(Arena *arena, const Fact *facts, Fact fact);
+const Fact *facts_assume(const Fact *facts, Test test); // unchanged if the polynomial is NULL
+
+// Adds one side of a choice.
+const Fact *facts_append(Arena *arena, const Fact *facts, const Fact *side);
+
+bool facts_contain(const Fact *facts, Test test);
+const Fact *facts_in_common(const Fact *a, const Fact *b);
+unsigned fact_kinds(const Fact *fact);
+
+// Sides are where the test holds, and where it does not. NULL if its polynomial is.
+const Choice *choice_of_test(Test test);
+
+// What holds where two paths meet, and the choice that tells which was taken.
+const Fact *facts_merge(Arena *arena, const Fact *const paths[2], const bool is_doubtful[2],
+                        const Choice **choice);

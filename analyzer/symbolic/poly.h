@@ -1,0 +1,98 @@
+// Integers as polynomials over symbols.
+//
+// Equal polynomials are the same pointer. One that would be too large, or whose coefficients would
+// overflow, is NULL, and every operation passes NULL on.
+#pragma once
+
+#include "common/list.h"
+#include "common/table.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Poly Poly;
+typedef struct Choice Choice;
+
+// Bits, so that a polynomial can tell at once what it depends on.
+typedef enum {
+    SYMBOL_PARAMETER = 1, // the caller picks it
+    SYMBOL_AMBIENT = 2,   // a global, field or result: free too, but perhaps tied to another
+    SYMBOL_OPAQUE = 4,    // the program decides it, in a way that was not followed
+    SYMBOL_COUNTER = 8,   // the iterations of a loop so far
+    SYMBOL_QUOTIENT = 16, // a / b
+    SYMBOL_SELECT = 32,   // a on the first side of `choice`, b on the second
+    SYMBOL_FREE = SYMBOL_PARAMETER | SYMBOL_AMBIENT,
+} SymbolKind;
+
+typedef struct {
+    uint32_t id;
+    SymbolKind kind;
+    const char *name;
+    const Poly *poly; // the symbol alone
+    const Poly *a, *b;
+    const Choice *choice;
+    bool is_natural; // never negative
+
+    // Of a counter.
+    const Poly *bound; // the loop goes on while this is not negative
+    const Poly *trips;
+    int64_t step;      // of the variable that the loop tests, if constant
+    bool is_uncertain; // the loop may end before its bound
+} Symbol;
+
+typedef LIST(Symbol *) SymbolList;
+
+typedef struct {
+    Arena *arena;
+    Table polys, symbols_by_definition, choices_by_test;
+    SymbolList symbols; // by id; 0 is no symbol
+    const Poly *zero, *one;
+} Algebra;
+
+enum { MAX_DEGREE = 8 };
+
+typedef struct {
+    uint32_t factors[MAX_DEGREE]; // symbol ids, the highest first, then zeros
+    int64_t coefficient;
+} Monomial;
+
+struct Poly {
+    Algebra *algebra;
+    unsigned kinds;  // of the symbols that it depends on, however deeply
+    uint64_t filter; // bit `id % 64` of each of those
+    size_t count;
+    Monomial terms[]; // the newest symbol first, the constant last
+};
+
+Algebra *algebra_create(Arena *arena);
+Symbol *symbol_create(Algebra *algebra, SymbolKind kind, const char *name);
+
+const Poly *poly_constant(Algebra *algebra, int64_t value);
+const Poly *poly_from_monomial(Algebra *algebra, Monomial monomial);
+const Poly *poly_add(const Poly *a, const Poly *b);
+const Poly *poly_subtract(const Poly *a, const Poly *b);
+const Poly *poly_multiply(const Poly *a, const Poly *b);
+const Poly *poly_plus(const Poly *a, int64_t b);
+const Poly *poly_times(const Poly *a, int64_t b);
+
+// NULL unless `b` is `a` or a single term, and leaves no remainder.
+const Poly *poly_divide_exactly(const Poly *a, const Poly *b);
+const Poly *poly_quotient(const Poly *a, const Poly *b);
+const Poly *poly_remainder(const Poly *a, const Poly *b);
+const Poly *poly_select(const Choice *choice, const Poly *first, const Poly *second);
+
+bool poly_is_constant(const Poly *poly, int64_t *value); // `value` may be NULL
+bool poly_is(const Poly *poly, int64_t value);
+int64_t poly_constant_term(const Poly *poly);
+Symbol *poly_as_symbol(const Poly *poly);
+
+// NULL depends on everything.
+bool poly_depends_on(const Poly *poly, unsigned kinds);
+
+// True if it is not negative whenever its symbols are not.
+bool poly_has_no_negative_term(const Poly *poly);
+
+// The factor of `symbol`, where the polynomial is linear in it; otherwise NULL.
+const Poly *poly_coefficient(const Poly *poly, const Symbol *symbol);
+
+bool monomial_divide(Monomial a, Monomial b, Monomial *quotient); // ignores the coefficients
