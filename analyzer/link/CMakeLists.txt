@@ -1,0 +1,1 @@
+add_stage(tidy_link USES tidy_ir)

@@ -1,0 +1,23 @@
+// The order in which a function's blocks run, and its loops.
+#pragma once
+
+#include "analyzer/ir/ir.h"
+
+typedef LIST(uint32_t) BlockList;
+
+// The function's body counts as the outermost loop.
+typedef struct Loop {
+    uint32_t header;
+    const struct Loop *parent;
+    BlockList
+        steps; // its own blocks and the headers of its inner loops, each after all its sources
+    BlockList blocks; // those of inner loops too
+} Loop;
+
+typedef struct {
+    Loop body;
+    Loop **innermost; // by block; NULL if the block is unreachable
+} Flow;
+
+Flow *flow_analyse(Arena *arena, const IrFunction *function);
+bool loop_contains(const Flow *flow, const Loop *loop, uint32_t block);

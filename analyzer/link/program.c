@@ -1,0 +1,213 @@
+#include "analyzer/link/program.h"
+
+#include "analyzer/link/resolve.h"
+
+#include <string.h>
+
+enum { MAX_COST = 1 << 30 };
+
+// Reads one function's body.
+typedef struct {
+    Program *program;
+    Function *function;
+} Scan;
+
+static void add_callee(Scan *scan, Function *callee)
+{
+    Function *caller = scan->function;
+    list_push(scan->program->arena, &caller->callees, callee);
+    if (!callee->callers.count || callee->callers.items[callee->callers.count - 1] != caller)
+        list_push(scan->program->arena, &callee->callers, caller);
+}
+
+static void use_global(Scan *scan, const IrVariable *variable, bool is_only_read)
+{
+    Arena *arena = scan->program->arena;
+    Function *function = scan->function;
+    Global *global = resolve_global(scan->program, variable, function->unit);
+    if (global->visit != function->visit)
+        list_push(arena, &function->globals, global);
+    global->visit = function->visit;
+    const IrType *type = global->ir->type;
+    while (type->kind == TYPE_ARRAY && !type->is_const)
+        type = type->target;
+    if (is_only_read || type->is_const || function == global->initialiser)
+        return;
+    global->is_constant = false;
+    function->writes_globals = true;
+    if (!global->writers.count || global->writers.items[global->writers.count - 1] != function)
+        list_push(arena, &global->writers, function);
+}
+
+// `is_only_read` tells whether the expression is an address that nothing is stored through.
+static void scan_expression(Scan *scan, const IrExpr *expression, bool is_only_read)
+{
+    if (!expression)
+        return;
+    IrExprKind kind = expression->kind;
+    if (kind == IR_ADDRESS && expression->variable->storage == STORAGE_GLOBAL)
+        use_global(scan, expression->variable, is_only_read);
+    Function *named = kind == IR_FUNCTION
+                          ? resolve_function(scan->program, expression->key, scan->function->unit)
+                          : NULL;
+    if (named) {
+        named->is_address_taken = true;
+        add_callee(scan, named);
+        table_insert(&scan->program->callees, &expression, sizeof expression, named);
+    } else if (kind == IR_FUNCTION && expression->name && routine_by_symbol(expression->name)) {
+        scan->function->reaches_cublas = true;
+    }
+    bool is_part = kind == IR_FIELD || kind == IR_INDEX || kind == IR_CAST || kind == IR_SHAPED;
+    scan_expression(scan, expression->a, kind == IR_LOAD || (is_part && is_only_read));
+    scan_expression(scan, expression->b, false);
+    scan_expression(scan, expression->c, false);
+    list_each (const IrExpr *const, extent, &expression->extents)
+        scan_expression(scan, *extent, false);
+}
+
+static void scan_call(Scan *scan, const IrInstruction *instruction)
+{
+    Program *program = scan->program;
+    Function *function = scan->function;
+    const IrCall *call = instruction->call;
+    Callee callee = resolve_call(program, call, function->unit);
+    if (callee.function || callee.routine)
+        table_insert(&program->callees, &call, sizeof call,
+                     arena_copy(program->arena, &callee, sizeof callee));
+    if (callee.function)
+        add_callee(scan, callee.function);
+    if (callee.routine) {
+        list_push(program->arena, &program->cublas_calls,
+                  (CallSite){instruction, callee.routine, function});
+        function->reaches_cublas |= callee.routine->operand_count > 0;
+        function->allocates = true; // or sets up a handle, which matters as much
+    }
+    // Only tells what is worth following: the engine has the real list.
+    function->allocates |= call->is_library && call->name && strstr(call->name, "lloc");
+    list_each (const IrArgument, argument, &call->arguments)
+        scan_expression(scan, argument->value, argument->is_read_only);
+    scan_expression(scan, call->pointer, false);
+    scan_expression(scan, call->result, false);
+    scan_expression(scan, call->stream, false);
+}
+
+static void scan_function(Program *program, Function *function)
+{
+    Scan scan = {program, function};
+    function->visit = ++program->visits;
+    list_each (const IrBlock, block, &function->ir->blocks) {
+        function->cost += 1 + block->instructions.count;
+        scan_expression(&scan, block->value, false);
+        list_each (const IrInstruction, instruction, &block->instructions) {
+            function->allocates |= instruction->kind == IR_ALLOCATE;
+            scan_expression(&scan, instruction->address, false);
+            scan_expression(&scan, instruction->value, instruction->kind == IR_COPY);
+            scan_expression(&scan, instruction->size, false);
+            if (instruction->kind == IR_CALL)
+                scan_call(&scan, instruction);
+        }
+    }
+}
+
+// Depth first, with a stack of its own: a chain of calls can be very long.
+static void order_callees_first(Program *program, Function *root)
+{
+    typedef struct {
+        Function *function;
+        size_t next;
+    } Visit;
+    LIST(Visit) stack = {0};
+    root->visit = program->visits;
+    list_push(program->arena, &stack, (Visit){root, 0});
+    while (stack.count) {
+        Visit *top = &stack.items[stack.count - 1];
+        if (top->next == top->function->callees.count) {
+            list_push(program->arena, &program->functions, top->function);
+            stack.count--;
+            continue;
+        }
+        Function *callee = top->function->callees.items[top->next++];
+        if (callee->visit != program->visits) {
+            callee->visit = program->visits;
+            list_push(program->arena, &stack, (Visit){callee, 0});
+        }
+    }
+}
+
+static bool spread(bool *to, bool from)
+{
+    bool changes = from && !*to;
+    *to |= from;
+    return changes;
+}
+
+static void inherit_from_callees(Program *program)
+{
+    list_each (Function *const, function, &program->functions)
+        list_each (Function *const, callee, &(*function)->callees) {
+            size_t cost = (*function)->cost + (*callee)->cost;
+            (*function)->cost = cost < MAX_COST ? cost : MAX_COST;
+        }
+    for (bool changed = true; changed;) { // only recursion needs a second round
+        changed = false;
+        list_each (Function *const, function, &program->functions)
+            list_each (Function *const, callee, &(*function)->callees) {
+                changed |= spread(&(*function)->reaches_cublas, (*callee)->reaches_cublas);
+                changed |= spread(&(*function)->allocates, (*callee)->allocates);
+                changed |= spread(&(*function)->writes_globals, (*callee)->writes_globals);
+            }
+    }
+}
+
+Program *program_link(Arena *arena, const IrUnit *const *units, size_t count)
+{
+    Program *program = arena_new(arena, Program, .arena = arena, .definitions.arena = arena,
+                                 .overriders.arena = arena, .global_definitions.arena = arena,
+                                 .globals.arena = arena, .callees.arena = arena);
+    FunctionList all = {0};
+    for (size_t i = 0; i < count; i++) {
+        FunctionList defined = resolve_define(program, units[i]);
+        list_each (Function *const, function, &defined)
+            list_push(arena, &all, *function);
+    }
+    list_each (Function *const, function, &all)
+        scan_function(program, *function);
+    program->visits++;
+    list_each (Function *const, function, &all)
+        if ((*function)->visit != program->visits)
+            order_callees_first(program, *function);
+    inherit_from_callees(program);
+    return program;
+}
+
+Callee program_callee(const Program *program, const IrCall *call)
+{
+    const Callee *callee = table_find(&program->callees, &call, sizeof call);
+    return callee ? *callee : (Callee){0};
+}
+
+Function *program_function_at(const Program *program, const IrExpr *reference)
+{
+    return table_find(&program->callees, &reference, sizeof reference);
+}
+
+Global *program_global(const Program *program, const IrVariable *variable)
+{
+    return table_find(&program->globals, &variable, sizeof variable);
+}
+
+const Flow *function_flow(Program *program, Function *function)
+{
+    if (!function->flow)
+        function->flow = flow_analyse(program->arena, function->ir);
+    return function->flow;
+}
+
+void function_mark_skipped(Function *function)
+{
+    if (function->was_skipped || !function->reaches_cublas)
+        return;
+    function->was_skipped = true;
+    list_each (Function *const, callee, &function->callees)
+        function_mark_skipped(*callee);
+}

@@ -1,0 +1,68 @@
+// The units of a source tree, linked: who calls whom, and what each function may do.
+#pragma once
+
+#include "analyzer/ir/ir.h"
+#include "analyzer/link/flow.h"
+#include "common/table.h"
+#include "rules/contract.h"
+
+typedef struct Function Function;
+typedef LIST(Function *) FunctionList;
+
+typedef struct {
+    const IrVariable *ir; // its definition, if there is one
+    Function *initialiser;
+    FunctionList writers; // the functions that store to it or give its address away
+    bool is_constant;     // it always holds what its initialiser put there
+    uint32_t visit;
+} Global;
+
+struct Function {
+    const IrFunction *ir;
+    const IrUnit *unit;
+    FunctionList callees, callers; // taking an address counts as a call
+    LIST(Global *) globals;
+    Flow *flow; // made when first needed
+
+    // With all that it calls.
+    size_t cost; // in instructions
+    bool reaches_cublas;
+    bool allocates;
+    bool writes_globals;
+
+    bool is_address_taken;
+    bool was_skipped; // some call that leads to it was not followed
+    uint32_t visit;
+};
+
+// What a call resolves to: a routine, a body, or neither.
+typedef struct {
+    const Routine *routine;
+    Function *function;
+} Callee;
+
+typedef struct {
+    const IrInstruction *instruction;
+    const Routine *routine;
+    const Function *function;
+} CallSite;
+
+typedef struct {
+    Arena *arena;
+    FunctionList functions; // callees before their callers
+    LIST(CallSite) cublas_calls;
+    Table definitions, overriders; // by key
+    Table global_definitions;      // by key
+    Table globals, callees;        // by the address of the IrVariable, IrCall or IrExpr
+    uint32_t visits;
+} Program;
+
+Program *program_link(Arena *arena, const IrUnit *const *units, size_t count);
+
+Callee program_callee(const Program *program, const IrCall *call);
+Function *program_function_at(const Program *program, const IrExpr *reference);
+Global *program_global(const Program *program, const IrVariable *variable);
+const Flow *function_flow(Program *program, Function *function);
+
+// Marks the function, and everything that it leads to.
+void function_mark_skipped(Function *function);
