@@ -1,0 +1,64 @@
+// The symbolic interpreter. It runs one function, with symbols for whatever comes from outside,
+// and records each cuBLAS call that it reaches. Judging the records is the checks' job.
+#pragma once
+
+#include "analyzer/analysis.h"
+#include "analyzer/engine/state/layout.h"
+
+enum { REGION_ID_BITS = 24 };
+
+// One activation of a function.
+typedef struct Frame {
+    Function *function;
+    const struct Frame *caller;
+    const IrInstruction *site; // the call, in the caller
+    int depth;
+    Region **locals;    // by IrVariable.index; made when first used
+    const Value *given; // the arguments
+    size_t given_count;
+    Value result; // where the result goes
+} Frame;
+
+// A cuBLAS call, on one path.
+typedef struct Record {
+    const Routine *routine;
+    const IrInstruction *site;
+    const Frame *frame;
+    State *state;     // just before the call
+    Value *arguments; // one for each Param, attributes too
+
+    // What the program went on to do with each operand that the call writes, by ParamIndex.
+    struct Aftermath {
+        Contents *contents;
+        Location early_copy; // on another stream, with no wait before it
+        Location stale_read; // of the host's copy, though the result never came back
+    } *outputs;
+} Record;
+
+struct Engine {
+    Arena *arena;
+    Algebra *algebra;
+    Program *program;
+    const AnalysisOptions *options;
+    bool constants_are_symbols; // named constants stand for any value
+
+    RegionList regions, mutable_globals;
+    Table names, fields, globals, constants, unknown_values, visited_copies;
+    uint32_t clock;
+    size_t steps;
+    size_t unrolling;          // the product of the trip counts of the loops being unrolled
+    const Poly *chosen_device; // the last given to cudaSetDevice
+    bool switches_devices;
+
+    LIST(Record *) records;
+    RegionList leaked_handles;
+    bool gave_up; // the budget ran out, so the records are not to be trusted
+};
+
+// Everything that it makes is in the arena.
+Engine *engine_run(Arena *arena, Program *program, Function *entry, const AnalysisOptions *options,
+                   bool constants_are_symbols);
+
+// Past the first limit only what leads to cuBLAS is followed; past the second, nothing.
+bool engine_is_tired(const Engine *engine);
+bool engine_is_exhausted(Engine *engine);

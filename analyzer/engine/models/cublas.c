@@ -1,0 +1,258 @@
+// Records a cuBLAS call for the checks, and then goes on as if it had succeeded.
+#include "analyzer/engine/models/models.h"
+
+#include "analyzer/ir/build.h"
+#include "rules/numbers.h"
+#include "rules/tables.h"
+
+static const IrType *attribute_type(const Attribute *attribute)
+{
+    return attribute->passing == PASS_POINTER ? &ir_address_type
+           : attribute->passing == PASS_INT64 ? &ir_long_type
+                                              : &ir_int_type;
+}
+
+// An object's attributes are its fields.
+static Value attribute_address(Engine *engine, Value object, const Attribute *attribute)
+{
+    if (object.kind != VALUE_POINTER)
+        return (Value){0};
+    return value_pointer(engine, region_field(engine, object.region, object.poly, attribute->name),
+                         engine->algebra->zero);
+}
+
+static Value get_attribute(State *state, Value object, const Attribute *attribute)
+{
+    if (object.kind == VALUE_UNDEFINED || value_is_null(object))
+        return value_constant(state->engine, attribute->initial);
+    return memory_load(state, attribute_address(state->engine, object, attribute),
+                       attribute_type(attribute));
+}
+
+static void set_attribute(State *state, Value object, const Attribute *attribute, Value value)
+{
+    memory_store(state, attribute_address(state->engine, object, attribute), value,
+                 attribute_type(attribute)->size);
+}
+
+static Value argument_with(const Invocation *call, const Routine *routine, Role role)
+{
+    ParamIndex index = routine_param(routine, role);
+    return index != NO_PARAM && index < routine->arity ? call->arguments[index] : (Value){0};
+}
+
+static void set_from_parameters(const Invocation *call, const Routine *routine, Value object)
+{
+    for (int i = 0; i < routine->arity; i++)
+        if (routine->params[i].attribute)
+            set_attribute(call->at.state, object, routine->params[i].attribute, call->arguments[i]);
+}
+
+static void initialise(const Invocation *call, const Routine *routine, Value object,
+                       ObjectKind kind)
+{
+    State *state = call->at.state;
+    for (size_t i = 0; i < attribute_count; i++)
+        if (attributes[i].object == kind)
+            set_attribute(state, object, &attributes[i],
+                          value_constant(state->engine, attributes[i].initial));
+    set_from_parameters(call, routine, object);
+}
+
+static void create(const Invocation *call, const Routine *routine)
+{
+    ParamIndex output = routine_param(routine, ROLE_OUTPUT);
+    ObjectKind kind = routine->params[output].object;
+    Value object = model_create_object(call->at);
+    object.region->object = kind;
+    initialise(call, routine, object, kind);
+    memory_store(call->at.state, call->arguments[output], object, 8);
+}
+
+static void set_by_name(const Invocation *call, const Routine *routine)
+{
+    State *state = call->at.state;
+    Value object = call->arguments[0], name = argument_with(call, routine, ROLE_ATTRIBUTE_NAME);
+    Value buffer = argument_with(call, routine, ROLE_ATTRIBUTE_BUFFER);
+    int64_t number;
+    if (!poly_is_constant(name.poly, &number)) {
+        memory_forget(state, object);
+        return;
+    }
+    const Attribute *attribute = attribute_by_number(routine->params[0].object, number);
+    if (attribute)
+        set_attribute(state, object, attribute,
+                      memory_load(state, buffer, attribute_type(attribute)));
+    else
+        memory_forget_beyond(state, buffer);
+}
+
+static void get(const Invocation *call, const Routine *routine)
+{
+    State *state = call->at.state;
+    ParamIndex output = routine_param(routine, ROLE_OUTPUT);
+    const Attribute *attribute = routine->params[output].attribute;
+    memory_store(state, call->arguments[output],
+                 get_attribute(state, call->arguments[0], attribute),
+                 attribute_type(attribute)->size);
+}
+
+static void allocate(const Invocation *call, const Routine *routine)
+{
+    Engine *engine = call->at.state->engine;
+    Value bytes = argument_with(call, routine, ROLE_SIZE);
+    bytes.poly = poly_multiply(bytes.poly,
+                               value_poly(engine, argument_with(call, routine, ROLE_ELEMENT_SIZE)));
+    memory_store(call->at.state, argument_with(call, routine, ROLE_OUTPUT),
+                 model_allocate(call->at, SPACE_DEVICE, bytes), 8);
+}
+
+static Record *record_call(const Invocation *call, const Routine *routine)
+{
+    State *state = call->at.state;
+    Engine *engine = state->engine;
+    size_t count = (size_t)routine->param_count;
+    Record *record = arena_new(engine->arena, Record, routine, call->site, call->at.frame,
+                               .arguments = arena_array(engine->arena, Value, count),
+                               .outputs = arena_array(engine->arena, struct Aftermath, count));
+    for (int i = 0; i < routine->param_count; i++) {
+        const Param *param = &routine->params[i];
+        record->arguments[i] =
+            i < routine->arity
+                ? call->arguments[i]
+                : get_attribute(state, call->arguments[param->owner], param->attribute);
+    }
+    record->state = state_fork(state);
+    list_push(engine->arena, &engine->records, record);
+    return record;
+}
+
+static Value stream_of(const Record *record)
+{
+    ParamIndex stream = routine_param(record->routine, ROLE_STREAM);
+    return stream == NO_PARAM ? (Value){0} : record->arguments[stream];
+}
+
+// The terms of a copy's operands are single parameters, or as good as.
+static const Poly *copy_term(const Record *record, const Term *term)
+{
+    Engine *engine = record->state->engine;
+    if (term->kind == TERM_ABS)
+        return copy_term(record, term->a);
+    if (term->kind == TERM_CONSTANT)
+        return poly_constant(engine->algebra, term->value);
+    return term->kind == TERM_PARAM ? value_poly(engine, record->arguments[term->value]) : NULL;
+}
+
+static void copy(const Invocation *call, Record *record)
+{
+    const Routine *routine = record->routine;
+    const Operand *from = &routine->operands[0], *to = &routine->operands[1];
+    const Poly *size =
+        value_poly(record->state->engine, argument_with(call, routine, ROLE_ELEMENT_SIZE));
+    PitchedCopy pitched = {.to = call->arguments[to->pointer],
+                           .from = call->arguments[from->pointer],
+                           .to_pitch = poly_multiply(copy_term(record, to->pitch), size),
+                           .from_pitch = poly_multiply(copy_term(record, from->pitch), size),
+                           .run_bytes = poly_multiply(copy_term(record, to->rows), size),
+                           .runs = copy_term(record, to->columns),
+                           .location = call->at.location};
+    if (to->form == FORM_VECTOR && pitched.to_pitch != pitched.from_pitch && pitched.to.region)
+        memory_forget(call->at.state, pitched.to);
+    else
+        model_pitched_copy(call->at, &pitched);
+    if (routine_param(routine, ROLE_STREAM) != NO_PARAM)
+        model_asynchronous_copy(call->at, pitched.to, pitched.from, stream_of(record));
+    else
+        call->at.state->waits = ++call->at.state->engine->clock;
+}
+
+static bool may_be_indirect(const Record *record, const Operand *operand)
+{
+    Numbers numbers = {.routine = record->routine};
+    for (int i = 0; i < record->routine->param_count; i++)
+        if (!poly_is_constant(record->arguments[i].poly, &numbers.values[i]))
+            numbers.values[i] = UNKNOWN_NUMBER;
+    return operand->is_indirect && term_value(operand->is_indirect, &numbers) != 0;
+}
+
+static void write_operand(const Invocation *call, Record *record, const Operand *operand)
+{
+    State *state = call->at.state;
+    Value pointer = record->arguments[operand->pointer];
+    if (pointer.kind != VALUE_POINTER)
+        return;
+    if (may_be_indirect(record, operand)) {
+        memory_forget_beyond(state, pointer);
+        if (pointer.type == DATA_POINTER || pointer.type == DATA_UNKNOWN)
+            return;
+    }
+    memory_blur(state, pointer.region);
+    record->outputs[operand->pointer].contents =
+        layout_note_write(state, pointer, NULL, CONTENTS_COMPUTED, call->at.location);
+    Object object = state_object(state, pointer.region);
+    const Transfer *transfer = object.transfer =
+        arena_new(state->engine->arena, Transfer, stream_of(record), state->waits,
+                  call->at.location, record, operand->pointer);
+    state_put(state, pointer.region, object);
+    if (pointer.region->kind == REGION_MIRROR) {
+        Object host = state_object(state, pointer.region->parent);
+        host.unfetched = transfer;
+        state_put(state, pointer.region->parent, host);
+    }
+}
+
+// A routine that the contract does not describe may write through any pointer but its object.
+static void forget_outputs(const Invocation *call, const Routine *routine)
+{
+    for (int i = 0; i < routine->arity; i++)
+        if (routine->params[i].object == OBJECT_NONE && routine->params[i].role != ROLE_STREAM &&
+            !call->site->call->arguments.items[i].is_read_only)
+            memory_forget(call->at.state, call->arguments[i]);
+}
+
+void model_cublas(const Invocation *call, const Routine *routine)
+{
+    State *state = call->at.state;
+    Record *record = record_call(call, routine);
+    state->facts_at_unknown_call = NULL; // an error handler does not go on to compute
+    switch (routine->action) {
+    case ACTION_NONE:
+        forget_outputs(call, routine);
+        break;
+    case ACTION_COMPUTE:
+        for (int i = 0; i < routine->operand_count; i++)
+            if (routine->operands[i].access & ACCESS_WRITE)
+                write_operand(call, record, &routine->operands[i]);
+        break;
+    case ACTION_COPY:
+        copy(call, record);
+        break;
+    case ACTION_CREATE:
+        create(call, routine);
+        break;
+    case ACTION_INITIALISE:
+        initialise(call, routine, call->arguments[0], routine->params[0].object);
+        break;
+    case ACTION_DESTROY:
+    case ACTION_FREE:
+        model_release(state, call->arguments[0], call->site);
+        break;
+    case ACTION_SET:
+        set_from_parameters(call, routine, call->arguments[0]);
+        break;
+    case ACTION_GET:
+        get(call, routine);
+        break;
+    case ACTION_SET_BY_NAME:
+        set_by_name(call, routine);
+        break;
+    case ACTION_ALLOCATE:
+        allocate(call, routine);
+        break;
+    }
+    if (routine->returns_status)
+        return_value(call, value_constant(state->engine, 0));
+    else
+        return_unknown(call, SYMBOL_OPAQUE);
+}

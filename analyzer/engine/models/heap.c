@@ -1,0 +1,122 @@
+// Allocating, copying and freeing, however the program spells them.
+#include "analyzer/engine/models/models.h"
+
+Value model_allocate(Point at, Space space, Value bytes)
+{
+    Engine *engine = at.state->engine;
+    Region *region = region_create(engine, (Region){.kind = REGION_HEAP,
+                                                    .space = space,
+                                                    .location = at.location,
+                                                    .narrowing = bytes.narrowing});
+    region->bytes = bytes.kind == VALUE_INTEGER ? bytes.poly : NULL;
+    memory_fill(at.state, region, FILL_UNDEFINED);
+    at.state->facts_at_unknown_call = NULL; // an error handler does not go on to allocate
+    return value_pointer(engine, region, engine->algebra->zero);
+}
+
+Value model_create_object(Point at)
+{
+    Value object = model_allocate(at, SPACE_UNKNOWN, (Value){0});
+    object.region->kind = REGION_OBJECT;
+    memory_fill(at.state, object.region, FILL_AMBIENT);
+    return object;
+}
+
+static void end_life(State *state, const Region *region, const IrInstruction *ending, bool is_sure)
+{
+    Object object = state_object(state, region);
+    if (object.life == LIFE_ENDED)
+        return;
+    object.life = is_sure && !region->is_many ? LIFE_ENDED : LIFE_UNSURE;
+    object.ending = ending;
+    state_put(state, region, object);
+}
+
+void model_release(State *state, Value pointer, const IrInstruction *ending)
+{
+    if (pointer.kind == VALUE_POINTER && pointer.region->kind != REGION_VARIABLE &&
+        pointer.region->kind != REGION_FIELD)
+        end_life(state, pointer.region, ending, poly_is(pointer.poly, 0));
+}
+
+void model_reset_device(State *state, const IrInstruction *ending)
+{
+    Engine *engine = state->engine;
+    list_each (Region *const, each, &engine->regions) {
+        const Region *region = *each;
+        bool is_cudas = (region->kind == REGION_HEAP && region->space != SPACE_HOST) ||
+                        region_is_handle(region);
+        if (is_cudas && memory_find(state->memory, region))
+            end_life(state, region, ending, !engine->switches_devices);
+    }
+}
+
+void model_copy(Point at, Value to, Value from, const Poly *bytes)
+{
+    if (from.kind == VALUE_POINTER)
+        offload_note_read(at.state, from, at.location);
+    memory_copy(at.state, to, from, bytes);
+    layout_note_copy(at.state, to, from, bytes, at.location);
+}
+
+void model_pitched_copy(Point at, const PitchedCopy *copy)
+{
+    if (copy->to_pitch == copy->run_bytes && copy->from_pitch == copy->run_bytes)
+        memory_copy(at.state, copy->to, copy->from, poly_multiply(copy->run_bytes, copy->runs));
+    else if (copy->to.kind == VALUE_POINTER)
+        memory_blur(at.state, copy->to.region);
+    layout_note_pitched_copy(at.state, copy);
+}
+
+void model_zero(Point at, Value address, const Poly *bytes)
+{
+    if (address.kind != VALUE_POINTER)
+        return;
+    State *state = at.state;
+    Region *region = address.region;
+    if (poly_is(address.poly, 0) && bytes == region->bytes) {
+        memory_fill(state, region, FILL_ZERO);
+    } else { // a part: copy it from somewhere that is all zeros
+        Value zeros = model_allocate(at, SPACE_HOST, (Value){0});
+        memory_fill(state, zeros.region, FILL_ZERO);
+        int64_t size;
+        if (data_type_is_floating(region->element) || !poly_is_constant(bytes, &size))
+            memory_blur(state, region);
+        else
+            memory_store(state, address, memory_load(state, zeros, &(IrType){.kind = TYPE_RECORD}),
+                         size);
+        state_remove(state, zeros.region);
+    }
+    address.type = DATA_UNKNOWN; // zero is zero in every type
+    layout_note_write(state, address, bytes, CONTENTS_UNIFORM, at.location);
+}
+
+// Only a non-blocking stream fails to wait for the default stream.
+bool streams_may_race(Value a, Value b)
+{
+    bool a_is_made = a.kind == VALUE_POINTER && a.region->kind == REGION_OBJECT;
+    bool b_is_made = b.kind == VALUE_POINTER && b.region->kind == REGION_OBJECT;
+    if ((!a_is_made && !value_is_null(a)) || (!b_is_made && !value_is_null(b)) ||
+        a.region == b.region)
+        return false;
+    return (a_is_made && a.region->is_non_blocking) || (b_is_made && b.region->is_non_blocking);
+}
+
+void model_asynchronous_copy(Point at, Value to, Value from, Value stream)
+{
+    State *state = at.state;
+    const Transfer *last = from.region ? state_object(state, from.region).transfer : NULL;
+    if (last && last->call && last->waits == state->waits &&
+        streams_may_race(last->stream, stream) &&
+        from.poly == last->call->arguments[last->operand].poly)
+        last->call->outputs[last->operand].early_copy = at.location;
+    if (to.kind != VALUE_POINTER)
+        return;
+    Object object = state_object(state, to.region);
+    // Parts of one buffer go on different streams all the time.
+    object.transfer = poly_is(to.poly, 0) && object.writes && !object.writes->older
+                          ? arena_new(state->engine->arena, Transfer, stream, state->waits,
+                                      .location = at.location)
+                          : NULL;
+    state_put(state, to.region, object);
+}

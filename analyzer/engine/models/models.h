@@ -1,0 +1,46 @@
+// What the engine knows of functions whose bodies it does not run.
+#pragma once
+
+#include "analyzer/engine/run/run.h"
+
+// A call whose arguments have been evaluated.
+typedef struct {
+    Point at;
+    const IrInstruction *site;
+    const char *name;
+    Value *arguments;
+    size_t count;
+    Value result; // the address that receives it
+} Invocation;
+
+// library.c: C, CUDA and the offloading runtimes. Each returns false if it has no model.
+bool model_library(const Invocation *call);
+bool model_declared_allocator(const Invocation *call);
+
+// cublas.c
+void model_cublas(const Invocation *call, const Routine *routine);
+
+// unknown.c. `function` is a body that is not followed, or NULL.
+void model_unknown(const Invocation *call, Function *function);
+void return_value(const Invocation *call, Value value);
+void return_unknown(const Invocation *call, SymbolKind kind);
+
+// heap.c
+Value model_allocate(Point at, Space space, Value bytes);
+Value model_create_object(Point at);
+void model_release(State *state, Value pointer, const IrInstruction *ending);
+void model_reset_device(State *state, const IrInstruction *ending);
+void model_copy(Point at, Value to, Value from, const Poly *bytes);
+void model_pitched_copy(Point at, const PitchedCopy *copy);
+void model_zero(Point at, Value address, const Poly *bytes);
+
+// Tells the stream rule of a copy that does not wait.
+void model_asynchronous_copy(Point at, Value to, Value from, Value stream);
+bool streams_may_race(Value a, Value b);
+
+// offload.c: OpenACC and OpenMP.
+void offload_execute(Point at, const IrInstruction *instruction);
+void offload_apply(Point at, const IrInstruction *clause, Value host, const Poly *bytes);
+Value offload_device_address(State *state, Value host);
+Value offload_redirect(State *state, Value address); // to the mirror, in a compute region
+void offload_note_read(State *state, Value address, Location location);

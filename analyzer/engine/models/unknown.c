@@ -1,0 +1,115 @@
+// A function that is not followed may write through its arguments and to globals.
+#include "analyzer/engine/models/models.h"
+
+#include "common/text.h"
+
+#include <string.h>
+
+static const IrType *result_type(const Invocation *call)
+{
+    const IrExpr *result = call->site->call->result;
+    return result && result->type->target ? result->type->target : NULL;
+}
+
+void return_value(const Invocation *call, Value value)
+{
+    const IrType *type = result_type(call);
+    if (type)
+        store(call->at, call->result, value, type);
+}
+
+static Value fresh_result(const Invocation *call, SymbolKind kind)
+{
+    bool varies = false;
+    for (size_t i = 0; i < call->count; i++) {
+        Value argument = call->arguments[i];
+        varies |= argument.varies ||
+                  (argument.kind == VALUE_INTEGER && argument.poly->kinds & SYMBOL_COUNTER);
+    }
+    Value value =
+        value_fresh(call->at.state->engine, result_type(call), varies ? SYMBOL_OPAQUE : kind, NULL);
+    value.varies = varies;
+    return value;
+}
+
+void return_unknown(const Invocation *call, SymbolKind kind)
+{
+    if (result_type(call))
+        return_value(call, fresh_result(call, kind));
+}
+
+// A function that can change nothing that it is given, and is given something to look at, is taken
+// to give the same answer until that changes.
+static bool return_as_getter(const Invocation *call)
+{
+    enum { MAX_ARGUMENTS = 4 };
+    Engine *engine = call->at.state->engine;
+    const IrCall *ir = call->site->call;
+    if (!call->name || !call->count || call->count > MAX_ARGUMENTS || !result_type(call) ||
+        call->arguments[0].kind != VALUE_POINTER)
+        return false;
+    uintptr_t key[2 + 3 * MAX_ARGUMENTS] = {(uintptr_t)table_intern(&engine->names, call->name),
+                                            result_type(call)->kind};
+    for (size_t i = 0; i < call->count; i++) {
+        Value argument = call->arguments[i];
+        if (argument.kind == VALUE_POINTER ? !ir->arguments.items[i].is_read_only : !argument.poly)
+            return false;
+        key[2 + 3 * i] = (uintptr_t)argument.region;
+        key[3 + 3 * i] = (uintptr_t)argument.poly;
+        key[4 + 3 * i] =
+            argument.region ? (uintptr_t)memory_find(call->at.state->memory, argument.region) : 0;
+    }
+    Value *known = table_find(&engine->unknown_values, key, sizeof key);
+    if (!known) {
+        Value value = fresh_result(call, SYMBOL_AMBIENT);
+        known = arena_copy(engine->arena, &value, sizeof value);
+        table_insert(&engine->unknown_values, key, sizeof key, known);
+    }
+    return_value(call, *known);
+    return true;
+}
+
+// CUDA's own functions succeed, but for those that are there to be asked.
+static bool succeeds(const Invocation *call)
+{
+    const IrType *type = result_type(call);
+    return call->site->call->is_library && call->name && string_starts_with(call->name, "cu") &&
+           type && type->kind == TYPE_INTEGER && type->size == 4 && !strstr(call->name, "Query");
+}
+
+void model_unknown(const Invocation *call, Function *function)
+{
+    State *state = call->at.state;
+    const IrCall *ir = call->site->call;
+    bool calls_back = false;
+    for (size_t i = 0; i < call->count; i++) {
+        Value argument = call->arguments[i];
+        const IrType *type = ir->arguments.items[i].value->type;
+        calls_back |= argument.kind == VALUE_FUNCTION || argument.kind == VALUE_COPY ||
+                      (type->target && type->target->kind == TYPE_RECORD && call->name &&
+                       string_starts_with(call->name, "std::") && !strstr(call->name, "stream"));
+        if (argument.kind == VALUE_FUNCTION) {
+            Function *passed = program_function_at(state->engine->program, argument.function);
+            if (passed)
+                function_mark_skipped(passed);
+        }
+        if (ir->arguments.items[i].is_read_only)
+            memory_forget_beyond(state, argument);
+        else
+            memory_forget(state, argument);
+    }
+    bool is_foreign = !function && !ir->is_library;
+    if (!ir->is_launch && (is_foreign || calls_back || (function && function->writes_globals)))
+        memory_forget_globals(state);
+    if (function)
+        function_mark_skipped(function);
+    if (!ir->is_launch && (!ir->is_library || calls_back))
+        state->waits = ++state->engine->clock;
+    if (!ir->is_library && !ir->is_launch && (!ir->result || ir->drops_result))
+        state->facts_at_unknown_call = state->facts;
+
+    if (succeeds(call))
+        return_value(call, value_constant(state->engine, 0));
+    else if (!return_as_getter(call))
+        return_unknown(call, SYMBOL_AMBIENT);
+}

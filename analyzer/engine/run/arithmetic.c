@@ -1,0 +1,177 @@
+// Integers are mathematical ones: a product that would overflow keeps its true value, and carries
+// a Narrowing for the check that reports it.
+#include "analyzer/engine/run/run.h"
+
+static bool varies(Value value)
+{
+    return value.varies || (value.kind == VALUE_INTEGER && value.poly->kinds & SYMBOL_COUNTER);
+}
+
+const Poly *poly_extreme(const State *state, const Poly *a, const Poly *b, bool is_maximum)
+{
+    Test a_is_larger = test_at_least(a, b);
+    const Poly *if_so = is_maximum ? a : b, *if_not = is_maximum ? b : a;
+    int64_t answer;
+    if (poly_is_constant(truth_value((State *)state, a_is_larger).poly, &answer))
+        return answer ? if_so : if_not;
+    return poly_select(choice_of_test(a_is_larger), if_so, if_not);
+}
+
+static const Poly *power_of_two(const Poly *exponent)
+{
+    int64_t bits;
+    if (!poly_is_constant(exponent, &bits) || bits < 0 || bits > 62)
+        return NULL;
+    return poly_constant(exponent->algebra, INT64_C(1) << bits);
+}
+
+static bool is_power_of_two(int64_t value)
+{
+    return value > 0 && (value & (value - 1)) == 0;
+}
+
+// `n & 31` is a remainder, and `n & ~31` rounds down.
+static const Poly *apply_mask(const Poly *value, const Poly *mask, const IrType *type)
+{
+    int64_t bits;
+    if (!poly_is_constant(mask, &bits))
+        return NULL;
+    if (type->size == 4)
+        bits = (int32_t)bits;
+    if (bits < INT64_MAX && is_power_of_two(bits + 1))
+        return poly_remainder(value, poly_constant(mask->algebra, bits + 1));
+    if (is_power_of_two(-bits))
+        return poly_times(poly_quotient(value, poly_constant(mask->algebra, -bits)), -bits);
+    return NULL;
+}
+
+static const Poly *apply_bitwise(const IrExpr *expression, const Poly *a, const Poly *b)
+{
+    int64_t x, y;
+    if (poly_is_constant(a, &x) && poly_is_constant(b, &y))
+        return poly_constant(a->algebra, expression->kind == IR_BIT_AND  ? x & y
+                                         : expression->kind == IR_BIT_OR ? x | y
+                                                                         : x ^ y);
+    if (expression->kind != IR_BIT_AND)
+        return poly_is(a, 0) ? b : poly_is(b, 0) ? a : NULL;
+    return poly_is_constant(a, NULL) ? apply_mask(b, a, expression->type)
+                                     : apply_mask(a, b, expression->type);
+}
+
+static const Poly *apply_to_integers(Point at, const IrExpr *expression, const Poly *a,
+                                     const Poly *b)
+{
+    switch (expression->kind) {
+    case IR_NEGATE:
+        return poly_times(a, -1);
+    case IR_COMPLEMENT:
+        return poly_plus(poly_times(a, -1), -1);
+    case IR_ADD:
+        return poly_add(a, b);
+    case IR_SUBTRACT:
+        return poly_subtract(a, b);
+    case IR_MULTIPLY:
+        return poly_multiply(a, b);
+    case IR_DIVIDE:
+        return poly_quotient(a, b);
+    case IR_REMAINDER:
+        return poly_remainder(a, b);
+    case IR_MIN:
+    case IR_MAX:
+        return poly_extreme(at.state, a, b, expression->kind == IR_MAX);
+    case IR_SHIFT_LEFT:
+        return poly_multiply(a, power_of_two(b));
+    case IR_SHIFT_RIGHT:
+        return poly_quotient(a, power_of_two(b));
+    default:
+        return apply_bitwise(expression, a, b);
+    }
+}
+
+// Addresses held in integers, as by the driver API, and differences of pointers.
+static Value apply_to_pointer(Engine *engine, IrExprKind kind, Value a, Value b)
+{
+    if (kind == IR_SUBTRACT && a.kind == b.kind && a.region == b.region)
+        return value_integer(engine, poly_subtract(a.poly, b.poly));
+    Value pointer = a.kind == VALUE_POINTER ? a : b, bytes = a.kind == VALUE_POINTER ? b : a;
+    if (bytes.kind == VALUE_POINTER || kind == IR_REMAINDER)
+        return value_integer(engine, NULL);
+    const Poly *offset = NULL; // rounding to an alignment stays in the region
+    if (kind == IR_ADD)
+        offset = poly_add(pointer.poly, value_poly(engine, bytes));
+    else if (kind == IR_SUBTRACT)
+        offset = poly_subtract(pointer.poly, value_poly(engine, bytes));
+    else if (kind != IR_BIT_AND || poly_has_no_negative_term(bytes.poly))
+        return value_integer(engine, NULL);
+    pointer.poly = value_integer(engine, offset).poly;
+    return pointer;
+}
+
+static Value apply_to_reals(const IrExpr *expression, Value a, Value b)
+{
+    Value result = {.type = expression->type->data, .varies = varies(a) || varies(b)};
+    if (a.kind != VALUE_REAL || b.kind != VALUE_REAL || a.imaginary != 0 || b.imaginary != 0)
+        return result;
+    result.kind = VALUE_REAL;
+    if (expression->kind == IR_NEGATE)
+        result.real = -a.real;
+    else if (expression->kind == IR_ADD || expression->kind == IR_SUBTRACT)
+        result.real = expression->kind == IR_ADD ? a.real + b.real : a.real - b.real;
+    else if (expression->kind == IR_MULTIPLY)
+        result.real = a.real * b.real;
+    else if (expression->kind == IR_DIVIDE && b.real != 0)
+        result.real = a.real / b.real;
+    else
+        result.kind = VALUE_UNKNOWN;
+    return result;
+}
+
+static const Narrowing *find_narrowing(Point at, const IrExpr *expression, const Poly *result)
+{
+    const IrType *type = expression->type;
+    int64_t value;
+    if (expression->kind != IR_MULTIPLY || type->size != 4 || !result)
+        return NULL;
+    if (poly_is_constant(result, &value) ? value <= (type->is_unsigned ? UINT32_MAX : INT32_MAX)
+                                         : !(result->kinds & (SYMBOL_SELECT | SYMBOL_COUNTER)))
+        return NULL;
+    return arena_new(at.state->engine->arena, Narrowing, result, type->is_unsigned, at.location);
+}
+
+Value apply_operator(Point at, const IrExpr *expression, Value a, Value b)
+{
+    Engine *engine = at.state->engine;
+    if (a.kind == VALUE_POINTER || b.kind == VALUE_POINTER)
+        return apply_to_pointer(engine, expression->kind, a, b);
+    if (expression->type->kind == TYPE_REAL || a.kind != VALUE_INTEGER || b.kind != VALUE_INTEGER)
+        return convert(engine, apply_to_reals(expression, a, b), expression->type);
+    const Poly *poly = apply_to_integers(at, expression, a.poly, b.poly);
+    Value result = value_integer(engine, poly);
+    result.type = expression->type->data;
+    result.varies = varies(a) || varies(b);
+    result.narrowing = find_narrowing(at, expression, poly);
+    if (!result.narrowing)
+        result.narrowing = a.narrowing ? a.narrowing : b.narrowing;
+    return result;
+}
+
+Value convert(Engine *engine, Value value, const IrType *type)
+{
+    Value result = value;
+    int64_t constant;
+    if (type->kind == TYPE_REAL) {
+        if (value.kind == VALUE_INTEGER && poly_is_constant(value.poly, &constant))
+            result = (Value){.kind = VALUE_REAL, .real = (double)constant};
+        else if (value.kind != VALUE_REAL)
+            result = (Value){0};
+    } else if (type->kind == TYPE_INTEGER && value.kind == VALUE_REAL && value.real > INT32_MIN &&
+               value.real < INT32_MAX) {
+        result = value_constant(engine, (int64_t)value.real);
+    } else if (value.kind == VALUE_UNKNOWN || value.kind == VALUE_REAL) {
+        result = value_fresh(engine, type, SYMBOL_OPAQUE, NULL);
+    }
+    if (result.kind != VALUE_POINTER && result.kind != VALUE_COPY)
+        result.type = type->data;
+    result.varies = varies(value);
+    return result;
+}

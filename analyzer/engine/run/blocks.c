@@ -1,0 +1,139 @@
+// Runs blocks in an order in which all the paths into each have arrived before it starts, so that
+// they can be merged.
+#include "analyzer/engine/run/run.h"
+#include "analyzer/engine/state/merge.h"
+
+typedef struct {
+    Pass *pass;
+    const Flow *flow;
+    Engine *engine;
+    LIST(Edge) waiting;
+} Walk;
+
+static void send(Walk *walk, State *state, uint32_t target)
+{
+    Pass *pass = walk->pass;
+    Arena *arena = walk->engine->arena;
+    if (!state)
+        return;
+    if (target == RETURNED || !loop_contains(walk->flow, pass->loop, target))
+        list_push(arena, &pass->exits, (Edge){state, target});
+    else if (target == pass->loop->header && pass->loop->parent)
+        list_push(arena, &pass->repeats, state);
+    else
+        list_push(arena, &walk->waiting, (Edge){state, target});
+}
+
+static void take_branch(Walk *walk, Point at, const IrBlock *block)
+{
+    Pass *pass = walk->pass;
+    Test test = evaluate_test(at, block->value);
+    uint32_t targets[2] = {block->next, block->other};
+    bool stays[2] = {loop_contains(walk->flow, pass->loop, targets[0]),
+                     loop_contains(walk->flow, pass->loop, targets[1])};
+    if (!stays[0] && stays[1]) {
+        test = test_negated(test);
+        targets[0] = block->other;
+        targets[1] = block->next;
+    }
+    State *outcomes[2];
+    if (stays[0] != stays[1] && note_loop_test(pass, &test)) {
+        pass->facts_at_bound = at.state->facts;
+        pass->bound_exit = outcomes[1] = state_fork(at.state);
+        outcomes[0] = pass->wants_unrolling ? NULL : at.state;
+        at.state->facts = facts_push(walk->engine->arena, at.state->facts,
+                                     (Fact){.test = test, .origin = FROM_LOOP, .share = 1});
+    } else {
+        split(at.state, test, outcomes);
+    }
+    send(walk, outcomes[0], targets[0]);
+    send(walk, outcomes[1], targets[1]);
+}
+
+static void take_exit(Walk *walk, State *state, const IrBlock *block)
+{
+    Frame *frame = walk->pass->frame;
+    Point at = {state, frame, block->location};
+    switch (block->exit) {
+    case EXIT_STOP:
+        break;
+    case EXIT_JUMP:
+        send(walk, state, block->next);
+        break;
+    case EXIT_BRANCH:
+        take_branch(walk, at, block);
+        break;
+    case EXIT_RETURN:
+        if (block->value) {
+            Value value = evaluate(at, block->value);
+            if (frame->result.kind == VALUE_POINTER)
+                store(at, frame->result, value, block->value->type);
+            else if (!frame->caller)
+                memory_forget(state, value); // it is the caller's now
+        }
+        send(walk, state, RETURNED);
+        break;
+    }
+}
+
+static void run_block(Walk *walk, const IrBlock *block, StateList states)
+{
+    Frame *frame = walk->pass->frame;
+    StateList next = {0};
+    walk->engine->steps++;
+    list_each (const IrInstruction, instruction, &block->instructions) {
+        next.count = 0;
+        list_each (State *const, state, &states)
+            execute((Point){*state, frame, instruction->location}, instruction, &next);
+        if (next.count > states.count)
+            states_merge(&next, MAX_PATHS);
+        StateList used = states;
+        states = next;
+        next = used;
+    }
+    list_each (State *const, state, &states)
+        take_exit(walk, *state, block);
+}
+
+static void run_inner_loop(Walk *walk, const Loop *loop, StateList states)
+{
+    Pass inner = {.frame = walk->pass->frame, .loop = loop};
+    list_each (State *const, state, &states)
+        run_loop(&inner, *state);
+    list_each (const Edge, edge, &inner.exits)
+        send(walk, edge->state, edge->target);
+}
+
+static StateList take_waiting(Walk *walk, uint32_t block)
+{
+    StateList states = {0};
+    size_t kept = 0;
+    list_each (const Edge, edge, &walk->waiting)
+        if (edge->target == block)
+            list_push(walk->engine->arena, &states, edge->state);
+        else
+            walk->waiting.items[kept++] = *edge;
+    walk->waiting.count = kept;
+    return states;
+}
+
+void run_pass(Pass *pass, StateList entries)
+{
+    Engine *engine = entries.items[0]->engine;
+    Function *function = pass->frame->function;
+    Walk walk = {.pass = pass, .flow = function_flow(engine->program, function), .engine = engine};
+    list_each (State *const, state, &entries)
+        list_push(engine->arena, &walk.waiting, (Edge){*state, pass->loop->header});
+    list_each (const uint32_t, block, &pass->loop->steps) {
+        StateList states = take_waiting(&walk, *block);
+        if (!states.count || engine_is_exhausted(engine))
+            continue;
+        states_merge(&states, engine_is_tired(engine) ? 1 : MAX_PATHS);
+        if (walk.flow->innermost[*block] == pass->loop)
+            run_block(&walk, &function->ir->blocks.items[*block], states);
+        else
+            run_inner_loop(&walk, walk.flow->innermost[*block], states);
+    }
+    // A jump into the middle of a loop. What it leads to has not been seen from there.
+    engine->gave_up |= walk.waiting.count > 0;
+}

@@ -1,0 +1,45 @@
+// What a loop carries from one iteration to the next.
+#pragma once
+
+#include "analyzer/engine/run/run.h"
+
+typedef enum {
+    CARRY_STEPPED, // a scalar that grows by `step`
+    CARRY_SCALAR,  // one that changes in some other way
+    CARRY_CELLS,   // an array or record whose values change
+    CARRY_NUMBERS, // one that holds nothing that is followed
+} CarryKind;
+
+typedef struct {
+    Region *region;
+    CarryKind kind;
+    const IrType *type; // of a scalar
+    const Poly *step;
+    bool was_stepped;  // a step has been tried, and there is no second try
+    Fill fill;         // what cells that change are taken to hold
+    bool changes_life; // or its mapping
+    bool ends_layout;  // for cuBLAS calls in the loop
+} Carried;
+
+typedef struct {
+    State *before;
+    Frame *frame;
+    Symbol *counter;
+    uint32_t start; // of the loop, by the engine's clock
+    LIST(Carried) carried;
+    bool ends_a_life;
+} Carry;
+
+// Starts with the variables that the loop assigns, and a guess at each one's step.
+Carry carry_guess(State *before, Frame *frame, const Loop *loop);
+
+// The state at the top of iteration `counter`.
+State *carry_enter(Carry *carry);
+
+// Compares the end of an iteration with its top. True if the top allowed for every change; if not,
+// the next one will.
+bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas);
+
+// Brings what the iterations did into a state that leaves the loop. With `is_complete`, it left
+// because the counter reached its bound.
+void carry_leave(Carry *carry, const State *top, const State *end, State *exit, bool is_complete);

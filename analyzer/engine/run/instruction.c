@@ -1,0 +1,115 @@
+#include "analyzer/engine/models/models.h"
+
+void store(Point at, Value address, Value value, const IrType *type)
+{
+    State *state = at.state;
+    address = offload_redirect(state, address);
+    if (state->device_depth && value.kind == VALUE_POINTER) // the device's address, not this one
+        value = value_fresh(state->engine, type, SYMBOL_OPAQUE, NULL);
+    if (value.kind == VALUE_UNKNOWN && type->kind == TYPE_RECORD && address.region &&
+        poly_is(address.poly, 0) && address.region->kind != REGION_HEAP) {
+        memory_fill(state, address.region, FILL_AMBIENT);
+        return;
+    }
+    bool is_number = type->kind == TYPE_REAL || type->kind == TYPE_INTEGER;
+    if (is_number && value.kind != VALUE_POINTER)
+        value.type = type->data;
+    memory_store(state, address, value, type->size);
+    if (address.kind != VALUE_POINTER)
+        return;
+    const Region *region = address.region;
+    bool is_scalar = poly_is(address.poly, 0) && region->kind != REGION_HEAP &&
+                     region->kind != REGION_MIRROR &&
+                     (!region->bytes || poly_is(region->bytes, type->size));
+    if (is_number && !is_scalar)
+        layout_note_store(state, address, type,
+                          value.varies || (value.poly && value.poly->kinds & SYMBOL_COUNTER),
+                          at.location);
+    else if (!is_scalar && state_object(state, region).writes)
+        layout_forget(state, address.region);
+}
+
+static void execute_store(Point at, const IrInstruction *instruction)
+{
+    const IrType *type = instruction->address->type->target;
+    if (!type || type->kind == TYPE_VOID || type->kind == TYPE_UNKNOWN)
+        type = instruction->value->type;
+    Value value = evaluate(at, instruction->value);
+    store(at, evaluate(at, instruction->address), value, type);
+}
+
+static void execute_declare(State *state, Value address)
+{
+    if (address.kind != VALUE_POINTER)
+        return;
+    state_remove(state, address.region);
+    memory_fill(state, address.region, FILL_UNDEFINED);
+}
+
+static void execute_allocate(Point at, const IrInstruction *instruction)
+{
+    Value pointer = model_allocate(at, instruction->space, evaluate(at, instruction->size));
+    pointer.region->name = instruction->text;
+    pointer.type = pointer.region->element =
+        instruction->type ? type_element(instruction->type) : DATA_UNKNOWN;
+    memory_store(at.state, evaluate(at, instruction->address), pointer, 8);
+}
+
+static void execute_zero(Point at, const IrInstruction *instruction)
+{
+    Value address = evaluate(at, instruction->address);
+    const IrType *type = instruction->address->type->target;
+    const Region *region = address.region;
+    // One record of an array of them is not the whole region.
+    bool is_part = region && type && type->kind == TYPE_RECORD && region->bytes &&
+                   region->kind != REGION_HEAP && !poly_is(region->bytes, type->size);
+    const Poly *bytes = is_part  ? poly_constant(at.state->engine->algebra, type->size)
+                        : region ? region->bytes
+                                 : NULL;
+    model_zero(at, address, bytes);
+}
+
+void execute(Point at, const IrInstruction *instruction, StateList *next)
+{
+    State *state = at.state;
+    state->engine->steps++;
+    switch (instruction->kind) {
+    case IR_CALL:
+        execute_call(at, instruction, next);
+        return;
+    case IR_STORE:
+        execute_store(at, instruction);
+        break;
+    case IR_DECLARE:
+        execute_declare(state, evaluate(at, instruction->address));
+        break;
+    case IR_ZERO:
+        execute_zero(at, instruction);
+        break;
+    case IR_FORGET:
+        memory_forget(state, evaluate(at, instruction->address));
+        break;
+    case IR_ALLOCATE:
+        execute_allocate(at, instruction);
+        break;
+    case IR_RELEASE:
+        model_release(state, evaluate(at, instruction->address), instruction);
+        break;
+    case IR_COPY:
+        model_copy(at, evaluate(at, instruction->address), evaluate(at, instruction->value),
+                   evaluate_integer(at, instruction->size));
+        break;
+    case IR_MAP:
+    case IR_UNMAP:
+    case IR_UPDATE:
+        offload_execute(at, instruction);
+        break;
+    case IR_ENTER_DEVICE:
+        state->device_depth++;
+        break;
+    case IR_LEAVE_DEVICE:
+        state->device_depth -= state->device_depth > 0;
+        break;
+    }
+    list_push(state->engine->arena, next, state);
+}

@@ -1,0 +1,167 @@
+// A loop is run once, for an iteration that stands for all: each variable that steps is its start
+// plus a multiple of the counter, and whatever else changes is unknown. If the run changes
+// something that was taken to be constant, it is run again. Short loops that matter are unrolled
+// instead.
+#include "analyzer/engine/run/carried.h"
+#include "analyzer/engine/state/merge.h"
+#include "analyzer/symbolic/rewrite.h"
+
+enum {
+    MAX_PASSES = 8,
+    UNROLL_SETUP = 32, // trips of a loop that allocates, or fills tables
+    UNROLL_CALLS = 6,  // of one that calls cuBLAS
+    UNROLL_NEST = 64,  // of a nest of them
+};
+
+// Whether the expression reads an array of integers, as in `total += sizes[i]`.
+static bool reads_a_table(const IrExpr *expression)
+{
+    if (!expression || expression->type->kind != TYPE_INTEGER)
+        return false;
+    if (expression->kind == IR_LOAD)
+        return expression->a->kind == IR_INDEX && expression->type->size >= 4;
+    return reads_a_table(expression->a) || reads_a_table(expression->b);
+}
+
+static size_t unroll_limit(Engine *engine, const IrFunction *function, const Loop *loop)
+{
+    bool sets_up = false, calls_cublas = false;
+    list_each (const uint32_t, block, &loop->blocks)
+        list_each (const IrInstruction, instruction, &function->blocks.items[*block].instructions) {
+            const IrCall *call = instruction->call;
+            Callee callee = call ? program_callee(engine->program, call) : (Callee){0};
+            calls_cublas |= callee.routine || (callee.function && callee.function->reaches_cublas);
+            sets_up |= instruction->kind == IR_ALLOCATE || instruction->kind == IR_MAP ||
+                       (callee.function && callee.function->allocates) ||
+                       (call && !callee.function && call->is_library && call->arguments.count &&
+                        call->arguments.items[0].value->type->kind == TYPE_POINTER &&
+                        !call->arguments.items[0].is_read_only);
+            if (instruction->kind == IR_STORE && instruction->address->kind == IR_ADDRESS)
+                sets_up |= reads_a_table(instruction->value);
+            else if (instruction->kind == IR_STORE)
+                sets_up |= instruction->value->type->kind == TYPE_POINTER;
+        }
+    size_t limit = calls_cublas ? UNROLL_CALLS : sets_up ? UNROLL_SETUP : 0;
+    size_t room = engine_is_tired(engine) ? 0 : UNROLL_NEST / engine->unrolling;
+    return limit < room ? limit : room;
+}
+
+bool note_loop_test(Pass *pass, Test *stays)
+{
+    Symbol *counter = pass->counter;
+    if (!counter || counter->bound || stays->relation == ZERO)
+        return false;
+    const Poly *bound = stays->poly, *slope = poly_coefficient(bound, counter);
+    if (stays->relation == NOT_ZERO) { // `i != n` is `i < n`, in any loop that ends
+        int sign = poly_has_no_negative_term(slope) ? -1 : 1;
+        bound = poly_plus(poly_times(bound, sign), -1);
+        slope = poly_times(slope, sign);
+    }
+    const Poly *step = poly_times(slope, -1);
+    const Poly *room = poly_add(bound, poly_multiply(step, counter->poly));
+    int64_t constant;
+    if (!room || poly_is(step, 0) || !poly_has_no_negative_term(step) ||
+        poly_mentions(room, counter))
+        return false;
+    *stays = (Test){NOT_NEGATIVE, bound};
+    counter->bound = bound;
+    counter->step = poly_is_constant(step, &constant) ? constant : 1;
+    counter->trips = poly_divide_exactly(poly_plus(room, 1), step);
+    if (poly_is_constant(room, &constant) && constant < 0)
+        counter->trips = bound->algebra->zero;
+    else if (!counter->trips)
+        counter->trips = poly_plus(poly_quotient(room, step), 1);
+    pass->wants_unrolling =
+        poly_is_constant(counter->trips, &constant) && (size_t)constant <= pass->unroll_limit;
+    return true;
+}
+
+// Runs iterations one by one, and returns the states that are still in the loop after them.
+static StateList unroll(Pass *outer, State *state, size_t iterations)
+{
+    Engine *engine = state->engine;
+    StateList states = {0};
+    list_push(engine->arena, &states, state);
+    engine->unrolling *= iterations;
+    for (size_t i = 0; i < iterations && states.count; i++) {
+        Pass pass = {.frame = outer->frame, .loop = outer->loop, .exits = outer->exits};
+        run_pass(&pass, states);
+        outer->exits = pass.exits;
+        states = pass.repeats;
+    }
+    engine->unrolling /= iterations;
+    states_merge(&states, 1);
+    return states;
+}
+
+// Which iteration left, and why, is not known afterwards: only that one of the exits was taken.
+static void leave(Pass *outer, Carry *carry, const Pass *pass, const State *top)
+{
+    Engine *engine = top->engine;
+    StateList repeats = pass->repeats;
+    states_merge(&repeats, 1);
+    const State *end = repeats.count ? repeats.items[0] : top;
+    bool is_complete = pass->exits.count == 1 && pass->exits.items[0].state == pass->bound_exit &&
+                       pass->facts_at_bound == top->facts && repeats.count;
+    carry->counter->is_uncertain = !is_complete;
+    const Poly *way_out = symbol_create(engine->algebra, SYMBOL_OPAQUE, NULL)->poly;
+    for (size_t i = 0; i < pass->exits.count; i++) {
+        Edge edge = pass->exits.items[i];
+        edge.state->facts = top->facts;
+        if (pass->exits.count > 1)
+            edge.state->facts = facts_push(
+                engine->arena, top->facts,
+                (Fact){.test = test_equal(way_out, poly_constant(engine->algebra, (int64_t)i)),
+                       .share = 1.0 / (double)pass->exits.count});
+        edge.state->is_damaged |= end->is_damaged;
+        edge.state->waits = end->waits == top->waits ? edge.state->waits : ++engine->clock;
+        carry_leave(carry, top, end, edge.state, is_complete);
+        list_push(engine->arena, &outer->exits, edge);
+    }
+}
+
+static void summarise(Pass *outer, State *state, bool may_unroll);
+
+static void unroll_then_summarise(Pass *outer, State *state, size_t iterations)
+{
+    StateList rest = unroll(outer, state, iterations);
+    if (rest.count)
+        summarise(outer, rest.items[0], false);
+}
+
+static void summarise(Pass *outer, State *state, bool may_unroll)
+{
+    Engine *engine = state->engine;
+    size_t record_count = engine->records.count;
+    size_t limit = may_unroll ? unroll_limit(engine, outer->frame->function->ir, outer->loop) : 0;
+    Carry carry = carry_guess(state, outer->frame, outer->loop);
+    for (int i = 0; i < MAX_PASSES && !engine->gave_up; i++) {
+        carry.counter = symbol_create(engine->algebra, SYMBOL_COUNTER, NULL);
+        State *top = carry_enter(&carry), *entry = state_fork(top);
+        Pass pass = {outer->frame, outer->loop, carry.counter, .unroll_limit = limit};
+        run_pass(&pass, (StateList){&entry, 1, 1});
+        bool holds = true;
+        list_each (State *const, end, &pass.repeats)
+            holds &= carry_holds(&carry, top, *end, engine->records.count > record_count);
+        if (holds && !pass.wants_unrolling) {
+            leave(outer, &carry, &pass, top);
+            return;
+        }
+        engine->records.count = record_count;
+        if (pass.wants_unrolling) {
+            unroll_then_summarise(outer, state,
+                                  (size_t)poly_constant_term(carry.counter->trips) + 1);
+            return;
+        }
+        if (carry.ends_a_life && may_unroll) { // the second iteration may use what the first freed
+            unroll_then_summarise(outer, state, 2);
+            return;
+        }
+    }
+    engine->gave_up = true;
+}
+
+void run_loop(Pass *outer, State *state)
+{
+    summarise(outer, state, true);
+}

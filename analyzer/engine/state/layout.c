@@ -1,0 +1,266 @@
+#include "analyzer/engine/state/layout.h"
+
+#include "analyzer/engine/engine.h"
+#include "analyzer/symbolic/rewrite.h"
+
+enum { MAX_WRITES = 24, MAX_PATTERNS = 24 };
+
+// Offsets are sums of sizes, so their signs are mostly plain to see. A wrong guess here loses a
+// little evidence, and the prover is too slow to run at every access.
+static bool is_at_most(const Poly *a, const Poly *b)
+{
+    return poly_has_no_negative_term(poly_subtract(b, a));
+}
+
+const Write *layout_find(const State *state, Region *region, const Poly *offset)
+{
+    offset = poly_at_start(offset);
+    for (const Write *write = state_object(state, region).writes; write; write = write->older) {
+        const Poly *end = poly_add(write->start, write->bytes);
+        if (offset != write->start) {
+            if (is_at_most(offset, write->start) || is_at_most(end, offset))
+                continue;
+            if (!is_at_most(write->start, offset) || !is_at_most(offset, end))
+                return NULL;
+        }
+        return write->contents ? write : NULL;
+    }
+    return NULL;
+}
+
+bool layout_is_unwritten(const State *state, const Region *region)
+{
+    const Object *object = memory_find(state->memory, region);
+    return (region->kind == REGION_HEAP || region->kind == REGION_MIRROR) && !region->is_many &&
+           object && object->fill == FILL_UNDEFINED && !object->writes && !object->cells;
+}
+
+static void add_write(State *state, Region *region, Write write)
+{
+    Object object = state_object(state, region);
+    bool covers_all = poly_is(write.start, 0) && write.bytes == region->bytes;
+    if (object.writes && object.writes->depth < MAX_WRITES && !covers_all) {
+        write.older = object.writes;
+        write.depth = write.older->depth + 1;
+    }
+    object.writes = arena_copy(state->engine->arena, &write, sizeof write);
+    object.unfetched = NULL;
+    state_put(state, region, object);
+}
+
+void layout_forget(State *state, Region *region)
+{
+    add_write(state, region,
+              (Write){.start = state->engine->algebra->zero, .bytes = region->bytes});
+}
+
+// A write that moves from one iteration to the next covers an unknown stretch from its first place.
+static Write place_write(Value address, const Poly *bytes)
+{
+    const Poly *start = poly_at_start(address.poly);
+    return (Write){.start = start, .bytes = start == address.poly ? bytes : NULL};
+}
+
+Contents *layout_note_write(State *state, Value address, const Poly *bytes, ContentsKind kind,
+                            Location location)
+{
+    Engine *engine = state->engine;
+    Write write = place_write(address, bytes);
+    write.contents = arena_new(engine->arena, Contents, kind, address.type, .location = location);
+    write.shift = engine->algebra->zero;
+    add_write(state, address.region, write);
+    return write.contents;
+}
+
+static bool is_same_pattern(const Pattern *a, const Pattern *b)
+{
+    bool is_same = a->start == b->start && a->dimensions.count == b->dimensions.count;
+    for (size_t i = 0; is_same && i < a->dimensions.count; i++)
+        is_same = a->dimensions.items[i].stride == b->dimensions.items[i].stride;
+    return is_same && a->bytes == b->bytes;
+}
+
+static void add_pattern(Engine *engine, const Write *write, Pattern pattern)
+{
+    Contents *contents = write->contents;
+    pattern.start = poly_subtract(pattern.start, write->shift);
+    list_each (const Pattern, known, &contents->patterns)
+        if (is_same_pattern(known, &pattern))
+            return;
+    if (contents->patterns.count == MAX_PATTERNS) // too many to tell anything
+        contents->kind = CONTENTS_UNIFORM;
+    if (contents->kind != CONTENTS_UNIFORM)
+        list_push(engine->arena, &contents->patterns, pattern);
+}
+
+static void add_dimension(Engine *engine, Pattern *pattern, const Poly *stride, const Poly *count,
+                          bool *is_contiguous)
+{
+    if (poly_is(stride, pattern->element_size)) {
+        pattern->run = *is_contiguous ? NULL : count;
+        *is_contiguous = true;
+    } else {
+        list_push(engine->arena, &pattern->dimensions, (Dimension){stride, count});
+    }
+}
+
+// Reads the strides off an offset such as 4*(i*cols + j). False unless it walks a matrix.
+static bool access_pattern(Engine *engine, const Poly *offset, Pattern *pattern)
+{
+    SymbolList symbols = {0};
+    poly_list_symbols(offset, &symbols);
+    pattern->start = poly_at_start(offset);
+    pattern->bytes = poly_constant(engine->algebra, pattern->element_size);
+    size_t counters = 0;
+    bool is_contiguous = false, is_linear = true;
+    list_each (Symbol *const, symbol, &symbols) {
+        const Symbol *counter = *symbol;
+        if (counter->kind != SYMBOL_COUNTER) {
+            is_linear &= !poly_depends_on(counter->poly, SYMBOL_COUNTER);
+            continue;
+        }
+        counters++;
+        const Poly *stride = poly_coefficient(offset, counter);
+        is_linear &= poly_has_no_negative_term(stride) && !poly_depends_on(stride, SYMBOL_COUNTER);
+        pattern->bytes =
+            poly_add(pattern->bytes, poly_multiply(stride, poly_plus(counter->trips, -1)));
+        add_dimension(engine, pattern, stride, counter->trips, &is_contiguous);
+        // A loop that takes every third row still shows the stride of one.
+        const Poly *single =
+            poly_divide_exactly(stride, poly_constant(engine->algebra, counter->step));
+        if (single && single != stride)
+            add_dimension(engine, pattern, single, NULL, &is_contiguous);
+    }
+    if (!is_linear || poly_depends_on(pattern->bytes, SYMBOL_COUNTER | SYMBOL_OPAQUE))
+        pattern->bytes = NULL;
+    return is_linear && counters > 1 && is_contiguous && pattern->dimensions.count;
+}
+
+void layout_note_read(State *state, Value address, const IrType *type, Location location)
+{
+    Pattern pattern = {.element_size = type->size, .location = location, .verb = "read"};
+    if (!(address.poly->kinds & SYMBOL_COUNTER))
+        return;
+    const Write *write = layout_find(state, address.region, address.poly);
+    if (write && access_pattern(state->engine, address.poly, &pattern))
+        add_pattern(state->engine, write, pattern);
+}
+
+void layout_note_store(State *state, Value address, const IrType *type, bool varies,
+                       Location location)
+{
+    Engine *engine = state->engine;
+    address.type = type->data;
+    if (!(address.poly->kinds & SYMBOL_COUNTER)) {
+        // One element does not end a layout, but it does end uniformity.
+        const Write *last = state_object(state, address.region).writes;
+        if (!last || (last->contents && last->contents->kind == CONTENTS_UNIFORM))
+            layout_note_write(state, value_pointer(engine, address.region, engine->algebra->zero),
+                              address.region->bytes, CONTENTS_UNKNOWN, location);
+        return;
+    }
+    Pattern pattern = {.element_size = type->size, .location = location, .verb = "filled"};
+    bool is_matrix = access_pattern(engine, address.poly, &pattern);
+    address.poly = pattern.start ? pattern.start : address.poly;
+    ContentsKind kind = !varies ? CONTENTS_UNIFORM : is_matrix ? CONTENTS_UNKNOWN : CONTENTS_FLAT;
+    layout_note_write(state, address, pattern.bytes, kind, location);
+    if (is_matrix)
+        add_pattern(engine, state_object(state, address.region).writes, pattern);
+}
+
+const Poly *shape_bytes(const Shape *shape)
+{
+    const Poly *bytes = poly_constant(shape->start->algebra, shape->element_size);
+    list_each (const Poly *const, extent, &shape->extents)
+        bytes = poly_multiply(bytes, *extent);
+    return poly_depends_on(bytes, SYMBOL_OPAQUE) || poly_is(bytes, 0) ? NULL : bytes;
+}
+
+bool shape_pattern(Engine *engine, Value pointer, Pattern *pattern)
+{
+    const Shape *shape = pointer.shape;
+    if (!shape || shape->extents.count < 2)
+        return false;
+    *pattern = (Pattern){.start = shape->start,
+                         .bytes = shape_bytes(shape),
+                         .element_size = shape->element_size,
+                         .run = shape->extents.items[0],
+                         .location = pointer.region->location,
+                         .verb = "declared"};
+    const Poly *stride = poly_constant(engine->algebra, shape->element_size);
+    for (size_t i = 1; i < shape->extents.count; i++) {
+        stride = poly_multiply(stride, shape->extents.items[i - 1]);
+        list_push(engine->arena, &pattern->dimensions,
+                  (Dimension){stride, shape->extents.items[i]});
+    }
+    return true;
+}
+
+static void add_declared_pattern(Engine *engine, const Write *write, Value pointer)
+{
+    Pattern pattern;
+    if (write->contents->kind != CONTENTS_FLAT && shape_pattern(engine, pointer, &pattern))
+        add_pattern(engine, write, pattern);
+}
+
+// What a copy takes from its source. Unknown data gets contents too, for later reads to speak of.
+static const Write *source_write(State *state, Value from, const Poly *bytes, Location location)
+{
+    const Write *write = layout_find(state, from.region, from.poly);
+    Object object = state_object(state, from.region);
+    if (write || poly_depends_on(from.poly, SYMBOL_COUNTER))
+        return write;
+    bool is_zeros = object.fill == FILL_ZERO && !object.cells && !object.writes;
+    layout_note_write(state, from, bytes, is_zeros ? CONTENTS_UNIFORM : CONTENTS_UNKNOWN, location);
+    return state_object(state, from.region).writes;
+}
+
+void layout_note_copy(State *state, Value to, Value from, const Poly *bytes, Location location)
+{
+    if (to.kind != VALUE_POINTER)
+        return;
+    Write write = place_write(to, bytes);
+    // Copying piece by piece may well change the pitch.
+    bool is_whole = from.kind == VALUE_POINTER && write.start == to.poly &&
+                    !poly_depends_on(from.poly, SYMBOL_COUNTER);
+    const Write *source = is_whole ? source_write(state, from, bytes, location) : NULL;
+    if (source) {
+        add_declared_pattern(state->engine, source, from);
+        write.contents = source->contents;
+        write.shift = poly_add(source->shift, poly_subtract(to.poly, from.poly));
+        add_declared_pattern(state->engine, &write, to);
+    }
+    add_write(state, to.region, write);
+}
+
+static Pattern pitched_pattern(Engine *engine, const PitchedCopy *copy, Value side,
+                               const Poly *pitch)
+{
+    Pattern pattern = {
+        .start = poly_at_start(side.poly),
+        .bytes = poly_add(poly_multiply(pitch, poly_plus(copy->runs, -1)), copy->run_bytes),
+        .location = copy->location,
+        .verb = "copied"};
+    list_push(engine->arena, &pattern.dimensions, (Dimension){pitch, copy->runs});
+    return pattern;
+}
+
+void layout_note_pitched_copy(State *state, const PitchedCopy *copy)
+{
+    Engine *engine = state->engine;
+    Pattern written = pitched_pattern(engine, copy, copy->to, copy->to_pitch);
+    if (copy->to_pitch == copy->from_pitch || poly_is(copy->runs, 1)) { // as good as a flat copy
+        layout_note_copy(state, copy->to, copy->from, written.bytes, copy->location);
+        return;
+    }
+    const Write *source = copy->from.kind == VALUE_POINTER
+                              ? layout_find(state, copy->from.region, copy->from.poly)
+                              : NULL;
+    if (source && source->contents->kind == CONTENTS_COMPUTED &&
+        copy->from_pitch != copy->run_bytes)
+        add_pattern(engine, source, pitched_pattern(engine, copy, copy->from, copy->from_pitch));
+    if (copy->to.kind != VALUE_POINTER)
+        return;
+    layout_note_write(state, copy->to, written.bytes, CONTENTS_UNKNOWN, copy->location);
+    add_pattern(engine, state_object(state, copy->to.region).writes, written);
+}

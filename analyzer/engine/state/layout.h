@@ -1,0 +1,74 @@
+// Evidence of how a program lays out its numbers.
+//
+// A layout belongs to contents, not to a buffer: copies carry it along, and the next write ends it.
+// Contents are shared by all paths and only grow, so a read that comes after a cuBLAS call still
+// tells how the program takes that call's result.
+#pragma once
+
+#include "analyzer/engine/state/state.h"
+
+typedef struct {
+    const Poly *stride; // bytes
+    const Poly *count;  // NULL if unknown
+} Dimension;
+
+// One nest of loops, declaration or pitched copy that treats the contents as a matrix.
+typedef struct {
+    const Poly *start, *bytes; // NULL bytes are unknown
+    int64_t element_size;
+    LIST(Dimension) dimensions; // all but the one whose elements are adjacent
+    const Poly *run;            // the count of that one, or NULL
+    Location location;
+    const char *verb; // "filled", "read", "declared", "copied"
+} Pattern;
+
+typedef enum {
+    CONTENTS_UNKNOWN,
+    CONTENTS_FLAT,     // one loop filled them, so a declaration says nothing, though a read does
+    CONTENTS_UNIFORM,  // constant or random: any order is as good as another
+    CONTENTS_COMPUTED, // by cuBLAS
+} ContentsKind;
+
+typedef struct {
+    ContentsKind kind;
+    DataType element;
+    Location location;
+    LIST(Pattern) patterns;
+} Contents;
+
+typedef struct Write {
+    const Poly *start, *bytes; // NULL bytes are unknown
+    Contents *contents;        // NULL if nothing is known
+    const Poly *shift;         // an offset in the region, less this, is one in the contents
+    size_t depth;
+    const struct Write *older;
+} Write;
+
+// The last write, if it is sure to be the one at this offset and has contents.
+const Write *layout_find(const State *state, Region *region, const Poly *offset);
+
+// True if nothing can have been written to it yet.
+bool layout_is_unwritten(const State *state, const Region *region);
+
+void layout_note_read(State *state, Value address, const IrType *type, Location location);
+void layout_note_store(State *state, Value address, const IrType *type, bool varies,
+                       Location location);
+void layout_note_copy(State *state, Value to, Value from, const Poly *bytes, Location location);
+
+// `runs` runs of `run_bytes` each. The pitches are in bytes.
+typedef struct {
+    Value to, from;
+    const Poly *to_pitch, *from_pitch, *run_bytes, *runs;
+    Location location;
+} PitchedCopy;
+
+void layout_note_pitched_copy(State *state, const PitchedCopy *copy);
+
+// Begins new contents at the address.
+Contents *layout_note_write(State *state, Value address, const Poly *bytes, ContentsKind kind,
+                            Location location);
+void layout_forget(State *state, Region *region);
+
+// The pattern that a declaration shows. False if the array has one dimension.
+bool shape_pattern(Engine *engine, Value pointer, Pattern *pattern);
+const Poly *shape_bytes(const Shape *shape); // NULL if an extent is unknown

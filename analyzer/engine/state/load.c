@@ -1,0 +1,196 @@
+#include "analyzer/engine/engine.h"
+#include "analyzer/engine/state/memory.h"
+#include "analyzer/symbolic/prove.h"
+#include "analyzer/symbolic/rewrite.h"
+#include "common/text.h"
+
+// A spot in some version of the memory, and what is found there.
+typedef struct {
+    const Memory *memory;
+    Region *region;
+    const Poly *offset;
+
+    const Cell *cell; // if it has a value of its own
+    Value value;
+    Fill fill; // if not
+    uint32_t epoch;
+    const Cell *obstacle; // a cell that may or may not be this place
+} Spot;
+
+static Answer covers(const State *state, const Cell *cell, const Poly *offset)
+{
+    const Poly *inside = poly_subtract(offset, cell->offset);
+    if (poly_is(inside, 0))
+        return ANSWER_YES;
+    Answer is_after_start = facts_decide(state->facts, SIZES, (Test){NOT_NEGATIVE, inside});
+    if (is_after_start == ANSWER_NO)
+        return ANSWER_NO;
+    Answer is_after_end = facts_decide(state->facts, SIZES, test_at_least(inside, cell->bytes));
+    if (is_after_end == ANSWER_YES)
+        return ANSWER_NO;
+    return cell->value.kind == VALUE_COPY && is_after_start == ANSWER_YES &&
+                   is_after_end == ANSWER_NO
+               ? ANSWER_YES
+               : ANSWER_UNKNOWN;
+}
+
+// Finds the iteration that stored at the offset, and what it stored.
+static Answer covers_in_a_loop(const State *state, const Cell *cell, const Poly *offset,
+                               Value *value)
+{
+    const Symbol *counter = cell->counter;
+    const Poly *first = poly_substitute(cell->offset, counter, state->engine->algebra->zero);
+    const Poly *iteration =
+        poly_divide_exactly(poly_subtract(offset, first), poly_coefficient(cell->offset, counter));
+    Answer has_begun = facts_decide(state->facts, SIZES, (Test){NOT_NEGATIVE, iteration});
+    Answer has_ended = facts_decide(state->facts, SIZES, test_at_least(iteration, counter->trips));
+    if (has_begun == ANSWER_NO || has_ended == ANSWER_YES)
+        return ANSWER_NO;
+    value->poly = poly_substitute(value->poly, counter, iteration);
+    return has_begun == ANSWER_YES && has_ended == ANSWER_NO && value->poly ? ANSWER_YES
+                                                                            : ANSWER_UNKNOWN;
+}
+
+// In `a[i].x`, a value that was stored in `a[0].x` may be meant.
+static bool may_be_a_sibling(const Spot *spot)
+{
+    const Region *field = spot->region;
+    if (poly_is_constant(field->offset, NULL))
+        return false;
+    list_each (Region *const, sibling, &field->parent->fields)
+        if (*sibling != field && (*sibling)->field == field->field &&
+            (memory_find(spot->memory, *sibling) || (*sibling)->fields.count))
+            return true;
+    return false;
+}
+
+static Spot look_up(const State *state, Spot spot);
+
+static Spot look_in_record(const State *state, Spot spot)
+{
+    Region *field = spot.region;
+    Spot record = look_up(state, (Spot){.memory = spot.memory, field->parent, field->offset});
+    if (record.memory != spot.memory || record.region != field->parent ||
+        record.offset != field->offset)
+        return look_up(
+            state, (Spot){.memory = record.memory,
+                          region_field(state->engine, record.region, record.offset, field->field),
+                          spot.offset});
+    bool is_known = record.fill != FILL_AMBIENT && record.fill != FILL_OPAQUE;
+    spot.fill = record.cell || (is_known && may_be_a_sibling(&spot)) ? FILL_OPAQUE : record.fill;
+    spot.epoch = record.epoch;
+    spot.obstacle = record.cell ? record.cell : record.obstacle;
+    return spot;
+}
+
+static Spot look_up(const State *state, Spot spot)
+{
+    const Object *object = memory_find(spot.memory, spot.region);
+    for (const Cell *cell = object ? object->cells : NULL; cell; cell = cell->older) {
+        spot.value = cell->value;
+        Answer answer = cell->counter ? covers_in_a_loop(state, cell, spot.offset, &spot.value)
+                                      : covers(state, cell, spot.offset);
+        if (answer == ANSWER_NO)
+            continue;
+        const Poly *source = poly_add(cell->value.poly, poly_subtract(spot.offset, cell->offset));
+        if (answer == ANSWER_YES && cell->value.kind != VALUE_COPY) {
+            spot.cell = cell;
+        } else if (answer == ANSWER_YES && source) {
+            return look_up(state, (Spot){.memory = cell->value.memory, cell->value.region, source});
+        } else {
+            spot.fill = FILL_OPAQUE;
+            spot.obstacle = cell;
+        }
+        return spot;
+    }
+    if (object && object->fill != FILL_INHERITED) {
+        spot.fill = object->fill;
+        spot.epoch = object->epoch;
+        return spot;
+    }
+    if (spot.region->kind == REGION_FIELD)
+        return look_in_record(state, spot);
+    bool is_local = spot.region->variable && spot.region->variable->storage != STORAGE_GLOBAL;
+    spot.fill = is_local ? FILL_OPAQUE : FILL_AMBIENT;
+    return spot;
+}
+
+static const char *spot_name(Engine *engine, const Spot *spot, const IrType *type)
+{
+    const char *name = region_name(engine, spot->region);
+    bool is_array = spot->region->kind == REGION_UNKNOWN || spot->region->bytes;
+    if (!name || !type->size || (poly_is(spot->region->bytes, type->size) || !is_array))
+        return name;
+    const Poly *index = poly_quotient(spot->offset, poly_constant(engine->algebra, type->size));
+    return string_format(engine->arena, "%s[%s]", name, poly_text(index));
+}
+
+// Reading the same unknown place twice gives the same symbol.
+static Value unknown_value(State *state, const Spot *spot, const IrType *type)
+{
+    Engine *engine = state->engine;
+    if (type->kind != TYPE_INTEGER && type->kind != TYPE_POINTER)
+        return (Value){.type = type->data};
+    const uintptr_t key[] = {(uintptr_t)spot->region, (uintptr_t)spot->offset,
+                             (uintptr_t)spot->obstacle, spot->epoch, type->kind};
+    Value *known = table_find(&engine->unknown_values, key, sizeof key);
+    if (known)
+        return *known;
+    bool is_element = poly_depends_on(spot->offset, SYMBOL_COUNTER | SYMBOL_OPAQUE) ||
+                      (spot->region->offset && spot->region->offset->kinds & SYMBOL_COUNTER);
+    Value value = value_fresh(
+        engine, type, spot->fill == FILL_AMBIENT && !is_element ? SYMBOL_AMBIENT : SYMBOL_OPAQUE,
+        spot_name(engine, spot, type));
+    if (value.region) {
+        if (!is_element && !spot->obstacle)
+            value.region->birth =
+                spot->epoch > spot->region->birth ? spot->epoch : spot->region->birth;
+        list_push(engine->arena, &spot->region->pointees, value.region);
+    }
+    table_insert(&engine->unknown_values, key, sizeof key,
+                 arena_copy(engine->arena, &value, sizeof value));
+    return value;
+}
+
+// Whatever is later stored through a pointer that could be any of these goes unseen.
+static void forget_candidates(State *state, const Spot *spot)
+{
+    const Object *object = memory_find(spot->memory, spot->region);
+    for (const Cell *cell = object ? object->cells : NULL; cell; cell = cell->older)
+        memory_forget(state, cell->value);
+    if (spot->region->kind != REGION_FIELD || !may_be_a_sibling(spot))
+        return;
+    list_each (Region *const, sibling, &spot->region->parent->fields)
+        if ((*sibling)->field == spot->region->field)
+            memory_forget_beyond(state, value_pointer(state->engine, *sibling, spot->offset));
+}
+
+Value memory_load(State *state, Value address, const IrType *type)
+{
+    Engine *engine = state->engine;
+    if (address.kind != VALUE_POINTER)
+        return value_fresh(engine, type, SYMBOL_OPAQUE, NULL);
+    if (type->kind == TYPE_RECORD || type->kind == TYPE_ARRAY)
+        return (Value){.kind = VALUE_COPY,
+                       .poly = address.poly,
+                       .region = address.region,
+                       .memory = state_snapshot(state)};
+
+    Spot spot = look_up(state, (Spot){.memory = state->memory, address.region, address.poly});
+    if (spot.cell) {
+        bool is_punned = type->kind == TYPE_INTEGER && spot.value.kind == VALUE_INTEGER &&
+                         !poly_is(spot.cell->bytes, type->size);
+        if (!is_punned && (spot.value.kind != VALUE_UNKNOWN || type->kind == TYPE_REAL ||
+                           type->kind == TYPE_UNKNOWN))
+            return spot.value;
+        spot.obstacle = spot.cell;
+    } else if (spot.fill == FILL_ZERO) {
+        return type->kind == TYPE_REAL ? (Value){.kind = VALUE_REAL, .type = type->data}
+                                       : value_constant(engine, 0);
+    } else if (spot.fill == FILL_UNDEFINED && type->kind == TYPE_POINTER) {
+        return (Value){.kind = VALUE_UNDEFINED, .region = spot.region};
+    } else if (spot.fill == FILL_OPAQUE && type->kind == TYPE_POINTER) {
+        forget_candidates(state, &spot);
+    }
+    return unknown_value(state, &spot, type);
+}

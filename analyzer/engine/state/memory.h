@@ -1,0 +1,27 @@
+// Reading and writing. Pointers and scalars are kept in cells; of the numbers in a large array only
+// the layout is kept (layout.h). Each field is a region of its own, and a copy is one cell that
+// refers to the memory as it was.
+#pragma once
+
+#include "analyzer/engine/state/state.h"
+
+Value memory_load(State *state, Value address, const IrType *type);
+void memory_store(State *state, Value address, Value value, int64_t bytes);
+void memory_copy(State *state, Value to, Value from, const Poly *bytes);
+
+// Gives a region, fields and all, one value throughout.
+void memory_fill(State *state, Region *region, Fill fill);
+
+// Numbers that are not followed were written somewhere in the region.
+void memory_blur(State *state, Region *region);
+
+// Somebody else may have written to what the value points to, and to all that is reachable from it.
+void memory_forget(State *state, Value value);
+
+// The same, but for the first object itself.
+void memory_forget_beyond(State *state, Value value);
+
+void memory_forget_globals(State *state);
+
+// True if the region holds a pointer or number that is being followed.
+bool memory_holds_values(const State *state, const Region *region);

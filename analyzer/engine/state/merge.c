@@ -1,0 +1,250 @@
+#include "analyzer/engine/state/merge.h"
+
+#include "analyzer/engine/engine.h"
+#include "analyzer/engine/state/layout.h"
+#include "analyzer/engine/state/memory.h"
+#include "analyzer/ir/build.h"
+
+typedef struct {
+    Engine *engine;
+    State *sides[2];
+    const Choice *choice;
+    State *merged; // NULL while only counting
+    int losses;    // of things that a check could have used
+    LIST(Value) lost;
+} Merge;
+
+const IrType *cell_type(Engine *engine, const Cell *cell)
+{
+    int64_t size = 0;
+    poly_is_constant(cell->bytes, &size);
+    switch (cell->value.kind) {
+    case VALUE_INTEGER:
+        if (value_is_null(cell->value) && size == 8 && cell->value.type == DATA_UNKNOWN)
+            return &ir_address_type;
+        return arena_new(engine->arena, IrType, .kind = TYPE_INTEGER, .size = size);
+    case VALUE_UNKNOWN:
+    case VALUE_REAL:
+        return arena_new(engine->arena, IrType, .kind = TYPE_REAL, .data = cell->value.type);
+    default:
+        return &ir_address_type;
+    }
+}
+
+static bool is_solid(Value value)
+{
+    return value.kind == VALUE_FUNCTION ||
+           (value.kind == VALUE_POINTER && region_root(value.region)->kind != REGION_UNKNOWN);
+}
+
+static Value merge_values(Merge *merge, Value a, Value b)
+{
+    Value merged = a;
+    merged.varies |= b.varies;
+    merged.narrowing = a.narrowing ? a.narrowing : b.narrowing;
+    merged.shape = a.shape == b.shape ? a.shape : NULL;
+    merged.type = a.type == b.type ? a.type : DATA_UNKNOWN;
+    merged.is_unmapped &= b.is_unmapped;
+    if (value_equal(a, b))
+        return merged;
+    if (a.kind == b.kind && a.region == b.region && a.poly) {
+        merged.poly = merge->merged ? poly_select(merge->choice, a.poly, b.poly) : a.poly;
+        return merged;
+    }
+    merge->losses += is_solid(a) || is_solid(b);
+    if (merge->merged) {
+        list_push(merge->engine->arena, &merge->lost, a);
+        list_push(merge->engine->arena, &merge->lost, b);
+    }
+    return (Value){.type = a.region || b.region ? DATA_UNKNOWN : merged.type,
+                   .varies = merged.varies};
+}
+
+static bool has_cell_at(const Cell *cells, const Cell *end, const Poly *offset)
+{
+    for (; cells != end; cells = cells->older)
+        if (cells->offset == offset)
+            return true;
+    return false;
+}
+
+static const Cell *cells_in_common(const Cell *a, const Cell *b)
+{
+    for (; a; a = a->older)
+        for (const Cell *other = b; other; other = other->older)
+            if (other == a)
+                return a;
+    return NULL;
+}
+
+static bool is_plain(const Cell *cell)
+{
+    return cell->value.kind != VALUE_COPY && !cell->counter;
+}
+
+// Merges the cells that the sides do not share, reading from each what it has at those places.
+static void merge_cells(Merge *merge, Region *region, const Object objects[2], Object *merged)
+{
+    Engine *engine = merge->engine;
+    bool has_one_fill = objects[0].fill == objects[1].fill && objects[0].epoch == objects[1].epoch;
+    const Cell *common = cells_in_common(objects[0].cells, objects[1].cells);
+    merged->cells = common;
+    for (int side = 0; side < 2; side++)
+        for (const Cell *cell = objects[side].cells; cell != common; cell = cell->older) {
+            Cell both = {cell->offset, cell->bytes, .older = merged->cells};
+            if (!is_plain(cell)) {
+                merge->losses++;
+                list_push(engine->arena, &merge->lost, cell->value);
+                both.bytes = cell->counter ? NULL : cell->bytes;
+                both.offset = cell->counter ? engine->algebra->zero : cell->offset;
+            } else if (side == 1 && has_cell_at(objects[0].cells, common, cell->offset)) {
+                continue;
+            } else {
+                Value address = value_pointer(engine, region, cell->offset);
+                const IrType *type = cell_type(engine, cell);
+                both.value = merge_values(merge, memory_load(merge->sides[0], address, type),
+                                          memory_load(merge->sides[1], address, type));
+            }
+            if (merge->merged)
+                merged->cells = arena_copy(engine->arena, &both, sizeof both);
+        }
+    if (!has_one_fill) {
+        bool is_ambient = objects[0].fill == FILL_AMBIENT || objects[1].fill == FILL_AMBIENT;
+        merged->fill = is_ambient ? FILL_AMBIENT : FILL_OPAQUE;
+        merged->epoch = ++engine->clock;
+    }
+}
+
+static void merge_objects(Merge *merge, Region *region, const Object objects[2])
+{
+    const Object *a = &objects[0], *b = &objects[1];
+    Object merged = *a;
+    merge_cells(merge, region, objects, &merged);
+    merge->losses += (a->life != b->life) + (a->mapping != b->mapping);
+    if (!merge->merged)
+        return;
+    merged.life = a->life == b->life ? a->life : LIFE_UNSURE;
+    merged.space_is_unknown |= b->space_is_unknown;
+    merged.may_be_mapped |= b->may_be_mapped || a->mapping != b->mapping;
+    merged.mapping = a->mapping == b->mapping ? a->mapping : NULL;
+    merged.transfer = a->transfer == b->transfer ? a->transfer : NULL;
+    merged.unfetched = a->unfetched == b->unfetched ? a->unfetched : NULL;
+    // A store under a test of the indices, as into one triangle, shows the layout all the same.
+    bool is_by_index = merge->choice->kinds & SYMBOL_COUNTER;
+    if (b->writes && (!a->writes || b->writes->older == a->writes))
+        merged.writes = b->writes;
+    state_put(merge->merged, region, merged);
+    if (a->writes != b->writes && !is_by_index)
+        layout_forget(merge->merged, region);
+}
+
+// An allocation or a local that one side never made cannot matter to it.
+static bool is_absent(const State *state, Region *region)
+{
+    const Region *root = region_root(region);
+    return root->kind != REGION_UNKNOWN && root->birth && !root->is_many &&
+           !memory_find(state->memory, root);
+}
+
+static void merge_memories(Merge *merge)
+{
+    State *a = merge->sides[0], *b = merge->sides[1];
+    RegionList differences = memory_differences(merge->engine, a->memory, b->memory);
+    merge->engine->steps += differences.count / 4;
+    list_each (Region *const, region, &differences) {
+        const Object objects[2] = {state_object(a, *region), state_object(b, *region)};
+        if (is_absent(a, *region) && merge->merged)
+            state_put(merge->merged, *region, objects[1]);
+        else if (!is_absent(a, *region) && !is_absent(b, *region))
+            merge_objects(merge, *region, objects);
+    }
+}
+
+static int count_losses(State *a, State *b)
+{
+    Merge merge = {.engine = a->engine, .sides = {state_fork(a), state_fork(b)}};
+    merge_memories(&merge);
+    return merge.losses;
+}
+
+static size_t depth_of(const Fact *facts)
+{
+    return facts ? facts->depth : 0;
+}
+
+static State *merge_pair(State *a, State *b)
+{
+    Merge merge = {.engine = a->engine, .sides = {a, b}, .merged = state_fork(a)};
+    State *merged = merge.merged;
+    merged->is_doubtful = a->is_doubtful && b->is_doubtful;
+    merged->facts =
+        facts_merge(a->engine->arena, (const Fact *[]){a->facts, b->facts},
+                    (bool[]){a->is_doubtful && !b->is_doubtful, b->is_doubtful && !a->is_doubtful},
+                    &merge.choice);
+    merged->facts_at_unknown_call =
+        facts_in_common(a->facts_at_unknown_call, b->facts_at_unknown_call);
+    merged->is_damaged |= b->is_damaged;
+    merged->waits = a->waits == b->waits ? a->waits : ++a->engine->clock;
+    merge_memories(&merge);
+    list_each (const Value, value, &merge.lost)
+        memory_forget(merged, *value);
+    return merged;
+}
+
+// In `if (m != n) complain();` the unknown function may well end the program.
+static void raise_doubts(const StateList *states)
+{
+    list_each (State *const, state, states)
+        list_each (State *const, other, states) {
+            size_t shared = depth_of(facts_in_common((*state)->facts, (*other)->facts));
+            (*state)->is_doubtful |= depth_of((*state)->facts_at_unknown_call) > shared &&
+                                     depth_of((*other)->facts_at_unknown_call) <= shared;
+        }
+}
+
+// Of the earlier states, the one that is cheapest to merge with, and then the closest relative.
+static size_t best_partner(const StateList *states, size_t index, int *losses)
+{
+    State *state = states->items[index];
+    size_t best = 0, best_depth = 0;
+    *losses = INT32_MAX;
+    for (size_t i = index; i-- > 0;) {
+        size_t depth = depth_of(facts_in_common(states->items[i]->facts, state->facts));
+        if (*losses == 0 && depth <= best_depth)
+            continue;
+        int count = count_losses(states->items[i], state);
+        if (count < *losses || (count == *losses && depth > best_depth)) {
+            best = i;
+            best_depth = depth;
+            *losses = count;
+        }
+    }
+    return best;
+}
+
+void states_merge(StateList *states, size_t limit)
+{
+    if (states->count < 2)
+        return;
+    raise_doubts(states);
+    // Paths that parted last are merged first, so that their tests cancel.
+    for (size_t i = 1; i < states->count; i++)
+        for (size_t j = i;
+             j > 0 && depth_of(states->items[j]->facts) > depth_of(states->items[j - 1]->facts);
+             j--) {
+            State *deeper = states->items[j];
+            states->items[j] = states->items[j - 1];
+            states->items[j - 1] = deeper;
+        }
+    size_t kept = 1;
+    for (size_t i = 1; i < states->count; i++) {
+        states->items[kept] = states->items[i];
+        int losses;
+        size_t partner = best_partner(states, kept, &losses);
+        if (losses == 0 || kept == limit)
+            states->items[partner] = merge_pair(states->items[partner], states->items[kept]);
+        else
+            kept++;
+    }
+    states->count = kept;
+}

@@ -1,0 +1,104 @@
+// Memory is a trie from region ids to objects. Paths share all of it that they have not changed,
+// so a fork costs nothing and a comparison visits only the differences.
+#include "analyzer/engine/engine.h"
+
+enum { BITS = 4, FANOUT = 1 << BITS, TOP_SHIFT = REGION_ID_BITS - BITS };
+
+struct Memory {
+    uint32_t stamp;
+    union {
+        Memory *children[FANOUT];
+        const Object *objects[FANOUT];
+    };
+};
+
+const Memory *state_snapshot(State *state)
+{
+    state->stamp = ++state->engine->clock;
+    return state->memory;
+}
+
+State *state_fork(State *state)
+{
+    state_snapshot(state);
+    State *fork = arena_copy(state->engine->arena, state, sizeof *state);
+    state_snapshot(fork);
+    return fork;
+}
+
+const Object *memory_find(const Memory *memory, const Region *region)
+{
+    for (int shift = TOP_SHIFT; memory && shift > 0; shift -= BITS)
+        memory = memory->children[(region->id >> shift) % FANOUT];
+    return memory ? memory->objects[region->id % FANOUT] : NULL;
+}
+
+static Memory *own(State *state, Memory **link)
+{
+    Arena *arena = state->engine->arena;
+    if (!*link || (*link)->stamp != state->stamp) {
+        *link = *link ? arena_copy(arena, *link, sizeof **link) : arena_array(arena, Memory, 1);
+        (*link)->stamp = state->stamp;
+    }
+    return *link;
+}
+
+static void set(State *state, const Region *region, const Object *object)
+{
+    Memory *node = own(state, &state->memory);
+    for (int shift = TOP_SHIFT; shift > 0; shift -= BITS)
+        node = own(state, &node->children[(region->id >> shift) % FANOUT]);
+    node->objects[region->id % FANOUT] = object;
+}
+
+Object state_object(const State *state, const Region *region)
+{
+    const Object *object = memory_find(state->memory, region);
+    return object ? *object : (Object){0};
+}
+
+void state_put(State *state, const Region *region, Object object)
+{
+    set(state, region, arena_copy(state->engine->arena, &object, sizeof object));
+}
+
+void state_remove(State *state, const Region *region)
+{
+    if (memory_find(state->memory, region))
+        set(state, region, NULL);
+    list_each (Region *const, field, &region->fields)
+        state_remove(state, *field);
+}
+
+static void compare(Engine *engine, const Memory *a, const Memory *b, uint32_t first, int shift,
+                    RegionList *differences)
+{
+    static const Memory empty;
+    if (a == b)
+        return;
+    a = a ? a : &empty;
+    b = b ? b : &empty;
+    for (uint32_t i = 0; i < FANOUT; i++)
+        if (shift)
+            compare(engine, a->children[i], b->children[i], first + (i << shift), shift - BITS,
+                    differences);
+        else if (a->objects[i] != b->objects[i])
+            list_push(engine->arena, differences, engine->regions.items[first + i]);
+}
+
+RegionList memory_differences(Engine *engine, const Memory *a, const Memory *b)
+{
+    RegionList differences = {0};
+    compare(engine, a, b, 0, TOP_SHIFT, &differences);
+    return differences;
+}
+
+Space state_space(const State *state, Value pointer)
+{
+    if (pointer.kind != VALUE_POINTER)
+        return SPACE_UNKNOWN;
+    const Region *root = region_root(pointer.region);
+    if (state_object(state, root).space_is_unknown)
+        return SPACE_UNKNOWN;
+    return root->space == SPACE_UNKNOWN && pointer.shape ? pointer.shape->space : root->space;
+}

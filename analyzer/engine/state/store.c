@@ -1,0 +1,237 @@
+#include "analyzer/engine/engine.h"
+#include "analyzer/engine/state/layout.h"
+#include "analyzer/engine/state/memory.h"
+
+enum { MAX_CELLS = 100 };
+
+static bool is_known(Fill fill)
+{
+    return fill == FILL_UNDEFINED || fill == FILL_ZERO;
+}
+
+bool memory_holds_values(const State *state, const Region *region)
+{
+    if (state_object(state, region).cells || region->fields.count)
+        return true;
+    // An inherited value may come from a copy of the record.
+    return region->kind == REGION_FIELD;
+}
+
+void memory_fill(State *state, Region *region, Fill fill)
+{
+    Object object = state_object(state, region);
+    object.fill = fill;
+    object.epoch = ++state->engine->clock;
+    object.cells = NULL;
+    state_put(state, region, object);
+    list_each (Region *const, field, &region->fields)
+        state_remove(state, *field);
+}
+
+// Replaces all but the fields with unknown values.
+static void blur_cells(State *state, Region *region)
+{
+    Object object = state_object(state, region);
+    const Cell *cells = object.cells;
+    if (!cells && object.fill == FILL_OPAQUE)
+        return;
+    object.fill = FILL_OPAQUE;
+    object.epoch = ++state->engine->clock;
+    object.cells = NULL;
+    state_put(state, region, object);
+    for (; cells; cells = cells->older)
+        if (cells->value.kind == VALUE_POINTER)
+            memory_forget(state, cells->value);
+}
+
+void memory_blur(State *state, Region *region)
+{
+    blur_cells(state, region);
+    list_each (Region *const, field, &region->fields)
+        state_remove(state, *field);
+}
+
+// A store to `a[i].x` may be one to any `a[j].x`, and a store to a part changes the whole.
+static void disturb_records(State *state, Region *field)
+{
+    for (; field->kind == REGION_FIELD; field = field->parent) {
+        Region *parent = field->parent;
+        Object object = state_object(state, parent);
+        bool is_indexed = !poly_is_constant(field->offset, NULL);
+        if (parent->kind == REGION_HEAP && !object.writes)
+            layout_forget(state, parent);
+        if ((object.cells && object.cells->value.kind != VALUE_COPY) ||
+            (is_indexed && (object.cells || is_known(object.fill) || parent->kind == REGION_FIELD)))
+            blur_cells(state, parent);
+        if (!is_indexed)
+            continue;
+        list_each (Region *const, sibling, &parent->fields)
+            if (*sibling != field && (*sibling)->field == field->field &&
+                !poly_is_constant(poly_subtract((*sibling)->offset, field->offset), NULL))
+                state_remove(state, *sibling);
+    }
+}
+
+static bool is_outside(const Poly *offset, const Cell *cell)
+{
+    int64_t inside, bytes;
+    return poly_is_constant(poly_subtract(offset, cell->offset), &inside) &&
+           (inside < 0 || (poly_is_constant(cell->bytes, &bytes) && inside >= bytes));
+}
+
+// The cells, less one that the new cell replaces.
+static const Cell *without(Arena *arena, const Cell *cells, const Cell *newer)
+{
+    if (!cells ||
+        (cells->offset == newer->offset && cells->bytes == newer->bytes && !cells->counter))
+        return cells ? cells->older : NULL;
+    Cell kept = *cells;
+    kept.older = without(arena, cells->older, newer);
+    return kept.older == cells->older ? cells : arena_copy(arena, &kept, sizeof kept);
+}
+
+static void add_cell(State *state, Region *region, Cell cell)
+{
+    size_t count = 0;
+    for (const Cell *old = state_object(state, region).cells; old; old = old->older)
+        count++;
+    if (count >= MAX_CELLS)
+        blur_cells(state, region);
+    list_each (Region *const, field, &region->fields)
+        if (!is_outside((*field)->offset, &cell))
+            state_remove(state, *field);
+    Object object = state_object(state, region);
+    cell.older = without(state->engine->arena, object.cells, &cell);
+    object.cells = arena_copy(state->engine->arena, &cell, sizeof cell);
+    state_put(state, region, object);
+}
+
+// Messages call a symbol or an allocation after the first variable that holds it.
+static void lend_name(Engine *engine, const Region *holder, Value value)
+{
+    Symbol *symbol = value.kind == VALUE_INTEGER ? poly_as_symbol(value.poly) : NULL;
+    if (symbol && !symbol->name)
+        symbol->name = region_name(engine, holder);
+    if (value.kind == VALUE_POINTER && !value.region->name && !value.region->parent)
+        value.region->name = region_name(engine, holder);
+}
+
+void memory_store(State *state, Value address, Value value, int64_t bytes)
+{
+    Engine *engine = state->engine;
+    if (address.kind != VALUE_POINTER) {
+        memory_forget(state, value);
+        return;
+    }
+    Region *region = address.region, *root = region_root(region);
+    lend_name(engine, region, value);
+    if (value.kind == VALUE_POINTER && (root->kind == REGION_UNKNOWN || root->birth == 0))
+        value.region->has_escaped = true;
+    disturb_records(state, region);
+    bool is_number =
+        value.kind != VALUE_POINTER && value.kind != VALUE_COPY && value.kind != VALUE_FUNCTION;
+    if (is_number && !poly_is_constant(address.poly, NULL))
+        blur_cells(state, region);
+    else
+        add_cell(state, region,
+                 (Cell){.offset = address.poly,
+                        .bytes = poly_constant(engine->algebra, bytes ? bytes : 1),
+                        .value = value});
+}
+
+void memory_copy(State *state, Value to, Value from, const Poly *bytes)
+{
+    if (to.kind != VALUE_POINTER) {
+        memory_forget_beyond(state, from);
+        return;
+    }
+    disturb_records(state, to.region);
+    Cell cell = {.offset = to.poly, .bytes = bytes};
+    if (from.kind == VALUE_POINTER && memory_holds_values(state, from.region)) {
+        cell.value = memory_load(state, from, &(IrType){.kind = TYPE_RECORD});
+        add_cell(state, to.region, cell);
+    } else {
+        memory_blur(state, to.region);
+    }
+}
+
+// One walk over all that is reachable. `visit` marks the regions that it has seen.
+typedef struct {
+    State *state;
+    uint32_t visit;
+} Forgetting;
+
+static void forget_value(Forgetting *walk, Value value);
+
+static void forget_held(Forgetting *walk, const Memory *memory, Region *region)
+{
+    const Object *object = memory_find(memory, region);
+    for (const Cell *cell = object ? object->cells : NULL; cell; cell = cell->older)
+        forget_value(walk, cell->value);
+    list_each (Region *const, pointee, &region->pointees)
+        forget_value(walk, (Value){.kind = VALUE_POINTER, .region = *pointee});
+    list_each (Region *const, field, &region->fields)
+        forget_held(walk, memory, *field);
+}
+
+static bool is_first_visit(Forgetting *walk, Value value)
+{
+    if (value.kind == VALUE_COPY) {
+        const uintptr_t key[] = {walk->visit, (uintptr_t)value.memory, (uintptr_t)value.region};
+        Table *visited = &walk->state->engine->visited_copies;
+        bool is_first = !table_find(visited, key, sizeof key);
+        table_insert(visited, key, sizeof key, value.region);
+        return is_first;
+    }
+    bool is_first = value.region->visit != walk->visit;
+    value.region->visit = walk->visit;
+    return is_first;
+}
+
+static void forget_value(Forgetting *walk, Value value)
+{
+    if ((value.kind != VALUE_POINTER && value.kind != VALUE_COPY) || !is_first_visit(walk, value))
+        return;
+    State *state = walk->state;
+    Region *region = value.region;
+    const Memory *memory = value.kind == VALUE_COPY ? value.memory : state->memory;
+    state->engine->steps++;
+    forget_held(walk, memory, region);
+    // A field may hold what was copied into its record.
+    for (Region *part = region; part->kind == REGION_FIELD; part = part->parent) {
+        const Object *record = memory_find(memory, part->parent);
+        for (const Cell *cell = record ? record->cells : NULL; cell; cell = cell->older)
+            forget_value(walk, cell->value);
+    }
+    if (value.kind == VALUE_COPY)
+        return;
+    region->has_escaped = true;
+    disturb_records(state, region);
+    memory_fill(state, region, FILL_AMBIENT);
+    layout_forget(state, region);
+    Object object = state_object(state, region);
+    object.may_be_mapped = true;
+    object.transfer = object.unfetched = NULL;
+    state_put(state, region, object);
+    if (object.mapping)
+        forget_value(walk, (Value){.kind = VALUE_POINTER, .region = object.mapping->mirror});
+}
+
+void memory_forget(State *state, Value value)
+{
+    forget_value(&(Forgetting){state, ++state->engine->clock}, value);
+}
+
+void memory_forget_beyond(State *state, Value value)
+{
+    if (value.kind == VALUE_POINTER)
+        value = memory_load(state, value, &(IrType){.kind = TYPE_RECORD});
+    memory_forget(state, value);
+}
+
+void memory_forget_globals(State *state)
+{
+    Forgetting walk = {state, ++state->engine->clock};
+    list_each (Region *const, global, &state->engine->mutable_globals)
+        forget_value(&walk, (Value){.kind = VALUE_POINTER, .region = *global});
+}

@@ -1,0 +1,129 @@
+#include "analyzer/engine/engine.h"
+
+#include "common/text.h"
+
+#include <string.h>
+
+Region *region_create(Engine *engine, Region region)
+{
+    region.id = (uint32_t)engine->regions.count;
+    region.birth = ++engine->clock;
+    Region *made = arena_copy(engine->arena, &region, sizeof region);
+    list_push(engine->arena, &engine->regions, made);
+    return made;
+}
+
+Region *region_field(Engine *engine, Region *parent, const Poly *offset, const char *field)
+{
+    const void *key[] = {parent, offset, table_intern(&engine->names, field)};
+    Region *region = table_find(&engine->fields, key, sizeof key);
+    if (!region) {
+        region = region_create(engine, (Region){.kind = REGION_FIELD,
+                                                .space = parent->space,
+                                                .location = parent->location,
+                                                .parent = parent,
+                                                .offset = offset,
+                                                .field = key[2]});
+        if (!poly_depends_on(offset, SYMBOL_COUNTER | SYMBOL_OPAQUE))
+            region->birth = parent->birth;
+        list_push(engine->arena, &parent->fields, region);
+        table_insert(&engine->fields, key, sizeof key, region);
+    }
+    return region;
+}
+
+Region *region_root(Region *region)
+{
+    while (region->kind == REGION_FIELD)
+        region = region->parent;
+    return region;
+}
+
+const char *region_name(Engine *engine, const Region *region)
+{
+    if (region->name || !region->parent)
+        return region->name;
+    const char *owner = region_name(engine, region->parent);
+    if (region->kind == REGION_MIRROR)
+        return owner;
+    if (!owner || strcmp(owner, "this") == 0 || !poly_is(region->offset, 0))
+        return region->field;
+    RegionKind kind = region->parent->kind;
+    return string_format(engine->arena, "%s%s%s", owner,
+                         kind == REGION_VARIABLE || kind == REGION_FIELD ? "." : "->",
+                         region->field);
+}
+
+static const Poly *or_opaque(Engine *engine, const Poly *poly)
+{
+    return poly ? poly : symbol_create(engine->algebra, SYMBOL_OPAQUE, NULL)->poly;
+}
+
+Value value_integer(Engine *engine, const Poly *poly)
+{
+    return (Value){.kind = VALUE_INTEGER, .poly = or_opaque(engine, poly)};
+}
+
+Value value_constant(Engine *engine, int64_t constant)
+{
+    return value_integer(engine, poly_constant(engine->algebra, constant));
+}
+
+Value value_pointer(Engine *engine, Region *region, const Poly *offset)
+{
+    return (Value){.kind = VALUE_POINTER, .region = region, .poly = or_opaque(engine, offset)};
+}
+
+Value value_fresh(Engine *engine, const IrType *type, SymbolKind kind, const char *name)
+{
+    if (type->kind != TYPE_INTEGER && type->kind != TYPE_POINTER)
+        return (Value){.type = type->data};
+    Symbol *symbol = symbol_create(engine->algebra, kind, name);
+    symbol->is_natural = type->is_unsigned;
+    if (type->kind == TYPE_INTEGER)
+        return (Value){.kind = VALUE_INTEGER, .type = type->data, .poly = symbol->poly};
+    Region *region = region_create(
+        engine, (Region){.kind = REGION_UNKNOWN, .name = name, .address = symbol->poly});
+    Value pointer = value_pointer(engine, region, engine->algebra->zero);
+    pointer.type = type_element(type->target);
+    return pointer;
+}
+
+const Poly *value_poly(Engine *engine, Value value)
+{
+    return or_opaque(engine, value.kind == VALUE_INTEGER ? value.poly : NULL);
+}
+
+bool value_is_null(Value value)
+{
+    return value.kind == VALUE_INTEGER && poly_is(value.poly, 0);
+}
+
+bool value_equal(Value a, Value b)
+{
+    if (a.kind != b.kind || a.poly != b.poly || a.region != b.region)
+        return false;
+    switch (a.kind) {
+    case VALUE_REAL:
+        return a.real == b.real && a.imaginary == b.imaginary && a.type == b.type;
+    case VALUE_FUNCTION:
+        return a.function == b.function;
+    case VALUE_COPY:
+        return a.memory == b.memory;
+    default:
+        return true;
+    }
+}
+
+DataType type_element(const IrType *type)
+{
+    while (type->kind == TYPE_ARRAY)
+        type = type->target;
+    return type->kind == TYPE_POINTER ? DATA_POINTER : type->data;
+}
+
+bool region_is_handle(const Region *region)
+{
+    return region->object == OBJECT_HANDLE || region->object == OBJECT_XT_HANDLE ||
+           region->object == OBJECT_LT_HANDLE;
+}

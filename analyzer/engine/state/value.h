@@ -1,0 +1,113 @@
+// What expressions evaluate to, and the regions of memory that pointers point into.
+#pragma once
+
+#include "analyzer/link/program.h"
+#include "analyzer/symbolic/fact.h"
+
+typedef struct Engine Engine;
+typedef struct Memory Memory;
+typedef struct Region Region;
+typedef LIST(Region *) RegionList;
+typedef LIST(const Poly *) PolyList;
+
+// A product in a 32-bit type that may not fit it.
+typedef struct {
+    const Poly *value;
+    bool is_unsigned;
+    Location location;
+} Narrowing;
+
+typedef enum {
+    REGION_VARIABLE,
+    REGION_FIELD,
+    REGION_HEAP,
+    REGION_MIRROR,  // the device's copy of host memory that a directive has mapped
+    REGION_OBJECT,  // a handle, descriptor or stream
+    REGION_UNKNOWN, // what a pointer from elsewhere points into
+} RegionKind;
+
+// What is the same on every path. The rest is in the region's Object.
+struct Region {
+    uint32_t id;
+    uint32_t birth; // by the engine's clock; 0 for what was there before the entry
+    RegionKind kind;
+    Space space;
+    const char *name;
+    Location location;
+    const Poly *bytes; // NULL if unknown
+    const Narrowing *narrowing;
+    DataType element;
+    ObjectKind object;
+    const IrVariable *variable;
+
+    Region *parent; // of a field: the memory that holds its record. Of a mirror: the host's
+    const Poly *offset;
+    const char *field;
+    RegionList fields;
+    RegionList pointees; // the unknown regions that were read out of it
+
+    const Poly *address;  // of an unknown region: zero if the pointer is null
+    bool is_many;         // stands for the allocations of all iterations of a loop
+    bool is_non_blocking; // of a stream
+    bool has_escaped;     // somebody else may hold a pointer to it
+    uint32_t visit;
+};
+
+// How the array that a pointer came from was declared.
+typedef struct {
+    const Poly *start; // in its region
+    PolyList extents;  // the fastest first
+    int64_t element_size;
+    Space space;
+} Shape;
+
+typedef enum {
+    VALUE_UNKNOWN,
+    VALUE_UNDEFINED, // never assigned
+    VALUE_INTEGER,   // `poly`; 0 is also the null pointer
+    VALUE_REAL,
+    VALUE_POINTER,  // `poly` bytes into `region`
+    VALUE_FUNCTION, // `function`, an IR_FUNCTION
+    VALUE_COPY,     // all that was at `poly` bytes into `region` in `memory`
+} ValueKind;
+
+typedef struct {
+    ValueKind kind;
+    DataType type;    // of a number; of a pointer, what it last pointed to before it became void
+    bool varies;      // with the position in an array, so that a wrong order would show
+    bool is_unmapped; // the device's address was asked for, but the device has no copy
+    const Poly *poly;
+    Region *region;
+    const Shape *shape;
+    const Narrowing *narrowing;
+    union {
+        struct {
+            double real, imaginary;
+        };
+        const IrExpr *function;
+        const Memory *memory;
+    };
+} Value;
+
+Region *region_create(Engine *engine, Region region);
+Region *region_field(Engine *engine, Region *parent, const Poly *offset, const char *field);
+Region *region_root(Region *region); // the whole allocation, above all fields
+const char *region_name(Engine *engine, const Region *region);
+bool region_is_handle(const Region *region);
+
+// An opaque value if the polynomial is NULL.
+Value value_integer(Engine *engine, const Poly *poly);
+Value value_constant(Engine *engine, int64_t constant);
+Value value_pointer(Engine *engine, Region *region, const Poly *offset);
+
+// A new symbol, a pointer to a new unknown region, or an unknown number.
+Value value_fresh(Engine *engine, const IrType *type, SymbolKind kind, const char *name);
+
+// As an integer; opaque if it is something else.
+const Poly *value_poly(Engine *engine, Value value);
+
+bool value_is_null(Value value);
+bool value_equal(Value a, Value b);
+
+// The numbers or pointers that an array of this type is made of.
+DataType type_element(const IrType *type);
