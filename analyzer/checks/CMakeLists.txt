@@ -1,0 +1,1 @@
+add_stage(tidy_checks USES tidy_fixes)

@@ -1,0 +1,114 @@
+// An output must share no element with an input, or with another output, unless the routine works
+// in place. Blocks of one matrix may interleave freely.
+#include "analyzer/checks/checks.h"
+#include "rules/footprint.h"
+
+static bool footprint_in(const Model *model, const Use *use, Footprint *footprint)
+{
+    const Poly *parts[] = {use->pointer.poly, poly_times(use->rows, use->element_size),
+                           use->columns,      poly_times(use->pitch, use->element_size),
+                           use->count,        poly_times(use->stride, use->element_size)};
+    int64_t values[LENGTH(parts)];
+    for (size_t i = 0; i < LENGTH(parts); i++) {
+        values[i] = model_value(model, parts[i]);
+        if (poly_depends_on(parts[i], SYMBOL_FREE | SYMBOL_OPAQUE) || values[i] < -INT32_MAX ||
+            values[i] > INT32_MAX)
+            return false;
+    }
+    *footprint = (Footprint){values[0], values[1], values[2], values[3], values[4], values[5]};
+    return footprint->run > 0 && footprint->runs > 0 && footprint->count > 0 &&
+           footprint->pitch >= 0;
+}
+
+static bool lies_before(const Call *call, const Use *a, const Use *b)
+{
+    const Poly *gap = poly_subtract(b->pointer.poly, a->pointer.poly);
+    if (proves(call->facts, SIZES, test_at_least(gap, use_reach(call, a))))
+        return true;
+    // Or above it in the same columns.
+    const Poly *pitch = poly_times(a->pitch, a->element_size);
+    return pitch == poly_times(b->pitch, b->element_size) && poly_is(a->count, 1) &&
+           poly_is(b->count, 1) &&
+           proves(call->facts, SIZES, test_at_least(gap, poly_times(a->rows, a->element_size))) &&
+           proves(call->facts, SIZES,
+                  test_at_least(pitch, poly_add(gap, poly_times(b->rows, b->element_size))));
+}
+
+static Answer may_be_in_place(Call *call, const Use *output, const Use *input)
+{
+    for (int i = 0; i < call->routine->in_place_count; i++) {
+        const InPlace *in_place = &call->routine->in_place[i];
+        if ((in_place->output == output->param && in_place->input == input->param) ||
+            (in_place->output == input->param && in_place->input == output->param))
+            return call_term_holds(call, in_place->condition, ANSWER_YES);
+    }
+    return ANSWER_NO;
+}
+
+static Ruling rule_on_pair(Call *call, const Use *output, const Use *other)
+{
+    const Poly *gap = poly_subtract(output->pointer.poly, other->pointer.poly);
+    Answer is_in_place = may_be_in_place(call, output, other);
+    if (poly_is(gap, 0) && is_in_place != ANSWER_NO)
+        return is_in_place == ANSWER_YES ? (Ruling){.verdict = VERDICT_PROVED}
+                                         : ruling_of_unknown(other->pitch);
+    if (lies_before(call, output, other) || lies_before(call, other, output))
+        return (Ruling){.verdict = VERDICT_PROVED};
+    // Two triangles can share a matrix.
+    if (other->is_touched != ANSWER_YES || output->operand->is_triangle ||
+        other->operand->is_triangle || other->operand->form == FORM_BAND)
+        return ruling_of_unknown(gap);
+    if (poly_is(gap, 0))
+        return ruling_of_fault(call, SEVERITY_ERROR);
+
+    const Model *model = model_find(call->engine->algebra, call->facts, &call->sizes);
+    Footprint a, b;
+    if (!model || !footprint_in(model, output, &a) || !footprint_in(model, other, &b) ||
+        (a.start == b.start && is_in_place != ANSWER_NO))
+        return ruling_of_unknown(gap);
+    Answer overlaps = footprints_overlap(&a, &b);
+    if (overlaps == ANSWER_YES)
+        return ruling_of_fault(call, SEVERITY_ERROR);
+    return overlaps == ANSWER_NO && !gap->kinds ? (Ruling){.verdict = VERDICT_PROVED}
+                                                : ruling_of_unknown(NULL);
+}
+
+static bool is_array(const Use *use)
+{
+    return use->operand && use->kind != USE_TABLE && !use_is_scalar(use) && use->is_described &&
+           use->element_size && use->pointer.kind == VALUE_POINTER &&
+           use->is_touched != ANSWER_NO && !use->pointer.region->is_many;
+}
+
+// The entry at a symbolic index may be any of the others.
+static bool are_distinct(const Use *a, const Use *b)
+{
+    if (a->param != b->param)
+        return a->kind != USE_ENTRY || b->kind != USE_ENTRY ||
+               !poly_depends_on(poly_subtract(a->index, b->index), SYMBOL_COUNTER);
+    return a < b &&
+           (!poly_depends_on(b->index, SYMBOL_COUNTER) || a->pointer.poly == b->pointer.poly);
+}
+
+void check_aliasing(Call *call)
+{
+    list_each (const Use, output, &call->uses)
+        list_each (const Use, other, &call->uses) {
+            if (!output->is_written || !is_array(output) || !is_array(other) ||
+                !are_distinct(output, other) || output->pointer.region != other->pointer.region ||
+                shapes_are_explained(call) || call_fault(call, RULE_ALIASING))
+                continue;
+            Ruling ruling = rule_on_pair(call, output, other);
+            settle_use(call, "overlap", output, ruling);
+            if (ruling.verdict != VERDICT_FAULTY)
+                continue;
+            Fault *fault = fault_report(
+                (Fault){call, RULE_ALIASING, ruling, .culprit = output->param, .use = output});
+            fault_say(fault,
+                      "the call writes %s while it %s %s, and they share elements of %s; give the "
+                      "result memory of its own",
+                      use_name(call, output), other->is_written ? "writes" : "reads",
+                      use_name(call, other), quote_buffer(fault, output));
+            note_allocation(fault, output);
+        }
+}

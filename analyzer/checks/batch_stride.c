@@ -1,0 +1,82 @@
+// A stride leads from each matrix of a batch to the next: outputs must not overlap, and it must not
+// lead out of the buffer or between the matrices.
+#include "analyzer/checks/checks.h"
+
+static Fault *report(Call *call, const Use *use, Ruling ruling)
+{
+    const Correction *correction =
+        geometry_of(call)->broken ? corrections_of(call)->best[CHANGE_OF_STRIDE] : NULL;
+    return fault_report((Fault){call, RULE_BATCH_STRIDE, ruling, .culprit = use->operand->stride,
+                                .use = use, .correction = correction});
+}
+
+static const char *stride_is(const Fault *fault)
+{
+    return string_format(fault->call->engine->arena, "%s is %s",
+                         param_name(fault->call, fault->culprit),
+                         quote_argument(fault, fault->culprit));
+}
+
+// With a stride of one matrix, it is the buffer that is too small.
+static bool strides_out_of_buffer(Call *call, const Limit *limit)
+{
+    const Use *use = limit->use;
+    const Poly *first_end =
+        poly_add(use->pointer.poly, poly_times(use_block_span(use), use->element_size));
+    return (limit->kind == LIMIT_START ||
+            (limit->kind == LIMIT_END &&
+             proves(call->facts, SIZES, test_at_least(use->end, first_end)))) &&
+           !poly_is(use->count, 1) &&
+           (use->stride != poly_multiply(use->pitch, use->columns) || use->end == first_end);
+}
+
+// The buffer holds just the batch, one dense matrix after another, and the stride is shorter.
+static void check_short_stride(Call *call, const Use *use)
+{
+    const Poly *matrix = poly_multiply(use->rows, use->columns);
+    if (!use_is_matrix(use) || use->operand->stride == NO_PARAM || use->pitch != use->rows ||
+        poly_is(use->count, 1) || !use->end || !poly_is(use->pointer.poly, 0) ||
+        use->is_touched == ANSWER_NO ||
+        use->end != poly_times(poly_multiply(matrix, use->count), use->element_size) ||
+        !proves(call->facts, SIZES, (Test){NOT_NEGATIVE, poly_plus(use->stride, -1)}))
+        return;
+    Ruling ruling = rule_on(call, call->facts, poly_subtract(use->stride, matrix));
+    if (ruling.verdict != VERDICT_FAULTY)
+        return;
+    ruling.severity = SEVERITY_WARNING;
+    Fault *fault = report(call, use, ruling);
+    fault_say(fault, "%s, but the matrices in %s are %s apart", stride_is(fault),
+              quote_buffer(fault, use), count_elements(use, poly_times(matrix, use->element_size)));
+    note_allocation(fault, use);
+}
+
+void check_batch_stride(Call *call)
+{
+    list_each (const Limit, limit, &geometry_of(call)->limits) {
+        const Use *use = limit->use;
+        if (limit->kind == LIMIT_SPACING)
+            settle_use(call, "spacing", use, limit->ruling);
+        if (limit->ruling.verdict != VERDICT_FAULTY || use->kind != USE_DIRECT ||
+            use->operand->stride == NO_PARAM || shapes_are_explained(call) ||
+            operand_is_condemned(call, use->param))
+            continue;
+        if (limit->kind == LIMIT_SPACING) {
+            Fault *fault = report(call, use, limit->ruling);
+            fault_say(
+                fault,
+                "%s, so the results overlap: each spans %s, and they are written at the same time",
+                stride_is(fault),
+                count_elements(use, poly_times(use_block_span(use), use->element_size)));
+            explain_limit(fault, limit);
+        } else if (strides_out_of_buffer(call, limit)) {
+            Fault *fault = report(call, use, limit->ruling);
+            fault_say(fault,
+                      "%s, which leads out of %s before the batch ends; a stride counts elements",
+                      stride_is(fault), quote_buffer(fault, use));
+            explain_limit(fault, limit);
+        }
+    }
+    list_each (const Use, use, &call->uses)
+        if (!geometry_of(call)->broken && !shapes_are_explained(call))
+            check_short_stride(call, use);
+}

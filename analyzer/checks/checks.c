@@ -1,0 +1,84 @@
+#include "analyzer/checks/checks.h"
+
+// Nearest the cause first.
+static void (*const checks[])(Call *call) = {
+    check_handle,        check_invalid_argument, check_batch_array,       check_lifetime,
+    check_offload_data,  check_host_pointer,     check_pointer_mode,      check_data_type,
+    check_size_overflow, check_row_major,        check_leading_dimension, check_shape_mismatch,
+    check_batch_stride,  check_out_of_bounds,    check_aliasing,          check_stream,
+    check_uninitialized,
+};
+
+void check_call(Call *call)
+{
+    for (size_t i = 0; i < LENGTH(checks); i++)
+        checks[i](call);
+}
+
+bool rule_is_about_shapes(Rule rule)
+{
+    return (rule >= RULE_SIZE_OVERFLOW && rule <= RULE_OUT_OF_BOUNDS) || rule == RULE_SQUARE_ONLY;
+}
+
+bool shapes_are_explained(const Call *call)
+{
+    list_each (Fault *const, fault, &call->faults)
+        if (rule_is_about_shapes((*fault)->rule) || (*fault)->rule == RULE_INVALID_ARGUMENT)
+            return true;
+    return false;
+}
+
+bool operand_is_condemned(const Call *call, ParamIndex param)
+{
+    list_each (Fault *const, fault, &call->faults)
+        if ((*fault)->use && (*fault)->use->param == param)
+            return true;
+    return false;
+}
+
+static const Poly *requirement_subject(Call *call, const Term *term)
+{
+    if (term->kind == TERM_PARAM)
+        return call_integer(call, (ParamIndex)term->value);
+    const Poly *a = term->a ? requirement_subject(call, term->a) : call->engine->algebra->zero;
+    const Poly *b = term->b ? requirement_subject(call, term->b) : call->engine->algebra->zero;
+    return poly_depends_on(a, SYMBOL_OPAQUE) ? a : b;
+}
+
+static Ruling rule_on_requirement(Call *call, const Term *holds)
+{
+    Answer answer = call_term_holds(call, holds, ANSWER_YES);
+    if (answer == ANSWER_YES)
+        return (Ruling){.verdict = VERDICT_PROVED};
+    if (term_holds(holds, &call->numbers, ANSWER_YES) == ANSWER_NO)
+        return ruling_of_fault(call, SEVERITY_ERROR);
+    if (holds->kind == TERM_AT_LEAST && holds->a->kind == TERM_PARAM &&
+        holds->b->kind == TERM_CONSTANT)
+        return rule_on(call, call->facts,
+                       poly_subtract(call_term(call, holds->a), call_term(call, holds->b)));
+    return ruling_of_unknown(requirement_subject(call, holds));
+}
+
+Fault *check_requirements(Call *call, Rule rule)
+{
+    Fault *fault = NULL;
+    for (int i = 0; i < call->routine->requirement_count; i++) {
+        const Requirement *requirement = &call->routine->requirements[i];
+        if (requirement->rule != rule)
+            continue;
+        Ruling ruling = rule_on_requirement(call, requirement->holds);
+        settle(call, "arguments", ruling);
+        if (ruling.verdict != VERDICT_FAULTY || fault)
+            continue;
+        fault = fault_report((Fault){call, rule, ruling, .culprit = requirement->culprit});
+        fault_say(fault, "%s is %s, but it must %s", param_name(call, requirement->culprit),
+                  quote_argument(fault, requirement->culprit), requirement->expectation);
+    }
+    return fault;
+}
+
+Fault *report_operand(Call *call, Rule rule, Severity severity, const Use *use)
+{
+    Ruling ruling = ruling_of_fault(call, severity);
+    return fault_report((Fault){call, rule, ruling, .culprit = use->param, .use = use});
+}

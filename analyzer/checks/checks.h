@@ -1,0 +1,47 @@
+// One check for each rule, in the file of its name.
+#pragma once
+
+#include "analyzer/fixes/correction.h"
+
+// Runs the checks that look at a call on a path, and leaves their faults on it.
+void check_call(Call *call);
+
+void check_handle(Call *call);
+void check_invalid_argument(Call *call);
+void check_lifetime(Call *call);
+void check_offload_data(Call *call);
+void check_batch_array(Call *call);
+void check_host_pointer(Call *call);
+void check_pointer_mode(Call *call);
+void check_data_type(Call *call);
+void check_size_overflow(Call *call);
+void check_row_major(Call *call);
+void check_leading_dimension(Call *call);
+void check_shape_mismatch(Call *call);
+void check_batch_stride(Call *call);
+void check_out_of_bounds(Call *call);
+void check_aliasing(Call *call);
+void check_stream(Call *call);
+void check_uninitialized(Call *call);
+
+// For a call that was recorded with named constants as symbols.
+void check_square_only(Call *call);
+
+// These need no path.
+void check_device_call(Arena *arena, const CallSite *site, FindingList *findings);
+void check_unchecked_status(Arena *arena, const CallSite *site, FindingList *findings);
+void check_handle_leak(Arena *arena, const Engine *engine, FindingList *findings);
+
+// Whether the rule is one of those that explain why shapes and buffers do not fit. One mistake
+// shows in several limits, so the first of these rules to claim a call has it.
+bool rule_is_about_shapes(Rule rule);
+bool shapes_are_explained(const Call *call);
+
+// Whether an earlier check has found this argument to be the wrong thing altogether.
+bool operand_is_condemned(const Call *call, ParamIndex param);
+
+// Reports the first requirement of the rule that the call fails, and settles all of them.
+Fault *check_requirements(Call *call, Rule rule);
+
+// The usual end of a check on a pointer: one finding for the first operand, a note for each other.
+Fault *report_operand(Call *call, Rule rule, Severity severity, const Use *use);

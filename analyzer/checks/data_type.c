@@ -1,0 +1,132 @@
+// Behind a `void *` there must be what the type arguments say, and cuBLAS must support those.
+#include "analyzer/checks/checks.h"
+#include "analyzer/ir/build.h"
+
+// Integers are what raw storage is declared as, so they tell nothing about an array. A complex
+// number is two real ones.
+static bool arrays_disagree(DataType held, DataType needed)
+{
+    return data_type_is_floating(held) && needed != DATA_UNKNOWN && needed != DATA_POINTER &&
+           data_type_size(needed) > 1 && data_type_real_part(held) != data_type_real_part(needed);
+}
+
+static bool scalars_disagree(Value held, DataType needed)
+{
+    DataType type = held.type;
+    bool is_zero =
+        held.kind == VALUE_REAL ? held.real == 0 && held.imaginary == 0 : value_is_null(held);
+    if (type == DATA_UNKNOWN || type == DATA_POINTER || needed == DATA_UNKNOWN || type == needed ||
+        (is_zero && data_type_size(type) >= data_type_size(needed)))
+        return false;
+    if (!data_type_is_floating(type)) // perhaps the bits of the number
+        return data_type_size(type) < data_type_size(needed) ||
+               (data_type_is_floating(needed) && (poly_is(held.poly, 1) || poly_is(held.poly, -1)));
+    return data_type_real_part(type) != data_type_real_part(needed);
+}
+
+static DataType scalar_mismatch(Call *call, const Use *use)
+{
+    const Region *region = use->pointer.region;
+    Value held = {.type = region->variable ? region->element : use->pointer.type};
+    if (use->is_read != ANSWER_NO) {
+        DataType view = held.type != DATA_UNKNOWN ? held.type : use->type;
+        Value stored =
+            call_load(call, use->pointer, NULL, ir_number_type(call->engine->arena, view));
+        if (stored.kind == VALUE_REAL || held.type != DATA_UNKNOWN)
+            held = stored;
+    }
+    bool is_half_of_one = data_type_real_part(use->type) == held.type && held.type != use->type &&
+                          poly_is(region->bytes, data_type_size(held.type));
+    return scalars_disagree(held, use->type) || is_half_of_one ? held.type : DATA_UNKNOWN;
+}
+
+// A typed routine has had the compiler's check, unless a cast got round it. Workspaces are cast
+// all the time, so then only what was written there counts.
+static DataType array_mismatch(const Call *call, const Use *use)
+{
+    if (arrays_disagree(use->pointer.type, use->type) && use->kind == USE_DIRECT)
+        return use->pointer.type;
+    const Write *write = layout_find(call->record->state, use->pointer.region, use->pointer.poly);
+    bool is_read_as_written =
+        write && use->is_read == ANSWER_YES && write->contents->kind != CONTENTS_UNIFORM;
+    return is_read_as_written && arrays_disagree(write->contents->element, use->type)
+               ? write->contents->element
+               : DATA_UNKNOWN;
+}
+
+static void check_use(Call *call, const Use *use)
+{
+    ParamIndex param = use->operand->type_param;
+    DataType held = use_is_scalar(use) ? scalar_mismatch(call, use) : array_mismatch(call, use);
+    if (held == DATA_UNKNOWN)
+        return;
+    Fault *fault = report_operand(call, RULE_DATA_TYPE, SEVERITY_ERROR, use);
+    fault->held = held;
+    fault_say(fault, "%s is %s, which points to %s, but %s %s reads it as %s", use_name(call, use),
+              quote_pointer(fault, use), data_type_c_name(held),
+              param == NO_PARAM ? "the routine" : "with",
+              param == NO_PARAM
+                  ? call->routine->spelling
+                  : string_format(call->engine->arena, "%s cuBLAS", quote_argument(fault, param)),
+              data_type_c_name(use->type));
+    fault_note(fault, use->pointer.region->location, "%s comes from here",
+               quote_buffer(fault, use));
+}
+
+// Where no prototype converts it, as through an implicit interface.
+static void check_value(Call *call, ParamIndex index)
+{
+    static const DataType types[] = {[PASS_FLOAT] = DATA_R_32F,
+                                     [PASS_DOUBLE] = DATA_R_64F,
+                                     [PASS_COMPLEX] = DATA_C_32F,
+                                     [PASS_DOUBLE_COMPLEX] = DATA_C_64F};
+    Value value = call->arguments[index];
+    DataType needed = types[call->routine->params[index].passing];
+    if (value.type == needed || value.type == DATA_UNKNOWN || value.kind == VALUE_POINTER ||
+        call->record->frame->function->ir->is_damaged)
+        return;
+    Fault *fault = fault_report(
+        (Fault){call, RULE_DATA_TYPE, ruling_of_fault(call, SEVERITY_ERROR), .culprit = index});
+    fault_say(fault, "%s is %s, of type %s, but %s reads it as %s", param_name(call, index),
+              quote_pointer(fault, &(Use){.param = index}), data_type_c_name(value.type),
+              call->routine->spelling, data_type_c_name(needed));
+}
+
+static void check_combination(Call *call)
+{
+    Answer is_supported = routine_supports_types(&call->numbers);
+    ParamIndex culprit = routine_param(call->routine, ROLE_COMPUTE_TYPE);
+    if (culprit == NO_PARAM)
+        culprit = routine_param(call->routine, ROLE_DATA_TYPE);
+    if (is_supported != ANSWER_NO) {
+        if (is_supported == ANSWER_UNKNOWN)
+            settle(call, "types", ruling_of_unknown(call_integer(call, culprit)));
+        return;
+    }
+    Fault *fault = fault_report(
+        (Fault){call, RULE_DATA_TYPE, ruling_of_fault(call, SEVERITY_ERROR), .culprit = culprit});
+    Text types = {.arena = call->engine->arena};
+    for (int i = 0; i < call->routine->arity; i++)
+        if (call->routine->params[i].role == ROLE_DATA_TYPE)
+            text_printf(&types, "%s%s", types.length ? ", " : "", quote_argument(fault, i));
+    fault_say(fault, "%s does not support matrices of types %s%s%s", call->routine->spelling,
+              text_string(&types),
+              call->routine->params[culprit].role == ROLE_COMPUTE_TYPE ? " with " : "",
+              call->routine->params[culprit].role == ROLE_COMPUTE_TYPE
+                  ? quote_argument(fault, culprit)
+                  : "");
+}
+
+void check_data_type(Call *call)
+{
+    list_each (const Use, use, &call->uses)
+        if (use->operand && use->kind != USE_TABLE && use->pointer.kind == VALUE_POINTER &&
+            use->is_touched != ANSWER_NO && !operand_is_condemned(call, use->param))
+            check_use(call, use);
+    for (int i = 0; i < call->routine->arity; i++)
+        if (call->routine->params[i].role == ROLE_SCALAR_VALUE)
+            check_value(call, i);
+    check_requirements(call, RULE_DATA_TYPE);
+    if (!call_fault(call, RULE_DATA_TYPE))
+        check_combination(call);
+}

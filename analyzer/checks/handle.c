@@ -1,0 +1,44 @@
+// A handle or descriptor must have been created, and not yet destroyed.
+#include "analyzer/checks/checks.h"
+
+static Ruling check_object(Call *call, ParamIndex index)
+{
+    const Param *param = &call->routine->params[index];
+    const State *state = call->record->state;
+    Value object = call->arguments[index];
+    Object life = object.kind == VALUE_POINTER ? state_object(state, object.region) : (Object){0};
+    bool is_unset = object.kind == VALUE_UNDEFINED;
+    // Destroying what was never made is how cleanup code is written.
+    bool is_missing = (is_unset || (value_is_null(object) && !param->may_be_null)) &&
+                      !state->is_damaged && call->routine->action != ACTION_DESTROY;
+    if (!is_missing && life.life != LIFE_ENDED)
+        return life.life == LIFE_UNSURE ? ruling_of_unknown(NULL)
+               : value_is_null(object)  ? (Ruling){.verdict = VERDICT_PROVED}
+                                        : ruling_on_origin(object);
+
+    Fault *fault = fault_report(
+        (Fault){call, RULE_HANDLE, ruling_of_fault(call, SEVERITY_ERROR), .culprit = index});
+    const char *kind = param->role == ROLE_HANDLE ? "handle" : "descriptor";
+    const char *name = quote_pointer(fault, &(Use){.param = index, .pointer = object});
+    if (is_missing) {
+        fault_say(fault, "the %s %s is %s; create it before this call", kind, name,
+                  is_unset ? "never set" : "null");
+        if (is_unset)
+            fault_note(fault, object.region->location, "it is declared here");
+    } else {
+        fault_say(fault, "the %s %s has been destroyed", kind, name);
+        fault_note(fault, object.region->location, "it is created here");
+        fault_note(fault, life.ending->location, "it is destroyed here");
+    }
+    return fault->ruling;
+}
+
+void check_handle(Call *call)
+{
+    const Routine *routine = call->routine;
+    for (int i = 0; i < routine->arity && routine->action != ACTION_INITIALISE; i++)
+        if ((routine->params[i].role == ROLE_HANDLE ||
+             routine->params[i].role == ROLE_DESCRIPTOR) &&
+            !call->record->site->call->is_on_device)
+            settle(call, param_name(call, i), check_object(call, i));
+}

@@ -1,0 +1,31 @@
+// Each operand must be on the side that reads it. Pinned and managed memory is on both.
+#include "analyzer/checks/checks.h"
+
+static Ruling check_use(Call *call, const Use *use)
+{
+    const IrCall *site = call->record->site->call;
+    bool is_excused =
+        call->engine->options->unified_memory || site->takes_host_arrays || site->is_on_device;
+    bool wants_device = use->place == PLACE_DEVICE && use->space == SPACE_HOST && !is_excused;
+    bool wants_host = use->place == PLACE_HOST && use->space == SPACE_DEVICE;
+    if (use->space == SPACE_UNKNOWN && use->place != PLACE_ANYWHERE)
+        return use_object(call, use).space_is_unknown ? ruling_of_unknown(NULL)
+                                                      : ruling_on_origin(use->pointer);
+    if (!wants_device && !wants_host)
+        return (Ruling){.verdict = VERDICT_PROVED};
+
+    Fault *fault = report_operand(call, RULE_HOST_POINTER, SEVERITY_ERROR, use);
+    fault_say(fault, "%s is %s, which is in %s memory, but %s needs it in %s memory",
+              use_name(call, use), quote_pointer(fault, use), space_name(use->space),
+              call->routine->spelling, wants_device ? "device" : "host");
+    note_origin(fault, use);
+    return fault->ruling;
+}
+
+void check_host_pointer(Call *call)
+{
+    list_each (const Use, use, &call->uses)
+        if (use->is_touched != ANSWER_NO && !operand_is_condemned(call, use->param) &&
+            (!use->operand || use->operand->place != PLACE_BY_POINTER_MODE))
+            settle_use(call, "location", use, check_use(call, use));
+}

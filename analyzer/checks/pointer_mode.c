@@ -1,0 +1,45 @@
+// Scalars and results must be on the side that the pointer mode names.
+#include "analyzer/checks/checks.h"
+
+static Ruling check_use(Call *call, const Use *use)
+{
+    const IrCall *site = call->record->site->call;
+    ParamIndex mode = routine_param(call->routine, ROLE_POINTER_MODE);
+    if (site->sets_pointer_mode || site->is_on_device || use->space == SPACE_PINNED ||
+        use->space == SPACE_MANAGED)
+        return (Ruling){.verdict = VERDICT_PROVED};
+    if (use->place == PLACE_ANYWHERE)
+        return ruling_of_unknown(call_integer(call, mode));
+    if (use->space == SPACE_UNKNOWN)
+        return use_object(call, use).space_is_unknown ? ruling_of_unknown(NULL)
+                                                      : ruling_on_origin(use->pointer);
+    bool wants_device = use->place == PLACE_DEVICE;
+    if (wants_device == (use->space == SPACE_DEVICE) ||
+        (wants_device && call->engine->options->unified_memory))
+        return (Ruling){.verdict = VERDICT_PROVED};
+    if (call->record->state->is_damaged) // the statement that sets the mode may be among the lost
+        return ruling_of_unknown(NULL);
+
+    // Some routines happen to deliver a result to the device even so.
+    Severity severity = !wants_device && use->is_written ? SEVERITY_WARNING : SEVERITY_ERROR;
+    Fault *fault = report_operand(call, RULE_POINTER_MODE, severity, use);
+    fault_say(fault, "%s is %s, which is in %s memory, but the pointer mode is %s",
+              use_name(call, use), quote_pointer(fault, use), space_name(use->space),
+              wants_device ? "device" : "host");
+    note_origin(fault, use);
+    Value owner =
+        mode == NO_PARAM ? (Value){0} : call->arguments[call->routine->params[mode].owner];
+    if (owner.kind == VALUE_POINTER && !wants_device)
+        fault_note(fault, owner.region->location,
+                   "the mode starts as host; set it to device before the call");
+    return fault->ruling;
+}
+
+void check_pointer_mode(Call *call)
+{
+    check_requirements(call, RULE_POINTER_MODE);
+    list_each (const Use, use, &call->uses)
+        if (use->is_touched != ANSWER_NO && !operand_is_condemned(call, use->param) &&
+            use->operand && use->operand->place == PLACE_BY_POINTER_MODE)
+            settle_use(call, "location", use, check_use(call, use));
+}

@@ -1,0 +1,1 @@
+add_stage(tidy_fixes USES tidy_judge)

@@ -1,0 +1,172 @@
+// The calls that the programmer may have meant.
+#include "analyzer/fixes/change.h"
+
+typedef struct {
+    Call *call;
+    Arena *arena;
+    const Geometry *geometry;
+    CandidateList candidates;
+} Search;
+
+static Change to_argument(ParamIndex param, ParamIndex source)
+{
+    return (Change){param, TO_ARGUMENT, .source = source};
+}
+
+static void offer(Search *search, ChangeKind kind, const Change *changes, size_t count)
+{
+    Candidate candidate = {.kind = kind};
+    for (size_t i = 0; i < count; i++)
+        list_push(search->arena, &candidate.changes, changes[i]);
+    if (count)
+        list_push(search->arena, &search->candidates, candidate);
+}
+
+static bool is_in_trouble(const Search *search, const Use *use)
+{
+    list_each (const Limit, limit, &search->geometry->limits)
+        if (limit->use->param == use->param && limit->ruling.verdict == VERDICT_FAULTY)
+            return true;
+    return false;
+}
+
+static bool change_to_rows(Call *call, const Use *use, Change *change)
+{
+    *change = to_argument(use->operand->ld, call_term_param(call, use->operand->rows));
+    return change->source != NO_PARAM || change_to_value(call, use->operand->ld, use->rows, change);
+}
+
+// The stride that the program shows, or else the rows.
+static bool change_to_likely_ld(Call *call, const Use *use, Change *change)
+{
+    const Poly *size = poly_constant(call->engine->algebra, use->element_size);
+    list_each (const Pattern, pattern, &use->patterns)
+        list_each (const Dimension, dimension, &pattern->dimensions) {
+            const Poly *stride = poly_divide_exactly(dimension->stride, size);
+            if (stride == use->rows)
+                return change_to_rows(call, use, change);
+            if (pattern->dimensions.count == 1 &&
+                proves(call->facts, SIZES, test_at_least(stride, use->rows)))
+                return change_to_value(call, use->operand->ld, stride, change);
+        }
+    return change_to_rows(call, use, change);
+}
+
+// Gives every matrix that is in trouble its likely ld. `call` may be a variation of the original.
+static size_t add_lds(Search *search, Call *call, Change *changes, size_t count, bool for_all)
+{
+    ParamIndex last = NO_PARAM;
+    list_each (const Use, use, &call->uses) {
+        if (!use_is_matrix(use) || use->param == last || use->operand->ld == NO_PARAM ||
+            !(for_all || is_in_trouble(search, use)))
+            continue;
+        last = use->param;
+        Change change;
+        if (!change_to_likely_ld(call, use, &change))
+            continue;
+        // An argument that has moved is still spelled by its old place.
+        for (size_t i = 0, moved = 0; i < count && !moved; i++)
+            if (change.replacement == TO_ARGUMENT && changes[i].param == change.source) {
+                change = changes[i];
+                change.param = use->operand->ld;
+                moved = 1;
+            }
+        if (change.replacement != TO_ARGUMENT ||
+            call_integer(search->call, change.source) != use->pitch)
+            changes[count++] = change;
+    }
+    return count;
+}
+
+static void offer_lds(Search *search)
+{
+    Change changes[MAX_OPERANDS];
+    offer(search, CHANGE_OF_LDS, changes, add_lds(search, search->call, changes, 0, false));
+}
+
+// The change alone, and with the lds that suit the new shape.
+static void offer_shape(Search *search, const Change *given, size_t count)
+{
+    Change changes[MAX_OPERANDS + 2];
+    for (size_t i = 0; i < count; i++)
+        changes[i] = given[i];
+    offer(search, CHANGE_OF_SHAPE, changes, count);
+    Call *varied =
+        candidate_apply(&search->candidates.items[search->candidates.count - 1], search->call);
+    size_t longer = varied && given->replacement == TO_OPPOSITE
+                        ? add_lds(search, varied, changes, count, false)
+                        : 0;
+    if (longer > count)
+        offer(search, CHANGE_OF_SHAPE, changes, longer);
+}
+
+static void offer_shapes(Search *search)
+{
+    const Routine *routine = search->call->routine;
+    for (int i = 0; i < routine->arity; i++) {
+        if (routine->params[i].role == ROLE_OP)
+            offer_shape(search, &(Change){i, TO_OPPOSITE, .source = i}, 1);
+        for (int j = 0; routine->params[i].role == ROLE_SIZE && j < routine->arity; j++) {
+            if (routine->params[j].role != ROLE_SIZE ||
+                call_integer(search->call, i) == call_integer(search->call, j))
+                continue;
+            offer_shape(search, (Change[]){to_argument(i, j)}, 1);
+            if (i < j)
+                offer_shape(search, (Change[]){to_argument(i, j), to_argument(j, i)}, 2);
+        }
+    }
+}
+
+static void offer_strides(Search *search)
+{
+    list_each (const Use, use, &search->call->uses) {
+        if (!use_is_matrix(use) || use->operand->stride == NO_PARAM || !is_in_trouble(search, use))
+            continue;
+        ParamIndex stride = use->operand->stride,
+                   columns = call_term_param(search->call, use->operand->columns);
+        if (columns != NO_PARAM)
+            offer(search, CHANGE_OF_STRIDE,
+                  &(Change){stride, TO_PRODUCT, use->operand->ld, .factor = columns}, 1);
+        if (!use->is_written)
+            offer(search, CHANGE_OF_STRIDE, &(Change){stride, TO_CONSTANT, .constant = 0}, 1);
+    }
+}
+
+static void offer_mirror(Search *search)
+{
+    const Routine *routine = search->call->routine;
+    Change changes[MAX_PARAMS + MAX_OPERANDS];
+    size_t count = 0;
+    for (int i = 0; routine->has_mirror && i < routine->arity; i++) {
+        const Param *param = &routine->params[i];
+        if (param->mirror != i || param->mirror_flips)
+            changes[count++] = (Change){i, param->mirror_flips ? TO_OPPOSITE : TO_ARGUMENT,
+                                        .source = param->mirror};
+    }
+    offer(search, CHANGE_OF_ORDER, changes, count);
+    Call *varied = count ? candidate_apply(&search->candidates.items[search->candidates.count - 1],
+                                           search->call)
+                         : NULL;
+    if (!varied)
+        return;
+    // A call that was written for columns has the lds of columns, too.
+    size_t longer = add_lds(search, varied, changes, count, true), kept = 0;
+    for (size_t i = 0; i < longer; i++) {
+        bool is_replaced = false;
+        for (size_t j = i + 1; j < longer; j++)
+            is_replaced |= changes[j].param == changes[i].param;
+        if (!is_replaced)
+            changes[kept++] = changes[i];
+    }
+    offer(search, CHANGE_OF_ORDER, changes, kept);
+}
+
+CandidateList list_candidates(Call *call)
+{
+    Search search = {call, call->engine->arena, geometry_of(call), {0}};
+    offer_mirror(&search);
+    offer_lds(&search);
+    offer_strides(&search);
+    offer_shapes(&search);
+    return search.candidates;
+}

@@ -1,0 +1,189 @@
+#include "analyzer/fixes/change.h"
+
+#include "analyzer/judge/source.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+static Value variable_value(Call *call, const IrVariable *variable)
+{
+    Region *region = call->record->frame->locals[variable->index];
+    if (!region)
+        return (Value){0};
+    Scenario before = call->scenario;
+    Value value = call_load(call, value_pointer(call->engine, region, call->engine->algebra->zero),
+                            NULL, variable->type);
+    call->scenario = before; // looking is not asking
+    return value;
+}
+
+static Value changed_value(const Change *change, Call *call)
+{
+    int64_t flag;
+    switch (change->replacement) {
+    case TO_ARGUMENT:
+        return call->arguments[change->source];
+    case TO_OPPOSITE:
+        flag = call->numbers.values[change->source];
+        return flag == 0 || flag == 1 ? value_constant(call->engine, !flag) : (Value){0};
+    case TO_PRODUCT:
+        return value_integer(call->engine, poly_multiply(call_integer(call, change->source),
+                                                         call_integer(call, change->factor)));
+    case TO_VARIABLE:
+        return variable_value(call, change->variable);
+    case TO_CONSTANT:
+        break;
+    }
+    return value_constant(call->engine, change->constant);
+}
+
+Call *candidate_apply(const Candidate *candidate, Call *call)
+{
+    Value *arguments = arena_copy(call->engine->arena, call->arguments,
+                                  (size_t)call->routine->param_count * sizeof(Value));
+    list_each (const Change, change, &candidate->changes) {
+        arguments[change->param] = changed_value(change, call);
+        if (arguments[change->param].kind == VALUE_UNKNOWN)
+            return NULL;
+    }
+    return call_vary(call, arguments);
+}
+
+static const char *text_at(const Call *call, ParamIndex param, int level)
+{
+    const IrArgument *argument = argument_at(call, param, level);
+    return argument && argument->is_editable ? argument->text : NULL;
+}
+
+static const char *as_factor(Arena *arena, const char *text)
+{
+    return strpbrk(text, "+-/%?<>&|^,") ? string_format(arena, "(%s)", text) : text;
+}
+
+// Only a literal can be turned round: an expression may have other values on other paths.
+static const char *spell_opposite(const Change *change, const Call *call, int level)
+{
+    const Param *param = &call->routine->params[change->param];
+    const char *text = text_at(call, change->source, level);
+    int64_t flag = call->numbers.values[change->source], named;
+    if (text && param->passing == PASS_LETTER && strlen(text) == 3 &&
+        isalpha((unsigned char)text[1])) {
+        int letter = flag_to_letter(param->role, !flag);
+        return string_format(call->engine->arena, "%c%c%c", text[0],
+                             islower((unsigned char)text[1]) ? tolower(letter) : toupper(letter),
+                             text[2]);
+    }
+    return text && constant_named(text, &named) ? flag_name(param->role, !flag) : NULL;
+}
+
+static const char *spell(const Change *change, const Call *call, int level)
+{
+    Arena *arena = call->engine->arena;
+    const char *source = text_at(call, change->source, level), *factor = NULL;
+    switch (change->replacement) {
+    case TO_ARGUMENT:
+        return source;
+    case TO_OPPOSITE:
+        return spell_opposite(change, call, level);
+    case TO_PRODUCT:
+        factor = text_at(call, change->factor, level);
+        return source && factor ? string_format(arena, "%s * %s", as_factor(arena, source),
+                                                as_factor(arena, factor))
+                                : NULL;
+    case TO_VARIABLE:
+        return level == 0 ? change->variable->name : NULL;
+    case TO_CONSTANT:
+        break;
+    }
+    return !change->name ? string_format(arena, "%" PRId64, change->constant)
+           : level == 0  ? change->name
+                         : NULL;
+}
+
+bool candidate_spell(const Candidate *candidate, const Call *call, int level, Fix *fix)
+{
+    Arena *arena = call->engine->arena;
+    Text summary = {.arena = arena};
+    *fix = (Fix){0};
+    list_each (const Change, change, &candidate->changes) {
+        const char *original = text_at(call, change->param, level),
+                   *replacement = spell(change, call, level);
+        if (!original || !replacement || change->param >= call->routine->arity ||
+            call->routine->params[change->param].per_group)
+            return false;
+        if (string_equal(original, replacement))
+            continue;
+        Location location = argument_at(call, change->param, level)->location;
+        if (location.length != strlen(original)) // it runs over several lines
+            return false;
+        list_push(arena, &fix->edits, (Edit){location, original, replacement});
+        text_printf(&summary, "%s`%s`", summary.length ? " and " : "use ", replacement);
+        if (candidate->changes.count > 1)
+            text_printf(&summary, " as %s", param_name(call, change->param));
+    }
+    fix->summary = candidate->kind == CHANGE_OF_ORDER
+                       ? "call it on the transposes, which is how cuBLAS sees row-major data"
+                       : text_string(&summary);
+    return fix->edits.count > 0;
+}
+
+static const IrExpr *find_constant(const IrExpr *expression, int64_t value)
+{
+    if (!expression ||
+        (expression->kind == IR_INTEGER && expression->name && expression->integer == value))
+        return expression;
+    const IrExpr *found = find_constant(expression->a, value);
+    return found ? found : find_constant(expression->b, value);
+}
+
+// One that the call mentions, or else one that the function has used by then.
+static const IrExpr *named_constant(const Call *call, int64_t value)
+{
+    const IrInstruction *site = call->record->site;
+    const IrExpr *found = NULL;
+    list_each (const IrArgument, argument, &site->call->arguments)
+        found = found ? found : find_constant(argument->value, value);
+    list_each (const IrBlock, block, &call->record->frame->function->ir->blocks)
+        list_each (const IrInstruction, instruction, &block->instructions) {
+            if (instruction->location.offset > site->location.offset || !instruction->call)
+                continue;
+            list_each (const IrArgument, argument, &instruction->call->arguments)
+                found = found ? found : find_constant(argument->value, value);
+        }
+    int64_t flag;
+    return found && !constant_named(found->name, &flag) ? found : NULL;
+}
+
+static bool is_in_scope(const IrVariable *variable, Location at)
+{
+    return variable->storage == STORAGE_PARAMETER ||
+           (variable->storage == STORAGE_LOCAL && variable->location.offset < at.offset &&
+            at.offset < variable->scope_end);
+}
+
+bool change_to_value(Call *call, ParamIndex param, const Poly *value, Change *change)
+{
+    *change = (Change){param, TO_ARGUMENT, .source = NO_PARAM};
+    for (int i = 0; value && i < call->routine->arity; i++) {
+        Role role = call->routine->params[i].role;
+        if (change->source == NO_PARAM && call_integer(call, i) == value &&
+            (role == ROLE_SIZE || role == ROLE_LD))
+            change->source = i;
+    }
+    if (!value || change->source != NO_PARAM)
+        return value != NULL;
+    list_each (IrVariable *const, variable, &call->record->frame->function->ir->variables)
+        if ((*variable)->type->kind == TYPE_INTEGER &&
+            is_in_scope(*variable, call->record->site->location) &&
+            variable_value(call, *variable).poly == value) {
+            change->replacement = TO_VARIABLE;
+            change->variable = *variable;
+            return true;
+        }
+    const IrExpr *constant =
+        poly_is_constant(value, &change->constant) ? named_constant(call, change->constant) : NULL;
+    change->replacement = TO_CONSTANT;
+    change->name = constant ? constant->name : NULL;
+    return constant != NULL;
+}

@@ -1,0 +1,144 @@
+#include "analyzer/fixes/change.h"
+
+#include "analyzer/judge/source.h"
+
+static const Limit *find_limit(const Geometry *geometry, LimitKind kind, Value pointer)
+{
+    list_each (const Limit, limit, &geometry->limits)
+        if (limit->kind == kind && value_equal(limit->use->pointer, pointer))
+            return limit;
+    return NULL;
+}
+
+// How much speaks for a call: buffers that it fills exactly, and strides that the program shows.
+static int support_for(Call *call)
+{
+    int support = 0;
+    list_each (const Limit, limit, &geometry_of(call)->limits)
+        if (limit->kind == LIMIT_END && !use_is_scalar(limit->use))
+            support += poly_is(limit->margin, 0) +
+                       (use_is_matrix(limit->use) && pitch_is_confirmed(limit->use));
+    return support;
+}
+
+// Nothing is faulty, and nothing is open that was not open in just the same way before.
+static bool is_proved(Call *varied, Call *original, ChangeKind kind)
+{
+    const Geometry *after = geometry_of(varied), *before = geometry_of(original);
+    if (after->broken || after->ruling_on_widths.verdict == VERDICT_FAULTY ||
+        call_refusal(&varied->numbers).is_refused)
+        return false;
+    list_each (const Limit, limit, &after->limits) {
+        const Limit *old = find_limit(before, limit->kind, limit->use->pointer);
+        if (limit->ruling.verdict != VERDICT_PROVED && limit->margin &&
+            (!old || old->margin != limit->margin))
+            return false;
+        // Any buffer is large enough for a call that is made smaller.
+        bool was_tight = old && (poly_is(old->margin, 0) || old->ruling.verdict == VERDICT_FAULTY);
+        if (kind == CHANGE_OF_SHAPE && limit->kind == LIMIT_END && was_tight &&
+            !use_is_scalar(limit->use) && !poly_is(limit->margin, 0))
+            return false;
+    }
+    return true;
+}
+
+static bool have_one_meaning(const Call *a, const Call *b)
+{
+    bool is_same = true;
+    for (int i = 0; i < a->routine->param_count; i++)
+        is_same &= value_equal(a->arguments[i], b->arguments[i]);
+    // Two copies of whole buffers move the same bytes.
+    return is_same || a->routine->action == ACTION_COPY;
+}
+
+// The edited text is run by every path and caller that leads to it.
+static bool suits_every_path(const Candidate *candidate, const Call *call)
+{
+    for (const Frame *frame = call->record->frame; frame->caller; frame = frame->caller)
+        if (frame->function->callers.count != 1)
+            return false;
+    list_each (Call *const, sibling, call->siblings) {
+        Call *varied = candidate_apply(candidate, *sibling);
+        bool was_right = !geometry_of(*sibling)->broken &&
+                         geometry_of(*sibling)->ruling_on_widths.verdict != VERDICT_FAULTY;
+        if (!varied || !(was_right ? have_one_meaning(varied, *sibling)
+                                   : is_proved(varied, *sibling, candidate->kind)))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    const Candidate *candidate;
+    Call *call;
+    int support;
+} Contender;
+
+typedef LIST(Contender) ContenderList;
+
+static bool has_rival(const ContenderList *contenders, const Contender *one)
+{
+    list_each (const Contender, other, contenders)
+        if (other->support >= one->support && !have_one_meaning(other->call, one->call))
+            return true;
+    return false;
+}
+
+static const Correction *correction_from(Call *call, const Contender *contender, bool has_a_rival)
+{
+    const Candidate *candidate = contender->candidate;
+    Correction *correction = arena_new(call->engine->arena, Correction, .call = contender->call);
+    correction->level = blame_level(call, candidate->changes.items[0].param);
+    while (!candidate_spell(candidate, call, correction->level, &correction->fix) &&
+           correction->level > 0)
+        correction->level--;
+    if (!candidate_spell(candidate, call, correction->level, &correction->fix))
+        correction->fix = (Fix){0};
+    // A wrapper may use its parameter for more than the call.
+    correction->fix.is_certain = correction->fix.summary && correction->level == 0 &&
+                                 !has_a_rival && suits_every_path(candidate, call);
+    return correction;
+}
+
+const Corrections *corrections_of(Call *call)
+{
+    if (call->corrections)
+        return call->corrections;
+    Arena *arena = call->engine->arena;
+    Corrections *corrections = arena_array(arena, Corrections, 1);
+    CandidateList candidates = list_candidates(call);
+    ContenderList contenders = {0};
+    list_each (const Candidate, candidate, &candidates) {
+        Call *varied = candidate_apply(candidate, call);
+        if (varied && is_proved(varied, call, candidate->kind))
+            list_push(arena, &contenders, (Contender){candidate, varied, support_for(varied)});
+    }
+    for (ChangeKind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
+        const Contender *best = NULL;
+        list_each (const Contender, contender, &contenders)
+            if (contender->candidate->kind == kind && (!best || contender->support > best->support))
+                best = contender;
+        corrections->best[kind] =
+            best ? correction_from(call, best, has_rival(&contenders, best)) : NULL;
+        corrections->changed[kind] = best ? best->candidate->changes.items[0].param : NO_PARAM;
+    }
+    return call->corrections = corrections;
+}
+
+const Correction *correction_of_flag(Call *call, ParamIndex param, int64_t value)
+{
+    Change change = {
+        param,    TO_CONSTANT,       NO_PARAM,
+        NO_PARAM, .constant = value, .name = flag_name(call->routine->params[param].role, value)};
+    Candidate candidate = {CHANGE_OF_ORDER, {&change, 1, 1}};
+    Call *varied = candidate_apply(&candidate, call);
+    if (!varied || !change.name || geometry_of(varied)->broken ||
+        call_refusal(&varied->numbers).is_refused)
+        return NULL;
+    Correction *correction = arena_new(call->engine->arena, Correction, .call = varied);
+    if (!candidate_spell(&candidate, call, 0, &correction->fix))
+        return NULL;
+    correction->fix.summary = string_format(call->engine->arena, "use `%s`", change.name);
+    correction->fix.is_certain = argument_at(call, param, 0)->value->kind == IR_INTEGER;
+    return correction;
+}

@@ -1,0 +1,1 @@
+add_stage(tidy_judge USES tidy_engine)

@@ -1,0 +1,180 @@
+#include "analyzer/judge/call.h"
+
+#include "analyzer/engine/state/memory.h"
+#include "analyzer/ir/build.h"
+
+enum { MAX_SCENARIOS = 64, MAX_GROUPS = 16 };
+
+const Poly *call_integer(const Call *call, ParamIndex param)
+{
+    return param != NO_PARAM && call->arguments[param].kind == VALUE_INTEGER
+               ? call->arguments[param].poly
+               : NULL;
+}
+
+static Value resolve(Call *call, Value value)
+{
+    if (value.poly && value.kind != VALUE_COPY)
+        value.poly =
+            value_integer(call->engine, scenario_resolve(&call->scenario, value.poly)).poly;
+    return value;
+}
+
+Value call_load(Call *call, Value pointer, const Poly *index, const IrType *type)
+{
+    State *state = state_fork(call->record->state);
+    state->facts = call->facts;
+    if (pointer.kind == VALUE_POINTER && index)
+        pointer.poly =
+            value_integer(call->engine, poly_add(pointer.poly, poly_times(index, type->size))).poly;
+    return resolve(call, memory_load(state, pointer, type));
+}
+
+static Value read_argument(Call *call, ParamIndex index)
+{
+    const Param *param = &call->routine->params[index];
+    Value value = resolve(call, call->record->arguments[index]);
+    int64_t letter;
+    if (param->per_group && call->group < 0)
+        return value_integer(call->engine, NULL);
+    if (param->per_group)
+        return call_load(call, value, poly_constant(call->engine->algebra, call->group),
+                         param->passing == PASS_INT64 ? &ir_long_type : &ir_int_type);
+    if (param->passing != PASS_LETTER || value.kind != VALUE_INTEGER)
+        return value;
+    if (poly_is_constant(value.poly, &letter))
+        return value_constant(call->engine, flag_from_letter(param->role, letter));
+    // Tests of the letter say nothing that is known about the flag that it stands for.
+    Symbol *flag = table_find(&call->engine->constants, &value.poly, sizeof value.poly);
+    if (!flag) {
+        flag = symbol_create(call->engine->algebra, SYMBOL_PARAMETER, NULL);
+        table_insert(&call->engine->constants, &value.poly, sizeof value.poly, flag);
+    }
+    return value_integer(call->engine, flag->poly);
+}
+
+static void assume_positive(Call *call, const Poly *poly)
+{
+    Test positive = {NOT_NEGATIVE, poly_plus(poly, -1)};
+    if (facts_contain(call->facts, positive))
+        return;
+    call->is_vacuous |= proves(call->scenario.facts, ANY_SIGN, test_negated(positive));
+    call->facts = facts_assume(call->facts, positive);
+}
+
+static void assume_size(Call *call, const Poly *size)
+{
+    // A size that changes with the iteration may well come to nothing in one of them.
+    if (!size->kinds || size->kinds & SYMBOL_COUNTER)
+        return;
+    assume_positive(call, size);
+    for (size_t i = 0; i < size->count; i++) {
+        SymbolList symbols = {0};
+        if (size->terms[i].coefficient > 0)
+            poly_gather_symbols(poly_from_monomial(size->algebra, size->terms[i]), &symbols);
+        list_each (Symbol *const, symbol, &symbols) {
+            if (!((*symbol)->kind & SYMBOL_FREE) || symbols_contain(&call->sizes, *symbol))
+                continue;
+            list_push(call->engine->arena, &call->sizes, *symbol);
+            if (size->count == 1)
+                assume_positive(call, (*symbol)->poly);
+        }
+    }
+}
+
+static int64_t number_of(const Call *call, ParamIndex index)
+{
+    Value value = call->arguments[index];
+    int64_t number;
+    if (call->routine->params[index].object != OBJECT_NONE)
+        return value.kind == VALUE_POINTER && value.region->kind != REGION_UNKNOWN ? 1
+               : value_is_null(value)                                              ? 0
+                                                                                   : UNKNOWN_NUMBER;
+    if (value.kind != VALUE_INTEGER)
+        return UNKNOWN_NUMBER;
+    if (poly_is_constant(value.poly, &number))
+        return number;
+    for (const Fact *fact = call->facts; fact; fact = fact->previous)
+        if (!fact->either && fact->test.relation == ZERO &&
+            poly_is_constant(poly_subtract(value.poly, fact->test.poly), &number))
+            return number;
+    return UNKNOWN_NUMBER;
+}
+
+static void complete(Call *call)
+{
+    const Routine *routine = call->routine;
+    call->numbers.routine = routine;
+    for (int i = 0; i < routine->param_count; i++) {
+        Role role = routine->params[i].role;
+        const Poly *poly = call_integer(call, i);
+        call->numbers.values[i] = number_of(call, i);
+        if (poly && (role == ROLE_SIZE || role == ROLE_BATCH_COUNT))
+            assume_size(call, poly);
+        else if (poly && role == ROLE_INCREMENT && poly_as_symbol(poly))
+            call->facts = facts_assume(call->facts, (Test){NOT_NEGATIVE, poly_plus(poly, -1)});
+    }
+    call_list_uses(call);
+}
+
+static Call *begin(const Record *record, Scenario scenario, bool is_hypothetical, int group)
+{
+    Engine *engine = record->state->engine;
+    return arena_new(engine->arena, Call, engine, record, record->routine, scenario,
+                     is_hypothetical, .group = group, .facts = scenario.facts,
+                     .arguments =
+                         arena_array(engine->arena, Value, (size_t)record->routine->param_count));
+}
+
+Call *call_vary(const Call *call, const Value *arguments)
+{
+    Call *varied = begin(call->record, call->scenario, call->is_hypothetical, call->group);
+    for (int i = 0; i < call->routine->param_count; i++)
+        varied->arguments[i] = resolve(varied, arguments[i]);
+    complete(varied);
+    return varied->scenario.pending ? NULL : varied;
+}
+
+typedef struct {
+    const Record *record;
+    int group;
+    CallList *calls;
+    int budget;
+} Enumeration;
+
+// Builds the call; where that meets an open choice, makes it both ways and starts again.
+static void enumerate(Enumeration *all, Scenario scenario, bool is_hypothetical)
+{
+    Arena *arena = all->record->state->engine->arena;
+    if (all->budget-- <= 0)
+        return;
+    Call *call = begin(all->record, scenario, is_hypothetical, all->group);
+    for (int i = 0; i < call->routine->param_count; i++)
+        call->arguments[i] = read_argument(call, i);
+    if (!call->scenario.pending)
+        complete(call);
+    const Choice *choice = call->scenario.pending;
+    if (!choice && !call->is_vacuous)
+        list_push(arena, all->calls, call);
+    for (int side = 0; choice && side < 2; side++) {
+        Scenario decided;
+        if (scenario_decide(arena, &scenario, choice, side, &decided))
+            enumerate(all, decided, call->is_hypothetical || choice->is_doubtful[side]);
+    }
+}
+
+bool calls_of_record(const Record *record, CallList *calls)
+{
+    ParamIndex param = routine_param(record->routine, ROLE_GROUP_COUNT);
+    int64_t groups = 1;
+    bool is_counted =
+        param == NO_PARAM || (poly_is_constant(record->arguments[param].poly, &groups) &&
+                              groups > 0 && groups <= MAX_GROUPS);
+    bool is_whole = true;
+    for (int group = is_counted ? 0 : -1; group < (is_counted ? groups : 0); group++) {
+        Enumeration all = {record, group, calls, 2 * MAX_SCENARIOS};
+        enumerate(&all, scenario_begin(record->state->facts), false);
+        is_whole &= all.budget >= 0;
+    }
+    return is_whole;
+}

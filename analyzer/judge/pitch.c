@@ -1,0 +1,102 @@
+// Holds a leading dimension against the strides at which the program itself walks the same data.
+#include "analyzer/judge/geometry.h"
+
+static const Poly *in_bytes(const Use *use, const Poly *elements)
+{
+    return poly_times(elements, use->element_size);
+}
+
+static bool shows_stride(const Use *use, const Poly *stride)
+{
+    list_each (const Pattern, pattern, &use->patterns)
+        list_each (const Dimension, dimension, &pattern->dimensions)
+            if (stride && dimension->stride == stride)
+                return true;
+    return false;
+}
+
+bool pitch_is_confirmed(const Use *use)
+{
+    return shows_stride(use, in_bytes(use, use->pitch));
+}
+
+bool pitch_is_transposed(const Use *use)
+{
+    return use->rows != use->columns && !pitch_is_confirmed(use) &&
+           shows_stride(use, in_bytes(use, use->columns));
+}
+
+// A dense operand may take the same elements under other extents, as when [batch][time][channel]
+// is one matrix. With the very same extents the other way round, it is a transposition.
+static bool is_reshape(const Call *call, const Use *use, const Pattern *pattern)
+{
+    const Poly *block = in_bytes(use, poly_multiply(use->rows, use->columns));
+    const Poly *whole = use->kind == USE_DIRECT ? poly_multiply(block, use->count) : block;
+    if (use->pitch != use->rows)
+        return false;
+    list_each (const Dimension, dimension, &pattern->dimensions)
+        if (dimension->stride == in_bytes(use, use->columns) &&
+            (!dimension->count || dimension->count == use->rows))
+            return false;
+    if (whole == pattern->bytes || block == pattern->bytes ||
+        whole == poly_subtract(use->end, use->first))
+        return true;
+    list_each (const Dimension, dimension, &pattern->dimensions) {
+        const Poly *stride = dimension->stride, *run = in_bytes(use, use->rows);
+        bool splits_runs = poly_divide_exactly(stride, run) && poly_divide_exactly(block, stride);
+        if (splits_runs || poly_divide_exactly(run, stride) ||
+            (dimension == pattern->dimensions.items + pattern->dimensions.count - 1 &&
+             proves(call->facts, SIZES, test_at_least(stride, block))))
+            return true;
+    }
+    return false;
+}
+
+// Anything else may have been chosen by the caller to match.
+static bool is_made_of_sizes(const Call *call, const Poly *poly)
+{
+    SymbolList symbols = {0};
+    poly_gather_symbols(poly, &symbols);
+    list_each (Symbol *const, symbol, &symbols)
+        if ((*symbol)->kind != SYMBOL_QUOTIENT && !symbols_contain(&call->sizes, *symbol))
+            return false;
+    return poly != NULL;
+}
+
+bool find_pitch_conflict(Call *call, const Use *use, Limit *limit)
+{
+    const Poly *pitch = in_bytes(use, use->pitch);
+    if (!use->patterns.count || !use->element_size || use->operand->form != FORM_MATRIX ||
+        poly_is(use->columns, 1) || poly_is(use->rows, 1) || !is_made_of_sizes(call, pitch))
+        return false;
+    // A copy of whole columns at one pitch moves the same bytes whatever they mean.
+    bool is_flat_copy = call->routine->action == ACTION_COPY;
+    list_each (const Use, side, &call->uses)
+        is_flat_copy &= side->pitch == side->rows;
+    if (is_flat_copy ||
+        (call->routine->action == ACTION_COPY && use->is_written && !pitch_is_transposed(use)))
+        return false;
+
+    const Fact *facts = call->facts;
+    list_each (const Pattern, pattern, &use->patterns) {
+        if (is_reshape(call, use, pattern))
+            return false;
+        list_each (const Dimension, dimension, &pattern->dimensions) {
+            // One size against a number is a question for the caller.
+            if (!is_made_of_sizes(call, dimension->stride) ||
+                !dimension->stride->kinds != !pitch->kinds)
+                return false;
+            // Every second or third column of a matrix is a matrix too.
+            const Poly *step = poly_divide_exactly(pitch, dimension->stride);
+            if (step && use->pitch != use->rows && use->pitch != use->columns &&
+                proves(call->facts, SIZES,
+                       test_at_least(dimension->stride, in_bytes(use, use->rows))))
+                return false;
+            facts = facts_assume(facts, test_negated(test_equal(pitch, dimension->stride)));
+        }
+    }
+    facts = facts_of_failure(call, facts, poly_constant(call->engine->algebra, -1));
+    *limit = (Limit){LIMIT_PITCH, use, .facts = call->facts, .pattern = use->patterns.items,
+                     .ruling = {VERDICT_FAULTY, .severity = SEVERITY_WARNING, .facts = facts}};
+    return facts != NULL;
+}

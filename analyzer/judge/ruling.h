@@ -1,0 +1,32 @@
+// Where the line between a finding and silence is drawn. An obligation is a margin that must not be
+// negative. It is a fault only if it is proved to fail, and numbers are found that show it.
+#pragma once
+
+#include "analyzer/judge/call.h"
+
+typedef struct {
+    Verdict verdict;
+    const char *reason; // if open
+
+    // If faulty.
+    Severity severity;
+    const char *condition; // under which it would be right: "rows == cols"
+    const Fact *facts;     // under which it fails
+} Ruling;
+
+// `facts` are the call's, with any that the obligation may take for granted.
+Ruling rule_on(const Call *call, const Fact *facts, const Poly *margin);
+
+// For a fault that does not depend on sizes.
+Ruling ruling_of_fault(const Call *call, Severity severity);
+
+// Why nothing can be said about a value that the engine did not follow to its source.
+Ruling ruling_of_unknown(const Poly *value);
+
+// The call's facts without the branches that merely order sizes, and with every size above 1.
+const Fact *facts_for_all_sizes(const Call *call, const Fact *facts);
+
+// The facts, with the margin negative and the sizes above 1. NULL if no numbers make that so.
+const Fact *facts_of_failure(const Call *call, const Fact *facts, const Poly *margin);
+
+Test test_of_failure(const Poly *margin);

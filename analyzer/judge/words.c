@@ -1,0 +1,176 @@
+// The phrases that messages are made of.
+#include "analyzer/judge/fault.h"
+#include "analyzer/judge/source.h"
+
+#include <inttypes.h>
+
+const char *param_name(const Call *call, ParamIndex param)
+{
+    return call->routine->params[param].name;
+}
+
+const char *use_name(const Call *call, const Use *use)
+{
+    const char *name = param_name(call, use->param);
+    if (use->kind != USE_ENTRY)
+        return name;
+    return string_format(call->engine->arena, "%s[%s]", name,
+                         poly_is_constant(use->index, NULL) ? poly_text(use->index) : "i");
+}
+
+static const char *argument_text(const Fault *fault, ParamIndex param)
+{
+    const Call *call = fault->call;
+    if (param == NO_PARAM || param >= call->routine->arity ||
+        call->routine->params[param].per_group)
+        return NULL;
+    const IrArgument *argument = argument_at(call, param, fault->level);
+    return (argument ? argument : argument_at(call, param, 0))->text;
+}
+
+static const char *quote(Arena *arena, const char *text, const Poly *value)
+{
+    bool is_constant = poly_is_constant(value, NULL);
+    if (!text || (is_constant && string_equal(text, poly_text(value))))
+        return is_constant ? poly_text(value) : string_format(arena, "`%s`", poly_text(value));
+    if (!value || string_equal(text, poly_text(value)) ||
+        value->kinds & (SYMBOL_OPAQUE | SYMBOL_COUNTER))
+        return string_format(arena, "`%s`", text);
+    return string_format(arena, "`%s` (%s)", text, poly_text(value));
+}
+
+const char *quote_argument(const Fault *fault, ParamIndex param)
+{
+    const Call *call = fault->call;
+    const char *text = argument_text(fault, param);
+    const char *flag = flag_name(call->routine->params[param].role, call->numbers.values[param]);
+    if (flag || (text && call->routine->params[param].passing == PASS_LETTER))
+        return string_format(call->engine->arena, "`%s`",
+                             flag && call->routine->api != API_LEGACY ? flag
+                             : text                                   ? text
+                                                                      : flag);
+    return quote(call->engine->arena, text, call_integer(call, param));
+}
+
+const char *quote_term(const Fault *fault, const Term *term, const Poly *value)
+{
+    return quote(fault->call->engine->arena,
+                 argument_text(fault, call_term_param(fault->call, term)), value);
+}
+
+const char *quote_pointer(const Fault *fault, const Use *use)
+{
+    Engine *engine = fault->call->engine;
+    const char *text = use->kind == USE_GROUP_ARRAY ? argument_at(fault->call, use->param, 0)->text
+                                                    : argument_text(fault, use->param);
+    if (!text && use->pointer.kind == VALUE_POINTER)
+        text = region_name(engine, use->pointer.region);
+    return text ? string_format(engine->arena, "`%s`", text) : "a pointer";
+}
+
+const char *quote_buffer(const Fault *fault, const Use *use)
+{
+    Engine *engine = fault->call->engine;
+    const char *name = use->pointer.region ? region_name(engine, use->pointer.region) : NULL;
+    if (name)
+        return string_format(engine->arena, "`%s`", name);
+    return use->kind == USE_ENTRY ? "the buffer" : quote_pointer(fault, use);
+}
+
+const char *count_elements(const Use *use, const Poly *bytes)
+{
+    if (!bytes)
+        return "an unknown number of bytes";
+    DataType type = use->type != DATA_UNKNOWN ? use->type : use->pointer.type;
+    const Poly *elements =
+        poly_divide_exactly(bytes, poly_constant(bytes->algebra, data_type_size(type)));
+    const char *unit = elements ? data_type_c_name(type) : "byte";
+    const Poly *count = elements ? elements : bytes;
+    bool is_word = !elements || type == DATA_R_32F || type == DATA_R_64F || type == DATA_R_32I ||
+                   type == DATA_POINTER;
+    return string_format(bytes->algebra->arena, "%s %s%s%s", poly_text(count), unit,
+                         is_word ? "" : " value", poly_is(count, 1) ? "" : "s");
+}
+
+const char *space_name(Space space)
+{
+    static const char *const names[] = {[SPACE_UNKNOWN] = "unknown",
+                                        [SPACE_HOST] = "host",
+                                        [SPACE_PINNED] = "pinned",
+                                        [SPACE_MANAGED] = "managed",
+                                        [SPACE_DEVICE] = "device"};
+    return names[space];
+}
+
+void note_allocation(Fault *fault, const Use *use)
+{
+    if (use->pointer.kind != VALUE_POINTER || !use->end)
+        return;
+    const Region *region = use->pointer.region;
+    fault_note(fault, region->location, "%s %s %s", quote_buffer(fault, use),
+               region->kind == REGION_MIRROR ? "is mapped with" : "holds",
+               count_elements(use, poly_subtract(use->end, use->first)));
+}
+
+void note_origin(Fault *fault, const Use *use)
+{
+    const Region *root = region_root(use->pointer.region);
+    fault_note(fault, root->location, "%s is %s in %s memory here", quote_buffer(fault, use),
+               root->kind == REGION_HEAP     ? "allocated"
+               : root->kind == REGION_MIRROR ? "given a copy"
+                                             : "declared",
+               space_name(use->space));
+}
+
+void note_pattern(Fault *fault, const Use *use, const Pattern *pattern)
+{
+    const Dimension *nearest = pattern->dimensions.items;
+    list_each (const Dimension, dimension, &pattern->dimensions)
+        if (proves(fault->call->facts, SIZES, test_at_least(nearest->stride, dimension->stride)))
+            nearest = dimension;
+    fault_note(fault, pattern->location, "the data of %s is %s here in runs that are %s apart",
+               use_name(fault->call, use), pattern->verb, count_elements(use, nearest->stride));
+}
+
+static const Poly *in_example(const Fault *fault, const Poly *poly)
+{
+    int64_t value = model_value(fault->model, poly);
+    return value == UNKNOWN_NUMBER ? NULL : poly_constant(fault->call->engine->algebra, value);
+}
+
+static const char *describe_example(const Fault *fault, const Limit *limit)
+{
+    const Call *call = fault->call;
+    const Use *use = limit->use;
+    Arena *arena = call->engine->arena;
+    if (limit->kind == LIMIT_LD)
+        return string_format(
+            arena, "cuBLAS refuses %s = %s for %s rows", param_name(call, use->operand->ld),
+            poly_text(in_example(fault, use->pitch)), poly_text(in_example(fault, use->rows)));
+    if (limit->kind != LIMIT_END)
+        return NULL;
+    const Poly *start = poly_subtract(use->pointer.poly, use->first);
+    const Poly *held = in_example(fault, poly_subtract(use->end, use->first));
+    const Poly *elements =
+        poly_divide_exactly(held, poly_constant(call->engine->algebra, use->element_size));
+    return string_format(
+        arena, "the call %s %s of %s", poly_is(start, 0) ? "spans" : "reaches",
+        count_elements(use, in_example(fault, poly_add(start, use_reach(call, use)))),
+        elements && use->type != DATA_UNKNOWN ? poly_text(elements) : count_elements(use, held));
+}
+
+void explain_limit(Fault *fault, const Limit *limit)
+{
+    const Use *use = limit->use;
+    note_allocation(fault, use);
+    if (use->patterns.count && (limit->kind == LIMIT_PITCH || !pitch_is_confirmed(use)))
+        note_pattern(fault, use, use->patterns.items);
+    if (!fault->model)
+        return;
+    // Of limits that fail in turn, the example shows the one that fails for its numbers.
+    list_each (const Limit, other, &geometry_of(fault->call)->limits)
+        if (limit->margin && model_value(fault->model, limit->margin) >= 0 && other->margin &&
+            other->ruling.verdict == VERDICT_FAULTY && model_value(fault->model, other->margin) < 0)
+            limit = other;
+    fault->example = describe_example(fault, limit);
+}

@@ -1,0 +1,1 @@
+add_stage(tidy_analysis USES tidy_checks)

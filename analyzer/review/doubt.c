@@ -1,0 +1,66 @@
+// The engine takes every branch that it cannot rule out, but a program knows more about its own
+// globals, fields and data. A fault that is on some paths only must not rest on that difference.
+#include "analyzer/review/review.h"
+
+static bool has_same_fault(const Call *call, const Fault *fault)
+{
+    list_each (Fault *const, other, &call->faults)
+        if ((*other)->rule == fault->rule ||
+            (rule_is_about_shapes((*other)->rule) && rule_is_about_shapes(fault->rule)))
+            return true;
+    return false;
+}
+
+static bool is_a_test(const Fact *fact)
+{
+    return fact->origin == FROM_BRANCH && fact_kinds(fact) & (SYMBOL_FREE | SYMBOL_OPAQUE);
+}
+
+static uint64_t filter_of(const Fact *fact)
+{
+    return fact->either ? fact->either->filter : fact->test.poly->filter;
+}
+
+// Whether the test is on the path to the fault, and not on some path that is free of it.
+static bool tells_apart(const Fact *test, const Fault *fault, const CallList *calls)
+{
+    list_each (Call *const, call, calls) {
+        bool is_shared = false;
+        for (const Fact *fact = (*call)->scenario.facts; fact; fact = fact->previous)
+            is_shared |= test->either ? fact->either == test->either
+                                      : fact->test.poly == test->test.poly &&
+                                            fact->test.relation == test->test.relation;
+        if (!is_shared && !has_same_fault(*call, fault))
+            return true;
+    }
+    return false;
+}
+
+const char *reason_to_doubt(const Fault *fault, const CallList *calls)
+{
+    const Call *call = fault->call;
+    if (!fault->model)
+        return "it may fail, but no values were found that lead there";
+    bool is_everywhere = true;
+    list_each (Call *const, other, calls)
+        is_everywhere &= has_same_fault(*other, fault) &&
+                         (*other)->record->state->is_doubtful <= call->record->state->is_doubtful;
+    if (is_everywhere)
+        return NULL;
+    if (call->record->state->is_doubtful)
+        return "it fails only after a call that may not return";
+    if (call->is_hypothetical)
+        return "it fails for some values of a flag that comes from outside";
+
+    for (const Fact *test = call->scenario.facts; test; test = test->previous) {
+        if (!is_a_test(test) || !tells_apart(test, fault, calls))
+            continue;
+        if (fact_kinds(test) & SYMBOL_OPAQUE)
+            return "it fails only for one outcome of a test that was not followed";
+        for (const Fact *other = call->scenario.facts; other; other = other->previous)
+            if (is_a_test(other) && !(filter_of(test) & filter_of(other)) &&
+                (fact_kinds(test) | fact_kinds(other)) & (SYMBOL_AMBIENT | SYMBOL_OPAQUE))
+                return "it fails only if tests of two unknown values disagree";
+    }
+    return NULL;
+}

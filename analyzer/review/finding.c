@@ -1,0 +1,133 @@
+// Writes a fault out as a finding, in memory that outlives the engine.
+#include "analyzer/judge/source.h"
+#include "analyzer/review/review.h"
+
+#include <inttypes.h>
+
+// Names the way from the call at `level` down to cuBLAS, and the kind of fault.
+static const char *way_key(const Fault *fault, int level)
+{
+    Text key = {.arena = fault->call->engine->arena};
+    text_printf(&key, "%d", rule_is_about_shapes(fault->rule) ? -1 : (int)fault->rule);
+    for (int i = 0; i <= level; i++) {
+        Location location = site_at(fault->call, i)->location;
+        text_printf(&key, " %s:%u", location.file, location.offset);
+    }
+    return text_string(&key);
+}
+
+// True if a function on the way has shown the fault by itself.
+static bool is_reported(Review *review, const Fault *fault)
+{
+    int depth = fault->call->record->frame->depth;
+    for (int level = 0; level <= depth; level++)
+        if (table_get(&review->reported, way_key(fault, level)))
+            return true;
+    table_put(&review->reported, way_key(fault, depth), review);
+    return false;
+}
+
+static void add_note(Arena *arena, Finding *finding, Note note)
+{
+    note.message = string_copy(arena, note.message);
+    list_push(arena, &finding->notes, note);
+}
+
+// The other operands that have the same fault.
+static void note_companions(Arena *arena, const Fault *fault, Finding *finding)
+{
+    list_each (Fault *const, other, &fault->call->faults) {
+        const IrArgument *argument = argument_at(fault->call, (*other)->culprit, (*other)->level);
+        if ((*other)->rule == fault->rule && (*other)->culprit != fault->culprit &&
+            argument->location.file)
+            add_note(arena, finding,
+                     (Note){argument->location,
+                            string_format(fault->call->engine->arena, "the same goes for %s",
+                                          param_name(fault->call, (*other)->culprit)),
+                            false});
+    }
+}
+
+static void note_way(Arena *arena, const Fault *fault, Finding *finding)
+{
+    const Call *call = fault->call;
+    for (int level = call->record->frame->depth; level > 0; level--) {
+        Location location = site_at(call, level)->location;
+        if (level != fault->level && location.file)
+            list_push(arena, &finding->notes,
+                      (Note){location,
+                             string_format(arena, "`%s` is called here",
+                                           frame_at(call, level - 1)->function->ir->name),
+                             true});
+    }
+    if (fault->level > 0) {
+        const IrArgument *argument = argument_at(call, fault->culprit, 0);
+        list_push(
+            arena, &finding->notes,
+            (Note){argument->location.file ? argument->location : call->record->site->location,
+                   string_format(arena, "it is passed to %s as %s here", call->routine->spelling,
+                                 param_name(call, fault->culprit)),
+                   true});
+    }
+}
+
+static void note_example(Arena *arena, const Fault *fault, Finding *finding)
+{
+    const Call *call = fault->call;
+    SymbolList symbols = {0};
+    for (int i = 0; i < call->routine->param_count; i++) {
+        Role role = call->routine->params[i].role;
+        if (role == ROLE_SIZE || role == ROLE_LD || role == ROLE_STRIDE ||
+            role == ROLE_BATCH_COUNT || (fault->use && fault->use->param == i))
+            poly_gather_symbols(call->arguments[i].poly, &symbols);
+    }
+    Text values = {.arena = arena};
+    list_each (Symbol *const, each, &call->engine->algebra->symbols) {
+        const Symbol *symbol = *each;
+        if (symbol && symbol->name && symbol->kind & SYMBOL_FREE &&
+            symbols_contain(&symbols, symbol))
+            text_printf(&values, "%s%s = %" PRId64, values.length ? ", " : "for example ",
+                        symbol->name, model_value(fault->model, symbol->poly));
+        else if (symbol && symbol->kind == SYMBOL_COUNTER && symbols_contain(&symbols, symbol))
+            text_printf(&values, "%sin iteration %" PRId64, values.length ? ", " : "",
+                        model_value(fault->model, symbol->poly) + 1);
+    }
+    text_printf(&values, "%s%s", values.length ? ": " : "", fault->example);
+    list_push(arena, &finding->notes,
+              (Note){call->record->site->location, text_string(&values), false});
+}
+
+static Fix copy_fix(Arena *arena, const Fix *fix)
+{
+    Fix copy = {.summary = fix->summary ? string_copy(arena, fix->summary) : NULL,
+                .is_certain = fix->is_certain};
+    list_each (const Edit, edit, &fix->edits)
+        list_push(arena, &copy.edits,
+                  (Edit){edit->location, edit->original, string_copy(arena, edit->replacement)});
+    return copy;
+}
+
+void report_fault(Review *review, const Fault *fault)
+{
+    if (is_reported(review, fault))
+        return;
+    Arena *arena = review->arena;
+    const Call *call = fault->call;
+    Location argument = argument_at(call, fault->culprit, fault->level)->location;
+    Finding finding = {.rule = rule_name(fault->rule),
+                       .severity = fault->ruling.severity,
+                       .location = argument.file ? argument : site_at(call, fault->level)->location,
+                       .call = site_extent(call->record->site),
+                       .function = frame_at(call, fault->level)->function->ir->name,
+                       .message = string_copy(arena, fault->message)};
+    list_each (const Note, note, &fault->notes)
+        add_note(arena, &finding, *note);
+    note_way(arena, fault, &finding);
+    note_companions(arena, fault, &finding);
+    if (fault->example)
+        note_example(arena, fault, &finding);
+    if (fault->correction)
+        finding.fix = copy_fix(arena, &fault->correction->fix);
+    stage_witness(arena, fault, &finding);
+    list_push(arena, &review->findings, finding);
+}

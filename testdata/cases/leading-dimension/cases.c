@@ -1,0 +1,103 @@
+#include <cublas_v2.h>
+#include <cuda_runtime.h>
+
+#define N CUBLAS_OP_N
+#define T CUBLAS_OP_T
+static const float one = 1, zero = 0;
+
+static float *matrix(size_t rows, size_t cols)
+{
+    float *p;
+    cudaMalloc((void **)&p, rows * cols * sizeof *p);
+    return p;
+}
+
+void too_small(cublasHandle_t h, const float *a, const float *b, float *c)
+{
+    int m = 40, n = 30, k = 20;
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, c, n); // expect: leading-dimension "has `m` (40) rows"
+}
+
+void right_only_when_square(cublasHandle_t h, const float *a, const float *b, int m, int n, int k)
+{
+    float *c = matrix(m, n);
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, c, n); // expect: leading-dimension "only when m == n"
+}
+
+void zero_for_an_empty_matrix(cublasHandle_t h, const float *b, float *c)
+{
+    cublasSgemm(h, N, N, 0, 4, 2, &one, NULL, 0, b, 2, &zero, c, 1); // expect: leading-dimension "at least 1"
+}
+
+void rounded_down(cublasHandle_t h, const float *a, const float *x, float *y, int m, int n)
+{
+    cublasSgemv(h, N, m, n, &one, a, m & ~7, x, 1, &zero, y, 1); // expect: leading-dimension "multiple of 8"
+}
+
+void window_with_its_own_height(cublasHandle_t h, const float *x, float *y)
+{
+    enum { HEIGHT = 11, WIDTH = 6 };
+    float host[HEIGHT * WIDTH], *a = matrix(HEIGHT, WIDTH);
+    for (int j = 0; j < WIDTH; j++)
+        for (int i = 0; i < HEIGHT; i++)
+            host[i + j * HEIGHT] = (float)(i - j);
+    cudaMemcpy(a, host, sizeof host, cudaMemcpyHostToDevice);
+    cublasSgemv(h, N, 4, 5, &one, a + HEIGHT, 4, x, 1, &zero, y, 1); // expect: leading-dimension "HEIGHT"
+}
+
+void tight(cublasHandle_t h, int m, int n, int k)
+{
+    cublasSgemm(h, T, N, m, n, k, &one, matrix(k, m), k, matrix(k, n), k, &zero, matrix(m, n), m);
+}
+
+void padded(cublasHandle_t h, const float *a, const float *b, int m, int n, int k)
+{
+    int ld = (m + 63) & ~63;
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, matrix(ld, n), ld);
+}
+
+void given(cublasHandle_t h, const float *a, int lda, const float *x, float *y, int m, int n)
+{
+    cublasSgemv(h, N, m, n, &one, a, lda, x, 1, &zero, y, 1); // verdict: conditional
+}
+
+void the_larger_of_two(cublasHandle_t h, const float *a, const float *b, int m, int n, int k)
+{
+    int ld = m > n ? m : n;
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, matrix(ld, n), ld);
+}
+
+void the_smaller_of_two(cublasHandle_t h, const float *u, const float *v, float *c, int m, int n)
+{
+    int rank = m < n ? m : n;
+    cublasSgemm(h, N, N, m, n, rank, &one, u, m, v, rank, &zero, c, m);
+}
+
+void complain(const char *why);
+
+void guarded_by_an_unknown_handler(cublasHandle_t h, const float *a, const float *b, int m, int n)
+{
+    if (m != n)
+        complain("not square");
+    cublasSgemm(h, N, N, m, n, n, &one, a, m, b, n, &zero, matrix(m, n), n);
+}
+
+void guarded_through_a_flag(cublasHandle_t h, const float *a, const float *b, int m, int n)
+{
+    int is_square = 0;
+    if (m == n)
+        is_square = 1;
+    float *c = matrix(m, n);
+    if (is_square)
+        cublasSgemm(h, N, N, m, n, n, &one, a, m, b, n, &zero, c, n);
+}
+
+void op_and_ld_from_one_flag(cublasHandle_t h, cublasOperation_t op, const float *b, float *c)
+{
+    cublasSgemm(h, op, N, 3, 5, 9, &one, matrix(3, 9), op == N ? 3 : 9, b, 9, &zero, c, 3);
+}
+
+void op_left_to_the_caller(cublasHandle_t h, cublasOperation_t op, const float *b, float *c)
+{
+    cublasSgemm(h, op, N, 3, 5, 9, &one, matrix(3, 9), 3, b, 9, &zero, c, 3);
+}

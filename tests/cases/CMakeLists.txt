@@ -1,0 +1,2 @@
+add_suite()
+add_dependencies(test_cases cublas-tidy)
