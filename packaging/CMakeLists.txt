@@ -26,6 +26,8 @@ function(install_helpers program folder)
   install(FILES "${folder}/completion/${program}.fish" DESTINATION share/fish/vendor_completions.d)
 endfunction()
 
+install_helpers(cublas-probe "${CMAKE_CURRENT_SOURCE_DIR}")
+
 if(CUBLAS_TIDY_ANALYZER)
   add_executable(fill-template fill_template.c)
   target_link_libraries(fill-template PRIVATE tidy_driver)

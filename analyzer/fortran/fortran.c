@@ -10,6 +10,11 @@ bool fortran_claims(const char *path)
     return is_fortran_path(path);
 }
 
+bool fortran_is_fixed_form(const char *path)
+{
+    return is_fixed_form_path(path);
+}
+
 static IrUnit *begin_unit(Program *program, const char *path, const Scan *scan)
 {
     Arena *arena = program->arena;

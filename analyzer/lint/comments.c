@@ -1,26 +1,19 @@
 #include "analyzer/lint/comments.h"
 
+#include "analyzer/fortran/fortran.h"
 #include "common/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LONGEST_RAW_DELIMITER = 16 };
 
 Syntax syntax_of(const char *path)
 {
-    static const char *const fixed[] = {".f", ".for", ".ftn", ".fpp", ".f77"};
-    static const char *const free_form[] = {".f90", ".f95", ".f03", ".f08", ".f18", ".cuf"};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < LENGTH(fixed); i++)
-        if (strcasecmp(extension, fixed[i]) == 0)
-            return SYNTAX_FIXED_FORTRAN;
-    for (size_t i = 0; extension && i < LENGTH(free_form); i++)
-        if (strcasecmp(extension, free_form[i]) == 0)
-            return SYNTAX_FREE_FORTRAN;
-    return SYNTAX_C;
+    if (!fortran_claims(path))
+        return SYNTAX_C;
+    return fortran_is_fixed_form(path) ? SYNTAX_FIXED_FORTRAN : SYNTAX_FREE_FORTRAN;
 }
 
 static const char *line_end(const char *at)

@@ -31,15 +31,18 @@ Test(manuals, bash_completes_options_and_their_values)
     cr_expect_str_eq(offered("cublas-tidy", "--checks = x,cublas-row"), "x,cublas-row-major\n");
     cr_expect_str_eq(offered("cublas-tidy", "-p sh"), "share\n");
     cr_expect_str_eq(offered("cublas-tidy", "--fix bin/cublas-t"), "bin/cublas-tidy\n");
+    cr_expect_str_eq(offered("cublas-probe", "re"), "replay\n");
+    cr_expect_str_eq(offered("cublas-probe", "run --ha"), "--halt-on-error\n");
 }
 
 Test(manuals, every_option_of_the_help_is_there)
 {
-    const char *programs[] = {"cublas-tidy"};
+    const char *programs[] = {"cublas-tidy", "cublas-probe replay", "cublas-probe run"};
     for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
-        setenv("P", programs[i], 1);
+        setenv("COMMAND", programs[i], 1);
         Outcome missing = sandbox_run(
-            "options=$(bin/$P --help | grep -oE -- '--[a-z][a-z-]+') || echo no options; "
+            "set -- $COMMAND; P=$1; "
+            "options=$(bin/$COMMAND --help | grep -oE -- '--[a-z][a-z-]+') || echo no options; "
             "for file in man/man1/$P.1 bash-completion/completions/$P zsh/vendor-completions/_$P "
             "fish/vendor_completions.d/$P.fish; do for option in $options; do "
             "sed 's/\\\\-/-/g; s/ -l / --/g' share/$file | grep -q -- $option || echo $file "

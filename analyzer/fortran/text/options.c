@@ -14,10 +14,14 @@ static const char *extension_of(const char *path)
     return dot ? dot + 1 : "";
 }
 
+bool is_fixed_form_path(const char *path)
+{
+    return is_among(extension_of(path), fixed_extensions);
+}
+
 bool is_fortran_path(const char *path)
 {
-    return is_among(extension_of(path), free_extensions) ||
-           is_among(extension_of(path), fixed_extensions);
+    return is_among(extension_of(path), free_extensions) || is_fixed_form_path(path);
 }
 
 // The value of `-Ivalue` or `-I value`.

@@ -22,4 +22,5 @@ typedef struct {
 } ReadOptions;
 
 bool is_fortran_path(const char *path);
+bool is_fixed_form_path(const char *path);
 ReadOptions options_of(Arena *arena, const Source *source);
