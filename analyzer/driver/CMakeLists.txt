@@ -1,11 +1,4 @@
-add_stage(tidy_driver USES tidy_clang_text tidy_lint)
-foreach(stage tidy_analysis tidy_fortran)
-  if(TARGET ${stage})
-    target_link_libraries(tidy_driver PUBLIC ${stage})
-  else()
-    set_property(SOURCE absent.c APPEND PROPERTY COMPILE_DEFINITIONS WITHOUT_${stage})
-  endif()
-endforeach()
+add_stage(tidy_driver USES tidy_clang_text tidy_fortran tidy_analysis tidy_lint)
 
 add_executable(cublas-tidy main.c)
 target_link_libraries(cublas-tidy PRIVATE tidy_driver)
