@@ -1,6 +1,6 @@
 #include "common/json_codec.h"
 
-#include "common/text.h"
+#include "common/output/characters.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -46,36 +46,17 @@ static json_t *member(Codec *codec, const char *key, Presence presence)
     return NULL;
 }
 
-// The length of the character at `bytes`, or 0 if it is not UTF-8.
-static size_t character_length(const unsigned char *bytes)
-{
-    if (bytes[0] < 0x80)
-        return 1;
-    if (bytes[0] < 0xC2 || bytes[0] > 0xF4)
-        return 0;
-    size_t length = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3F);
-    }
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= least[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
-}
-
 static void write_raw_string(Codec *codec, const char *key, const char *hex_key, const char *string)
 {
     Arena *scratch = arena_create();
     Text readable = {.arena = scratch}, hex = {.arena = scratch};
     for (const char *at = string; *at;) {
-        size_t length = character_length((const unsigned char *)at);
-        if (length)
-            text_append(&readable, at, length);
+        Character character = character_at(at);
+        if (character.is_valid)
+            text_append(&readable, at, (size_t)character.size);
         else
             text_add(&readable, "\xEF\xBF\xBD");
-        at += length ? length : 1;
+        at += character.size;
     }
     for (const char *at = string; *at; at++)
         text_printf(&hex, "%02x", (unsigned char)*at);

@@ -196,6 +196,7 @@ bool cublas_open(TrialResult *result)
             char path[PATH_MAX];
             snprintf(path, sizeof path, "%s%slibcublas.so.%d", toolkits[i],
                      *toolkits[i] ? "/lib64/" : "", version);
+            // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user's own setting
             library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
             if (!library)
                 continue;

@@ -88,20 +88,29 @@ static const char *read_options(Arena *arena, int argc, char **argv, Options *op
     return argc - optind == 1 ? NULL : "replay takes one findings file, or `-`; see --help";
 }
 
-// Takes pipes too. Stops just over the limit, which is enough for the reader to refuse it.
-static FindingsRead read_findings(Arena *arena, const char *path)
+// Stops just over the limit, which is enough for the reader to refuse it.
+static FindingsRead read_stream(Arena *arena, FILE *stream)
 {
-    FILE *stream = string_equal(path, "-") ? stdin : fopen(path, "rbe");
-    if (!stream)
-        return (FindingsRead){.error = strerror(errno)};
     Arena *scratch = arena_create();
     char *bytes = arena_array(scratch, char, FINDINGS_SIZE_LIMIT + 1);
     size_t size = fread(bytes, 1, FINDINGS_SIZE_LIMIT + 1, stream);
-    FindingsRead read = ferror(stream) ? (FindingsRead){.error = strerror(errno)}
+    int cause = errno;
+    FindingsRead read = ferror(stream) ? (FindingsRead){.error = strerror(cause)}
                                        : findings_from_json(arena, bytes, size);
     arena_destroy(scratch);
-    if (stream != stdin)
-        fclose(stream);
+    return read;
+}
+
+// Unlike file_read, this takes a pipe too.
+static FindingsRead read_findings(Arena *arena, const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        return read_stream(arena, stdin);
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return (FindingsRead){.error = strerror(errno)};
+    FindingsRead read = read_stream(arena, stream);
+    fclose(stream);
     return read;
 }
 
@@ -179,7 +188,7 @@ static int replay_file(Arena *arena, const Options *options)
 int replay_command(int argc, char **argv)
 {
     Arena *arena = arena_create();
-    Options options = {.format = FORMAT_TEXT, .timeout = DEFAULT_TIMEOUT};
+    Options options = {"", .format = FORMAT_TEXT, .timeout = DEFAULT_TIMEOUT};
     const char *mistake = read_options(arena, argc, argv, &options);
     int status = EXIT_SUCCESS;
     if (mistake)

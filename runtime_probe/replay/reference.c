@@ -61,6 +61,8 @@ static ParamIndex nth_scalar(const Routine *routine, int position)
 static bool read_scalar(const Scene *scene, int position, int64_t group, Number *scalar)
 {
     ParamIndex index = nth_scalar(scene->routine, position);
+    if (index == NO_PARAM)
+        return false;
     const WitnessValue *value = &scene->arguments[index].value;
     if (scene->routine->params[index].role == ROLE_SCALAR_VALUE) {
         *scalar = (double)value->integer + value->real + value->imaginary * I;
