@@ -96,11 +96,13 @@ Test(running, a_header_has_one_name_and_one_finding)
     expect_lacks(outcome.err, "not analysed");
 }
 
-Test(running, a_header_whose_include_is_switched_off_is_still_checked)
+Test(running, a_header_that_its_includer_does_not_bring_in_is_not_passed_over)
 {
     sandbox_write("m.h", WRONG);
     sandbox_write("a.c", "#if 0\n#include \"m.h\"\n#endif\n");
-    expect_contains(sandbox_run("cublas-tidy .").out, "m.h:4:");
+    expect_contains(sandbox_run("cublas-tidy .").err, "m.h:4:5: cublasSgemm: not analysed");
+    sandbox_write("a.c", "#include \"pipe\"\n#include \"m.h\"\n");
+    expect_contains(sandbox_run("mkfifo pipe; cublas-tidy .").out, "m.h:4:");
 }
 
 static void write_callers(void)

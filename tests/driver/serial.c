@@ -18,7 +18,8 @@ static IrUnit *unit_returning(const IrExpr *value)
     global->initialiser = start;
     list_push(arena, &unit->globals, global);
 
-    IrFunction *function = arena_new(arena, IrFunction, "f", "c:f", .location = {"a.c", 3, 1, 20, 1});
+    IrFunction *function =
+        arena_new(arena, IrFunction, "f", "c:f", .location = {"a.c", 3, 1, 20, 1});
     builder = ir_begin(arena, function);
     const IrType *real = ir_number_type(arena, DATA_R_32F);
     const IrVariable *x =

@@ -7,6 +7,7 @@
 #include "common/file.h"
 #include "common/text.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,7 +21,7 @@
 
 #define FORMAT "cublas-tidy precompiled header 1"
 
-enum { MANIFEST_LIMIT = 16 << 20 };
+enum { MANIFEST_LIMIT = 16 << 20, ROOM_NEEDED = 64 << 20 };
 
 static const char *cache_path(const Invocation *invocation, const char *folder)
 {
@@ -120,9 +121,23 @@ static bool lacks_a_header(CXTranslationUnit unit, Arena *arena)
     return is_lacking;
 }
 
+// libclang aborts if a write fails, so a full disk must be noticed first.
+static bool has_room_beside(Arena *arena, const char *path)
+{
+    const char *trial = string_format(arena, "%s.%d.room", path, getpid());
+    int descriptor = open(trial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (descriptor < 0)
+        return false;
+    unlink(trial);
+    bool has_room = fallocate(descriptor, 0, 0, ROOM_NEEDED) == 0 || errno == EOPNOTSUPP;
+    close(descriptor);
+    return has_room;
+}
+
 static Precompiled save(Arena *arena, CXTranslationUnit unit, const char *path)
 {
-    if (clang_saveTranslationUnit(unit, path, CXSaveTranslationUnit_None) != CXSaveError_None)
+    if (!has_room_beside(arena, path) ||
+        clang_saveTranslationUnit(unit, path, CXSaveTranslationUnit_None) != CXSaveError_None)
         return (Precompiled){0};
     StringList paths = {0};
     InclusionList inclusions = inclusions_of(arena, unit);

@@ -103,9 +103,6 @@ Cache *cache_open(Arena *arena, const char *parent, const char *environment)
 
     Hash tool = hash_string(hash_file("/proc/self/exe"), environment);
     tool = hash_string(tool, path_resolved(arena, ".")); // from which relative paths start
-    const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
-    for (size_t i = 0; i < LENGTH(variables); i++)
-        tool = hash_string(tool, getenv(variables[i]));
     return arena_new(arena, Cache, arena, path_resolved(arena, folder), tool, {.arena = arena});
 }
 

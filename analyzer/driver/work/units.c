@@ -176,7 +176,7 @@ static bool was_read(Loader *loader, const Table *by_unit, const File *header)
     return false;
 }
 
-// Headers whose includes turned out to be behind an #if, or whose includers failed.
+// Headers that no parse came across after all, as when their includer failed.
 static void add_missed_headers(Loader *loader)
 {
     Table by_unit = {.arena = loader->arena};
