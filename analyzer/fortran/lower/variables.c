@@ -92,7 +92,7 @@ static IrVariable *global(Lowering *lowering, const char *key, const char *name,
     variable = arena_new(lowering->arena, IrVariable, .name = name, .type = type, .key = key,
                          .storage = STORAGE_GLOBAL, .location = lowering->ir.location);
     table_put(&lowering->file->globals, key, variable);
-    list_push(lowering->scratch, &lowering->file->unit->globals, variable);
+    list_push(lowering->arena, &lowering->file->unit->globals, variable);
     return variable;
 }
 
