@@ -11,6 +11,24 @@ static const char left_in_place[] =
     "cublas_api.h crt/* common_functions.h device_functions.h host_config.h host_defines.h "
     "math_functions.h sm_* Openacc/* Openmp/*";
 
+// Each set of headers costs a second and megabytes of cache. These parse in a moment, or come with
+// nearly any other, so they are not allowed to tell one set from another.
+static const char light[] =
+    "assert.h ctype.h dirent.h dlfcn.h errno.h fcntl.h fenv.h float.h getopt.h inttypes.h limits.h "
+    "locale.h malloc.h memory.h pthread.h sched.h setjmp.h signal.h std* string.h strings.h sys/* "
+    "time.h unistd.h wchar.h cassert cctype cerrno cfenv cfloat cinttypes climits clocale csignal "
+    "cstd* cstring ctime cwchar exception initializer_list iosfwd limits new numeric type_traits "
+    "typeinfo utility builtin_types.h cuComplex.h cuda_profiler_api.h device_launch_parameters.h "
+    "driver_types.h library_types.h vector_types.h";
+
+static const char part_of_cuda[] = "cmath math.h cuda.h cuda_runtime.h cuda_runtime_api.h";
+
+static bool is_worth_hoisting(const char *name, Language language)
+{
+    return !word_is_among(name, left_in_place) && !word_is_among(name, light) &&
+           !(language == LANGUAGE_CUDA && word_is_among(name, part_of_cuda));
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -46,9 +64,11 @@ Prelude prelude_write(const Survey *survey, StringList implied)
     StringList standard = {0}, cuda = {0}, third_party = {0};
     list_each (const LibraryInclude, library, &survey->library_includes) {
         const Include *include = library->include;
+        if (!is_worth_hoisting(include->name, project->language))
+            continue;
         if (include->kind == INCLUDE_STANDARD)
             list_push(arena, &standard, include->name);
-        else if (include->kind == INCLUDE_CUDA && !word_is_among(include->name, left_in_place))
+        else if (include->kind == INCLUDE_CUDA)
             list_push(arena, &cuda, include->name);
         else if (include->kind == INCLUDE_THIRD_PARTY && !library->follows_macro)
             list_push(arena, &third_party, include->name);
