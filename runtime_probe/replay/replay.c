@@ -16,7 +16,17 @@ static const char *correction_phrase(Arena *arena, const Fix *fix)
     return "with the correction";
 }
 
-static const char *outcome_of_correction(Examination *corrected, Observation seen)
+static int64_t result_length(const Scene *scene)
+{
+    uint64_t length = 0;
+    list_each (const View, view, &scene->views)
+        if (view->operand->access != ACCESS_READ)
+            length += (uint64_t)view_length(view);
+    return (int64_t)length;
+}
+
+static const char *outcome_of_correction(const Scene *faulty, const Examination *corrected,
+                                         Observation seen)
 {
     Arena *arena = corrected->arena;
     if (seen.seen == SEEN_NO_CALL)
@@ -30,10 +40,12 @@ static const char *outcome_of_correction(Examination *corrected, Observation see
             (long long)check.wrong, (long long)check.checked);
     if (!check.checked)
         return "the call succeeds and stays inside its buffers";
-    if (check.is_sample)
-        return string_format(arena, "the result is right in all %lld elements checked",
-                             (long long)check.checked);
-    return "the result is right";
+    // Whether the program wants a result of that size is more than the probe can tell.
+    bool is_resized = result_length(faulty) != result_length(corrected->scene);
+    return string_format(arena, "the result is right%s%s", is_resized ? " for its new size" : "",
+                         check.is_sample ? string_format(arena, " in all %lld elements checked",
+                                                         (long long)check.checked)
+                                         : "");
 }
 
 // The last resort. It shows that the correction matters, and takes the analyzer's word that the
@@ -90,7 +102,7 @@ static Replay replay_witness(Arena *arena, Worker *worker, const Finding *findin
         observation = difference_between(&faulty, &corrected);
     Replay replay = verdict_on(observation);
     replay.correction = string_format(arena, "%s %s", correction_phrase(arena, &finding->fix),
-                                      outcome_of_correction(&corrected, afterwards));
+                                      outcome_of_correction(&scene, &corrected, afterwards));
     return replay;
 }
 
