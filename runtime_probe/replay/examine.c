@@ -22,14 +22,20 @@ static const char *space_phrase(Space space)
     return space == SPACE_HOST ? "host memory" : "device memory";
 }
 
+// The argument that is a destroyed handle or descriptor, or NULL.
+static const WitnessArgument *destroyed_object(const Scene *scene)
+{
+    for (int i = 0; i < scene->routine->arity; i++)
+        if (scene->arguments[i].value.kind == WITNESS_DESTROYED_OBJECT)
+            return &scene->arguments[i];
+    return NULL;
+}
+
 static bool invites_refusal(const Scene *scene)
 {
     Numbers call = scene_numbers(scene, 0);
-    for (int i = 0; i < scene->routine->arity; i++)
-        if (scene->arguments[i].value.kind == WITNESS_DESTROYED_OBJECT)
-            return true;
-    return call_refusal(&call).is_refused || scene->rule == RULE_DATA_TYPE ||
-           scene->rule == RULE_INVALID_ARGUMENT;
+    return destroyed_object(scene) || call_refusal(&call).is_refused ||
+           scene->rule == RULE_DATA_TYPE || scene->rule == RULE_INVALID_ARGUMENT;
 }
 
 static Observation observe_refusal(const Examination *examination)
@@ -137,6 +143,11 @@ Observation examine(Examination *examination)
         observation = observe_bounds(examination);
     if (!observation.seen)
         observation = observe_result(examination);
+    const WitnessArgument *destroyed = destroyed_object(scene);
+    if (destroyed && observation.seen > SEEN_NO_CALL)
+        observation.text = string_format(
+            examination->arena, "%s once the memory of the destroyed `%s` had been overwritten",
+            observation.text, destroyed->text ? destroyed->text : destroyed->name);
     observation.is_illustration |= scene->has_substitute;
     return observation;
 }

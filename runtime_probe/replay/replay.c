@@ -41,7 +41,9 @@ static const char *outcome_of_correction(const Scene *faulty, const Examination 
     if (!check.checked)
         return "the call succeeds and stays inside its buffers";
     // Whether the program wants a result of that size is more than the probe can tell.
-    bool is_resized = result_length(faulty) != result_length(corrected->scene);
+    Numbers call = scene_numbers(faulty, 0);
+    bool is_resized =
+        !call_refusal(&call).is_refused && result_length(faulty) != result_length(corrected->scene);
     return string_format(arena, "the result is right%s%s", is_resized ? " for its new size" : "",
                          check.is_sample ? string_format(arena, " in all %lld elements checked",
                                                          (long long)check.checked)
