@@ -61,6 +61,16 @@ const Attribute *attribute_by_number(ObjectKind object, int64_t number)
     return NULL;
 }
 
+const Attribute *attributes_of(ObjectKind object, int *count)
+{
+    const Attribute *first = attributes;
+    *count = 0;
+    for (size_t i = 0; i < attribute_count; i++)
+        if (attributes[i].object == object && (*count)++ == 0)
+            first = &attributes[i];
+    return first;
+}
+
 const Attribute *attribute_named(ObjectKind object, const char *name)
 {
     for (size_t i = 0; i < attribute_count; i++)

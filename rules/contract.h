@@ -126,6 +126,7 @@ typedef struct Term {
     TermKind kind;
     int64_t value; // the constant, or the ParamIndex
     const struct Term *a, *b, *c;
+    int64_t (*compiled)(const int64_t *values); // of all but leaves, for term_value
 } Term;
 
 typedef enum {
@@ -244,6 +245,7 @@ ParamIndex routine_param_named(const Routine *routine, const char *name);
 const Operand *routine_operand(const Routine *routine, ParamIndex pointer); // or NULL
 
 const Attribute *attribute_by_number(ObjectKind object, int64_t number); // NULL if not followed
+const Attribute *attributes_of(ObjectKind object, int *count); // in the order of their slots
 const Attribute *attribute_named(ObjectKind object, const char *name);
 
 // The values of the flags, as in cublas_api.h.

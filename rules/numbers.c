@@ -6,63 +6,6 @@
 // The values of cublasComputeType_t that others are reduced to.
 enum { COMPUTE_16F = 64, COMPUTE_32F = 68, COMPUTE_64F = 70, COMPUTE_32I = 72 };
 
-static int64_t binary_value(TermKind kind, int64_t a, int64_t b)
-{
-    int64_t result;
-    switch (kind) {
-    case TERM_ADD:
-        return __builtin_add_overflow(a, b, &result) ? UNKNOWN_NUMBER : result;
-    case TERM_SUBTRACT:
-        return __builtin_sub_overflow(a, b, &result) ? UNKNOWN_NUMBER : result;
-    case TERM_MULTIPLY:
-        return __builtin_mul_overflow(a, b, &result) ? UNKNOWN_NUMBER : result;
-    case TERM_DIVIDE:
-        return b ? a / b : UNKNOWN_NUMBER;
-    case TERM_REMAINDER:
-        return b ? a % b : UNKNOWN_NUMBER;
-    case TERM_MIN:
-        return a < b ? a : b;
-    case TERM_MAX:
-        return a > b ? a : b;
-    case TERM_EQUAL:
-        return a == b;
-    case TERM_NOT_EQUAL:
-        return a != b;
-    case TERM_AT_LEAST:
-        return a >= b;
-    default:
-        return UNKNOWN_NUMBER;
-    }
-}
-
-// One known side can decide `&&` or `||`, whatever the other is.
-static int64_t logical_value(const Term *term, const Numbers *call)
-{
-    bool deciding = term->kind == TERM_OR;
-    int64_t a = term_value(term->a, call);
-    if (a != UNKNOWN_NUMBER && (a != 0) == deciding)
-        return deciding;
-    int64_t b = term_value(term->b, call);
-    if (b != UNKNOWN_NUMBER && (b != 0) == deciding)
-        return deciding;
-    return a == UNKNOWN_NUMBER || b == UNKNOWN_NUMBER ? UNKNOWN_NUMBER : !deciding;
-}
-
-int64_t compound_term_value(const Term *term, const Numbers *call)
-{
-    if (term->kind == TERM_AND || term->kind == TERM_OR)
-        return logical_value(term, call);
-    int64_t a = term_value(term->a, call);
-    if (a == UNKNOWN_NUMBER)
-        return UNKNOWN_NUMBER;
-    if (term->kind == TERM_IF)
-        return term_value(a ? term->b : term->c, call);
-    if (term->kind == TERM_ABS)
-        return a < 0 ? -a : a;
-    int64_t b = term_value(term->b, call);
-    return b == UNKNOWN_NUMBER ? UNKNOWN_NUMBER : binary_value(term->kind, a, b);
-}
-
 Answer term_holds(const Term *term, const Numbers *call, Answer if_absent)
 {
     if (!term)

@@ -15,14 +15,12 @@ typedef struct {
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;
 
-int64_t compound_term_value(const Term *term, const Numbers *call);
-
 // Most terms are leaves, and `cublas-probe run` evaluates dozens for every call.
 static inline int64_t term_value(const Term *term, const Numbers *call)
 {
     if (term->kind == TERM_PARAM)
         return call->values[term->value];
-    return term->kind == TERM_CONSTANT ? term->value : compound_term_value(term, call);
+    return term->kind == TERM_CONSTANT ? term->value : term->compiled(call->values);
 }
 
 // For the conditions that may be NULL.

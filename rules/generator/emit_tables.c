@@ -7,22 +7,28 @@
 static FILE *output;
 static Table written; // from a definition to the name that it was given
 
-// Defines `type name<suffix> = {initialiser}` unless it has been, and gives the name.
-static const char *define(const char *type, const char *suffix, const char *initialiser)
+// Defines `type name<suffix> {body}` unless it has been, and gives the name.
+static const char *define(const char *type, const char *suffix, const char *body)
 {
-    const char *key = string_format(arena, "%s%s", type, initialiser);
+    const char *key = string_format(arena, "%s%s", type, body);
     const char *name = table_get(&written, key);
     if (!name) {
         name = string_format(arena, "d%zu", written.count);
         table_put(&written, key, (void *)name);
-        fprintf(output, "static const %s %s%s = {%s};\n", type, name, suffix, initialiser);
+        fprintf(output, "static %s %s%s {%s};\n", type, name, suffix, body);
     }
     return name;
 }
 
+static const char *define_data(const char *type, const char *brackets, const char *initialiser)
+{
+    return define(string_format(arena, "const %s", type), string_format(arena, "%s =", brackets),
+                  initialiser);
+}
+
 static const char *define_array(const char *type, const Text *elements)
 {
-    return elements->length ? define(type, "[]", text_string(elements)) : "NULL";
+    return elements->length ? define_data(type, "[]", text_string(elements)) : "NULL";
 }
 
 static const char *quoted(const char *string)
@@ -30,14 +36,54 @@ static const char *quoted(const char *string)
     return string ? string_format(arena, "\"%s\"", string) : "NULL";
 }
 
+// The term as C, in the words of rules/arithmetic.h.
+static const char *expression(const Term *term)
+{
+    static const char *const operators[] = {
+        [TERM_ADD] = "add",
+        [TERM_SUBTRACT] = "subtract",
+        [TERM_MULTIPLY] = "multiply",
+        [TERM_DIVIDE] = "divide",
+        [TERM_REMAINDER] = "remainder",
+        [TERM_MIN] = "min",
+        [TERM_MAX] = "max",
+        [TERM_ABS] = "abs",
+        [TERM_EQUAL] = "equal",
+        [TERM_NOT_EQUAL] = "not_equal",
+        [TERM_AT_LEAST] = "at_least",
+        [TERM_AND] = "and",
+        [TERM_OR] = "or",
+        [TERM_IF] = "if",
+    };
+    if (!term->a)
+        return string_format(arena, term->kind == TERM_PARAM ? "values[%" PRId64 "]" : "%" PRId64,
+                             term->value);
+    Text call = {.arena = arena};
+    text_printf(&call, "number_%s(%s", operators[term->kind], expression(term->a));
+    if (term->b)
+        text_printf(&call, ", %s", expression(term->b));
+    if (term->c)
+        text_printf(&call, ", %s", expression(term->c));
+    text_add(&call, ")");
+    return text_string(&call);
+}
+
+static const char *compiled(const Term *term)
+{
+    if (!term->a)
+        return "NULL";
+    return define("int64_t", "(const int64_t *values)",
+                  string_format(arena, "(void)values; return %s;", expression(term)));
+}
+
 static const char *term_address(const Term *term)
 {
     if (!term)
         return "NULL";
     const char *a = term_address(term->a), *b = term_address(term->b), *c = term_address(term->c);
-    const char *fields =
-        string_format(arena, "%d, %" PRId64 ", %s, %s, %s", term->kind, term->value, a, b, c);
-    return string_format(arena, "&%s", define("Term", "", fields));
+    const char *fields = string_format(arena, "%d, %" PRId64 ", %s, %s, %s, %s", term->kind,
+                                       term->value, a, b, c, compiled(term));
+    return string_format(arena, "&%s", define_data("Term", "", fields));
 }
 
 static const char *attribute_address(const Attribute *attribute)
@@ -103,7 +149,7 @@ static const char *type_table_address(const TypeTable *from)
     Text *out = &(Text){.arena = arena};
     TERM(compute), TERM(a), TERM(b), TERM(c), NUMBER(tried);
     ARRAY(TypeCombination, accepted, accepted_count, add_combination);
-    return string_format(arena, "&%s", define("TypeTable", "", text_string(out)));
+    return string_format(arena, "&%s", define_data("TypeTable", "", text_string(out)));
 }
 
 static void add_routine(Text *out, const Routine *from)
@@ -150,7 +196,7 @@ void emit_tables(FILE *out)
 {
     output = out;
     written = (Table){.arena = arena};
-    fputs("#include \"rules/tables.h\"\n", out);
+    fputs("#include \"rules/arithmetic.h\"\n#include \"rules/tables.h\"\n", out);
     TABLE(Attribute, attribute, add_attribute);
     TABLE(Constant, constant, add_constant);
     TABLE(Exemption, exemption, add_exemption);

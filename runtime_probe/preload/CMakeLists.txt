@@ -9,7 +9,15 @@ add_custom_command(
   COMMENT "Generating the preload library's stubs")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+# The rules that each call evaluates are compiled here again, to be optimised with their callers.
+list(APPEND sources ../../rules/numbers.c ../../rules/footprint.c ../../rules/data_type.c)
 add_library(cublas-probe-preload MODULE ${sources} stubs.c)
+include(CheckIPOSupported)
+check_ipo_supported(RESULT can_optimise_whole)
+set_target_properties(cublas-probe-preload PROPERTIES
+  INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_optimise_whole}
+  INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ${can_optimise_whole})
+target_compile_options(cublas-probe-preload PRIVATE $<$<CONFIG:RelWithDebInfo>:-O3>)
 target_link_libraries(cublas-probe-preload PRIVATE tidy_rules ${CMAKE_DL_LIBS} pthread)
 target_link_options(cublas-probe-preload PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-Bsymbolic,-z,now")
@@ -17,5 +25,5 @@ set_property(TARGET cublas-probe-preload PROPERTY LINK_DEPENDS
   "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # dlsym.c says why it needs these. The stubs are all alike, and nothing is gained by studying them.
-set_source_files_properties(dlsym.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
-set_source_files_properties(stubs.c PROPERTIES COMPILE_OPTIONS "-O1;-g0;-fno-sanitize=all")
+set_source_files_properties(dlsym.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto;-fno-sanitize=all")
+set_source_files_properties(stubs.c PROPERTIES COMPILE_OPTIONS "-O1;-fno-lto;-g0;-fno-sanitize=all")

@@ -38,12 +38,19 @@ static bool can_wait(const Routine *routine, const Problem *problem)
            problem->rule != RULE_LEADING_DIMENSION;
 }
 
-static void check(Call *call)
+static bool check_operands(Call *call, const Site *site, Problem *problem)
+{
+    if (!call->numbers.routine->operand_count)
+        return true;
+    uint64_t key = plan_key(call, site->pointer_mask);
+    return plan_vouches_for(call, key) || check_arguments(call, key, problem);
+}
+
+static void check(Call *call, const Site *site)
 {
     const Routine *routine = call->numbers.routine;
     Problem problem;
-    if (objects_examine(call, &problem) &&
-        (!routine->operand_count || check_arguments(call, &problem)))
+    if (objects_examine(call, &problem) && check_operands(call, site, &problem))
         return;
     if (can_wait(routine, &problem))
         call->deferred = problem;
@@ -67,7 +74,7 @@ Entry *call_begin(Call *call, size_t routine, const void *return_address)
     if (call->ledger) {
         if (routines[routine].operand_count)
             site_count_call(site, call->ledger);
-        check(call);
+        check(call, site);
     }
     objects_before(call);
     errno = saved_errno;

@@ -28,25 +28,27 @@ static bool reserve_pieces(Check *check, size_t more)
     return true;
 }
 
-static bool check_piece(Check *check, const Operand *operand, int64_t entry, Footprint footprint)
+static bool check_piece(Check *check, const Operand *operand, int64_t entry, Footprint *footprint)
 {
-    if (!footprint.start && operand->may_be_null)
+    if (!footprint->start && operand->may_be_null)
         return true;
     // The last column of a band may hold a single element.
     if (operand->form == FORM_BAND)
-        footprint.run = operand_element_size(operand, &check->call->numbers);
-    if (!check_placement(check, operand, entry, &footprint))
+        footprint->run = operand_element_size(operand, &check->call->numbers);
+    if (!check_placement(check, operand, entry, footprint))
         return is_excused(check, operand, check->group);
+    plan_add(check->plan, check->call, operand, footprint, check->recent.region.device);
     if (operand->form != FORM_SCALAR && reserve_pieces(check, 1))
-        check->pieces[check->piece_count++] = (Piece){footprint, operand, entry, check->group};
+        check->pieces[check->piece_count++] = (Piece){*footprint, operand, entry, check->group};
     return true;
 }
 
 static bool check_entries(Check *check, const Operand *operand, Footprint matrix)
 {
     const Numbers *numbers = &check->call->numbers;
+    check->plan->count = -1;
     int64_t count = term_value(operand->count, numbers), width = sizeof(int64_t);
-    if (count <= 0 || count > INT64_MAX / 4 / width - check->first_entry)
+    if (count <= 0 || count > FARTHEST_ADDRESS / width - check->first_entry)
         return true;
     int64_t start = numbers->values[operand->pointer];
     Footprint array = {start, (check->first_entry + count) * width, .runs = 1, .count = 1};
@@ -59,7 +61,7 @@ static bool check_entries(Check *check, const Operand *operand, Footprint matrix
                                (size_t)(count * width)))
         for (int64_t i = 0; i < count && is_sound; i++) {
             matrix.start = entries[i];
-            is_sound = check_piece(check, operand, check->first_entry + i, matrix);
+            is_sound = check_piece(check, operand, check->first_entry + i, &matrix);
         }
     free(entries);
     return is_sound;
@@ -84,7 +86,7 @@ static bool check_operand(Check *check, const Operand *operand)
     if (term_holds(operand->is_indirect, numbers, ANSWER_NO) == ANSWER_YES)
         return check_entries(check, operand, footprint);
     footprint.start = start;
-    return check_piece(check, operand, NO_ENTRY, footprint);
+    return check_piece(check, operand, NO_ENTRY, &footprint);
 }
 
 // Scalars come first, because whether the others are read depends on them.
@@ -116,12 +118,12 @@ static bool load_group(Check *check, const int64_t arrays[MAX_PARAMS])
             continue;
         int32_t narrow = 0;
         int64_t width = param->passing == PASS_INT32 ? 4 : 8, at = arrays[i] + check->group * width;
-        Region region = memory_at(at, true).region;
-        if (region.space == SPACE_UNKNOWN || region.space == SPACE_DEVICE) {
-            bool is_device = region.space == SPACE_DEVICE;
+        Space space = space_at(at);
+        if (space == SPACE_UNKNOWN || space == SPACE_DEVICE) {
+            bool is_device = space == SPACE_DEVICE;
             *check->problem = problem_with(is_device ? FAULT_ON_DEVICE : FAULT_NOWHERE,
                                            is_device ? RULE_HOST_POINTER : RULE_LIFETIME, i);
-            check->problem->pointer = (Pointer){at, region};
+            check->problem->pointer = (Pointer){at, region_at(at)};
             return false;
         }
         host_read(width == 4 ? (void *)&narrow : &numbers->values[i], at, (size_t)width);
@@ -155,16 +157,21 @@ static bool check_groups(Check *check, int64_t group_count)
     return true;
 }
 
-bool check_arguments(Call *call, Problem *problem)
+bool check_arguments(Call *call, uint64_t key, Problem *problem)
 {
     const Routine *routine = call->numbers.routine;
     Piece few[MAX_OPERANDS];
-    Check check = {call, problem, .pieces = few, .piece_capacity = MAX_OPERANDS};
+    Plan plan;
+    plan.key = key;
+    plan.count = 0;
+    Check check = {call, problem, &plan, .pieces = few, .piece_capacity = MAX_OPERANDS};
     ParamIndex groups = routine_param(routine, ROLE_GROUP_COUNT);
     bool is_sound = (groups == NO_PARAM ? check_operands(&check)
                                         : check_groups(&check, call->numbers.values[groups])) &&
                     check_overlap(&check);
     if (check.pieces != few)
         free(check.pieces);
+    if (is_sound && !call->gap && groups == NO_PARAM)
+        plan_keep(&plan);
     return is_sound;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime_probe/preload/memory.h"
+#include "runtime_probe/preload/plans.h"
 
 // Memory that the call touches through one pointer.
 typedef struct {
@@ -14,9 +15,10 @@ typedef struct {
 typedef struct {
     Call *call;
     Problem *problem;
+    Plan *plan;                 // that the call will leave if it is sound
     int64_t group, first_entry; // of a grouped call; otherwise 0
 
-    // The last answer about the device. Operands often share an allocation, and entries mostly do.
+    // The last answer about an address. Operands often share an allocation, and entries mostly do.
     Memory recent;
 
     Piece *pieces;
@@ -24,7 +26,7 @@ typedef struct {
 } Check;
 
 // check.c
-bool check_arguments(Call *call, Problem *problem);
+bool check_arguments(Call *call, uint64_t key, Problem *problem); // leaves a plan under the key
 
 // placement.c: the pointer, or an entry of it, leads to memory of the right kind and size.
 bool check_placement(Check *check, const Operand *operand, int64_t entry,

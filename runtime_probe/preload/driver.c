@@ -79,28 +79,27 @@ static bool has_driver(void)
     return is_loaded || load();
 }
 
-bool driver_memory_at(int64_t address, DriverMemory *memory)
+void driver_memory_at(int64_t address, Memory *memory)
 {
     static const int names[] = {POINTER_MEMORY_TYPE, POINTER_IS_MANAGED, POINTER_DEVICE_ORDINAL,
                                 POINTER_RANGE_START, POINTER_RANGE_SIZE, POINTER_MAPPING_START,
                                 POINTER_MAPPING_SIZE};
     unsigned type = 0, is_managed = 0;
     int64_t mapping_start = 0, mapping_size = 0;
-    Region region = {0};
-    void *values[] = {&type,        &is_managed,    &region.device, &region.start,
-                      &region.size, &mapping_start, &mapping_size};
-    *memory = (DriverMemory){0};
-    if (!has_driver() ||
-        driver.pointer_attributes(LENGTH(names), names, values, address) != CUDA_SUCCESS)
-        return false;
-    if (type == 0)
-        return true;
-    region.space = is_managed ? SPACE_MANAGED : type == MEMORY_HOST ? SPACE_PINNED : SPACE_DEVICE;
-    if (address < region.start || address - region.start >= region.size)
-        region.start = region.size = 0;
-    memory->region = region;
-    memory->mapped_end = mapping_size ? mapping_start + mapping_size : region.start + region.size;
-    return true;
+    Region *region = &memory->region;
+    void *values[] = {&type,         &is_managed,    &region->device, &region->start,
+                      &region->size, &mapping_start, &mapping_size};
+    *memory = (Memory){0};
+    memory->is_certain = has_driver() && driver.pointer_attributes(LENGTH(names), names, values,
+                                                                   address) == CUDA_SUCCESS;
+    if (!memory->is_certain || type == 0) {
+        *region = (Region){0};
+        return;
+    }
+    region->space = is_managed ? SPACE_MANAGED : type == MEMORY_HOST ? SPACE_PINNED : SPACE_DEVICE;
+    if (address < region->start || address - region->start >= region->size)
+        region->start = region->size = 0;
+    memory->mapped_end = mapping_size ? mapping_start + mapping_size : region->start + region->size;
 }
 
 bool driver_is_hand_mapped(int64_t address)

@@ -4,11 +4,13 @@
 #include "runtime_probe/preload/protocol.h"
 
 typedef struct {
-    Region region;      // SPACE_UNKNOWN unless the driver has memory at the address
+    Region region;
     int64_t mapped_end; // an address range may be only partly backed by memory
-} DriverMemory;
+    bool is_certain;    // false if the driver could not be asked
+} Memory;
 
-bool driver_memory_at(int64_t address, DriverMemory *memory); // false if it cannot be asked
+// The space is SPACE_UNKNOWN unless the driver has memory at the address.
+void driver_memory_at(int64_t address, Memory *memory);
 
 // Memory from cuMemMap, which a program may lay side by side on purpose.
 bool driver_is_hand_mapped(int64_t address);

@@ -1,6 +1,5 @@
 #include "runtime_probe/preload/memory.h"
 
-#include "runtime_probe/preload/driver.h"
 #include "runtime_probe/preload/pools.h"
 
 #include <errno.h>
@@ -18,7 +17,7 @@ static uint64_t page_of(int64_t address)
     return (uint64_t)address / PAGE_BYTES + 1;
 }
 
-static bool was_readable(int64_t address)
+bool host_was_readable(int64_t address)
 {
     return readable_pages[page_of(address) % REMEMBERED_PAGES] == page_of(address);
 }
@@ -26,7 +25,7 @@ static bool was_readable(int64_t address)
 // The kernel says EFAULT where a load would crash. The raw call keeps sanitizers out of it.
 bool host_is_readable(int64_t address)
 {
-    if (was_readable(address))
+    if (host_was_readable(address))
         return true;
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -39,31 +38,37 @@ bool host_is_readable(int64_t address)
     return is_readable;
 }
 
-Memory memory_at(int64_t address, bool expects_host)
+void memory_at(int64_t address, bool expects_host, Memory *memory)
 {
-    Memory memory = {.region.space = SPACE_HOST, .is_certain = true};
-    if (!expects_host || !was_readable(address)) {
-        DriverMemory known;
-        memory.is_certain = driver_memory_at(address, &known);
-        memory.region = known.region;
-        memory.mapped_end = known.mapped_end;
-        if (known.region.space == SPACE_UNKNOWN && host_is_readable(address))
-            memory.region.space = SPACE_HOST;
-    }
-    if (memory.region.space != SPACE_UNKNOWN)
-        pools_narrow(address, &memory.region);
-    return memory;
+    if (expects_host && host_was_readable(address))
+        *memory = (Memory){.region.space = SPACE_HOST, .is_certain = true};
+    else
+        driver_memory_at(address, memory);
+    if (memory->region.space == SPACE_UNKNOWN && host_is_readable(address))
+        memory->region.space = SPACE_HOST;
+    if (memory->region.space != SPACE_UNKNOWN)
+        pools_narrow(address, &memory->region);
+}
+
+Space space_at(int64_t address)
+{
+    Memory memory;
+    memory_at(address, true, &memory);
+    return memory.region.space;
 }
 
 Region region_at(int64_t address)
 {
-    return memory_at(address, false).region;
+    Memory memory;
+    memory_at(address, false, &memory);
+    return memory.region;
 }
 
 static bool is_backed(int64_t address)
 {
-    DriverMemory known;
-    return !driver_memory_at(address, &known) || known.region.space != SPACE_UNKNOWN;
+    Memory memory;
+    driver_memory_at(address, &memory);
+    return !memory.is_certain || memory.region.space != SPACE_UNKNOWN;
 }
 
 bool memory_holds(const Memory *memory, int64_t lowest, int64_t end)
@@ -93,7 +98,8 @@ void *call_stream(const Call *call)
 
 bool memory_read(Call *call, void *to, int64_t from, size_t size)
 {
-    Memory memory = memory_at(from, false);
+    Memory memory;
+    memory_at(from, false, &memory);
     if (memory.region.space == SPACE_UNKNOWN || !memory_holds(&memory, from, from + (int64_t)size))
         return false;
     if (memory.region.space == SPACE_HOST) {

@@ -2,22 +2,19 @@
 #pragma once
 
 #include "runtime_probe/preload/call.h"
-
-typedef struct {
-    Region region;
-    int64_t mapped_end;
-    bool is_certain; // false without the driver's word
-} Memory;
+#include "runtime_probe/preload/driver.h"
 
 // With `expects_host`, an address near one that proved to be pageable is taken to be so too, which
 // spares the driver's slowest answer for every alpha and beta.
-Memory memory_at(int64_t address, bool expects_host);
+void memory_at(int64_t address, bool expects_host, Memory *memory);
+Space space_at(int64_t address); // expects the host
 Region region_at(int64_t address);
 
 // Whether [lowest, end) lies within the memory, or cannot be shown not to.
 bool memory_holds(const Memory *memory, int64_t lowest, int64_t end);
 
 bool host_is_readable(int64_t address);
+bool host_was_readable(int64_t address); // lately, so that nobody need be asked
 
 // Copies from memory of any space, as the call's stream will see it. False where that is not
 // possible; the call then has a gap, unless the memory itself is at fault.

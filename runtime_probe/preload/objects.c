@@ -19,7 +19,7 @@ typedef struct Object {
     ObjectKind kind;
     Life life;
     int device;
-    uint32_t set; // a bit for each slot of `values` that is no longer at its initial value
+    int attribute_count;
     int64_t values[MAX_ATTRIBUTES];
     struct Object *next;
 } Object;
@@ -42,15 +42,13 @@ static Object *object_begin(int64_t address, ObjectKind kind, int device)
         object->next = *bucket;
         *bucket = object;
     }
-    if (object)
-        *object = (Object){address, kind, LIFE_LIVE, device, .next = object->next};
+    if (!object)
+        return NULL;
+    *object = (Object){address, kind, LIFE_LIVE, device, .next = object->next};
+    const Attribute *attributes = attributes_of(kind, &object->attribute_count);
+    for (int slot = 0; slot < object->attribute_count; slot++)
+        object->values[slot] = attributes[slot].initial;
     return object;
-}
-
-static void object_set(Object *object, const Attribute *attribute, int64_t value)
-{
-    object->values[attribute->slot] = value;
-    object->set |= 1U << attribute->slot;
 }
 
 static size_t width_of(const Attribute *attribute)
@@ -97,27 +95,29 @@ static Life life_of(const Object *object, const Param *param)
     return fits ? object->life : LIFE_UNSEEN;
 }
 
-// Gives the life of each object, and the attributes of those that are live.
-static void recall(Call *call, Life lives[MAX_PARAMS])
+// Gives the life of each object, and the attributes of those that are live. An object's attributes
+// stand together among the Params, in the order of their slots.
+static void recall(Call *call, uint8_t lives[MAX_PARAMS])
 {
     const Routine *routine = call->numbers.routine;
     int64_t *values = call->numbers.values;
-    const Object *objects[MAX_PARAMS];
+    ParamIndex next = routine->arity;
     state_lock();
-    for (ParamIndex i = 0; i < routine->param_count; i++) {
+    for (ParamIndex i = 0; i < routine->arity; i++) {
         const Param *param = &routine->params[i];
-        if (param->object) {
-            objects[i] = object_at(values[i]);
-            lives[i] = life_of(objects[i], param);
-            if (lives[i] == LIFE_LIVE && param->object == OBJECT_HANDLE)
-                call->device = objects[i]->device;
-        } else if (param->owner != NO_PARAM) {
-            const Object *owner = lives[param->owner] == LIFE_LIVE ? objects[param->owner] : NULL;
-            int slot = param->attribute->slot;
-            values[i] = !owner                   ? UNKNOWN_NUMBER
-                        : owner->set >> slot & 1 ? owner->values[slot]
-                                                 : param->attribute->initial;
+        if (!param->object)
+            continue;
+        const Object *object = object_at(values[i]);
+        lives[i] = life_of(object, param);
+        bool is_live = object && lives[i] == LIFE_LIVE;
+        if (is_live && param->object == OBJECT_HANDLE)
+            call->device = object->device;
+        if (is_live && next < routine->param_count && routine->params[next].owner == i) {
+            memcpy(&values[next], object->values, (size_t)object->attribute_count * sizeof *values);
+            next += object->attribute_count;
         }
+        while (next < routine->param_count && routine->params[next].owner == i)
+            values[next++] = UNKNOWN_NUMBER;
     }
     state_unlock();
 }
@@ -147,7 +147,7 @@ bool objects_examine(Call *call, Problem *problem)
     const Routine *routine = call->numbers.routine;
     if (routine->action == ACTION_CREATE || routine->action == ACTION_INITIALISE)
         return true;
-    Life lives[MAX_PARAMS] = {LIFE_UNSEEN};
+    uint8_t lives[MAX_PARAMS] = {LIFE_UNSEEN};
     recall(call, lives);
     for (ParamIndex i = 0; i < routine->arity; i++) {
         if (!routine->params[i].object || lives[i] == LIFE_LIVE)
@@ -183,13 +183,13 @@ static void apply_settings(const Call *call, Object *object)
         const void *buffer = as_pointer(values[routine_param(routine, ROLE_ATTRIBUTE_BUFFER)]);
         int64_t size = values[routine_param(routine, ROLE_ATTRIBUTE_SIZE)];
         if (attribute && buffer && size == (int64_t)width_of(attribute))
-            object_set(object, attribute, value_in(buffer, attribute));
+            object->values[attribute->slot] = value_in(buffer, attribute);
         else if (attribute)
             object->life = LIFE_UNSEEN;
     }
     for (ParamIndex i = 1; i < routine->arity; i++)
         if (routine->params[i].attribute)
-            object_set(object, routine->params[i].attribute, values[i]);
+            object->values[routine->params[i].attribute->slot] = values[i];
 }
 
 void objects_after_success(const Call *call)

@@ -1,18 +1,14 @@
 #include "runtime_probe/preload/check.h"
-#include "runtime_probe/preload/driver.h"
 #include "runtime_probe/preload/pools.h"
 #include "runtime_probe/preload/session.h"
 
-static Memory look_up(Check *check, int64_t address, Place place)
+static const Memory *look_up(Check *check, int64_t address, Place place)
 {
     const Region *recent = &check->recent.region;
     // Blocks of a pool may lie anywhere within an allocation, so they are always asked for anew.
-    if (address >= recent->start && address - recent->start < recent->size && !pools_exist())
-        return check->recent;
-    Memory memory = memory_at(address, place == PLACE_HOST);
-    if (memory.region.size)
-        check->recent = memory;
-    return memory;
+    if (address < recent->start || address - recent->start >= recent->size || pools_exist())
+        memory_at(address, place == PLACE_HOST, &check->recent);
+    return &check->recent;
 }
 
 // Memory of another GPU is in order where peer access has been enabled.
@@ -93,23 +89,22 @@ static Rule rule_of(const Check *check, const Operand *operand, int64_t entry, F
 bool check_placement(Check *check, const Operand *operand, int64_t entry,
                      const Footprint *footprint)
 {
-    // Anything may stand in a pointer array, and such an address would overflow what follows.
-    const int64_t farthest = INT64_MAX / 4;
-    Memory memory = {0};
+    static const Memory nowhere;
+    const Memory *memory = &nowhere;
     Fault fault = footprint->start ? FAULT_NOWHERE : FAULT_NULL;
-    if (footprint->start > 0 && footprint->start < farthest) {
+    if (footprint->start > 0 && footprint->start < FARTHEST_ADDRESS) {
         Place place = operand_place(operand, &check->call->numbers);
         memory = look_up(check, footprint->start, place);
-        fault = fault_of(check, &memory, place, footprint);
+        fault = fault_of(check, memory, place, footprint);
     }
     if (!fault)
         return true;
     Problem *problem = check->problem;
     *problem = problem_with(fault, rule_of(check, operand, entry, fault), operand->pointer);
-    if (fault == FAULT_OVERRUN && overruns_by_stride(&memory, *footprint))
+    if (fault == FAULT_OVERRUN && overruns_by_stride(memory, *footprint))
         problem->rule = RULE_BATCH_STRIDE;
     problem->entry = entry;
-    problem->pointer = (Pointer){footprint->start, memory.region};
+    problem->pointer = (Pointer){footprint->start, memory->region};
     problem->footprint = *footprint;
     return false;
 }

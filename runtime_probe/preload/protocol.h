@@ -56,6 +56,9 @@ typedef struct {
     SiteRecord sites[MAX_SITES];
 } Ledger;
 
+// Anything may stand in a pointer, and an address beyond this would overflow the arithmetic.
+#define FARTHEST_ADDRESS (INT64_MAX / 4)
+
 // The memory around an address. SPACE_UNKNOWN is memory that neither the driver nor the host has.
 typedef struct {
     Space space;

@@ -29,6 +29,7 @@ static bool is_round(double value, double tolerance)
 
 static bool guess(Problem *problem, DataType type, double value)
 {
+    *problem = problem_with(FAULT_SCALAR_BITS, RULE_DATA_TYPE, NO_PARAM);
     problem->likely_type = type;
     problem->likely_value = value;
     return true;
@@ -75,19 +76,19 @@ bool check_scalar_bits(Check *check)
         int64_t address = numbers->values[operand->pointer];
         if (operand->form != FORM_SCALAR || operand->type_param == NO_PARAM || !address ||
             operand->access != ACCESS_READ || operand_place(operand, numbers) != PLACE_HOST ||
-            !operand_is_described(operand, numbers) ||
-            memory_at(address, true).region.space != SPACE_HOST)
+            !operand_is_described(operand, numbers) || space_at(address) != SPACE_HOST)
             continue;
         DataType type = operand_type(operand, numbers);
         Problem *problem = check->problem;
-        *problem = problem_with(FAULT_SCALAR_BITS, RULE_DATA_TYPE, operand->pointer);
         if (type == DATA_UNKNOWN)
             continue;
-        if (is_other_type(type, address, problem))
+        if (is_other_type(type, address, problem)) {
+            problem->culprit = operand->pointer;
             return false;
+        }
         int64_t distance = previous ? llabs(address - numbers->values[previous->pointer]) : 0;
         if (distance && distance < data_type_size(data_type_real_part(type))) {
-            problem->fault = FAULT_SCALARS_OVERLAP;
+            *problem = problem_with(FAULT_SCALARS_OVERLAP, RULE_DATA_TYPE, operand->pointer);
             problem->rival = previous->pointer;
             return false;
         }
@@ -110,6 +111,7 @@ static bool is_zero(Bits bits, DataType type)
 bool is_excused(Check *check, const Operand *operand, int64_t group)
 {
     const Numbers *numbers = &check->call->numbers;
+    check->plan->count = -1; // the next call's scalar may not be zero
     if (operand->unread_if_zero == NO_PARAM || operand->access != ACCESS_READ)
         return false;
     const Operand *scalar = routine_operand(numbers->routine, operand->unread_if_zero);

@@ -1,6 +1,7 @@
 #include "runtime_probe/preload/sites.h"
 
 #include "runtime_probe/preload/linker.h"
+#include "runtime_probe/preload/plans.h"
 #include "runtime_probe/preload/state.h"
 
 #include <stdatomic.h>
@@ -22,7 +23,8 @@ Site *site_at(const Routine *routine, const void *return_address)
     Site *site = malloc(sizeof *site);
     *(site ? site : &spare) =
         (Site){routine, return_address, linker_resolve(routine, return_address),
-               .is_in_cublas = linker_is_cublas(return_address)};
+               .is_in_cublas = linker_is_cublas(return_address),
+               .pointer_mask = plan_pointer_mask(routine)};
     if (!site)
         return &spare;
     site->next = *bucket;

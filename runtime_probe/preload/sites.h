@@ -8,6 +8,7 @@ typedef struct Site {
     const void *return_address;
     Entry *real;
     bool is_in_cublas;
+    uint64_t pointer_mask;  // for plan_key
     Ledger *_Atomic ledger; // the one that `calls` lies in; a forked child has a new one
     _Atomic uint64_t *calls;
     struct Site *next;

@@ -12,8 +12,4 @@ endforeach()
 
 add_stage(probe_run USES tidy_rules ${dwarf_libraries} ${CMAKE_DL_LIBS} pthread)
 
-include(GNUInstallDirs)
-file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-target_compile_definitions(probe_run PRIVATE INSTALLED_LIBRARY_FOLDER="${bin_to_lib}")
-install(TARGETS cublas-probe-preload LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
-install(FILES ../include/cublas_probe_pool.h TYPE INCLUDE)
+install(FILES ../include/cublas_probe_pool.h DESTINATION include)

@@ -3,6 +3,7 @@
 #include "common/file.h"
 #include "common/findings_json.h"
 #include "common/output/characters.h"
+#include "runtime_probe/run/argument.h"
 #include "runtime_probe/run/incident.h"
 #include "runtime_probe/run/session.h"
 #include "runtime_probe/run/supervisor.h"
@@ -35,8 +36,10 @@ static Reported *report_once(Session *session, const Incident *incident, const S
     table_put(&session->reports_by_site, key, reported);
     list_push(arena, &session->reports, reported);
     Finding finding = incident_finding(arena, incident, stack);
-    finding.source_line = source_text_line(
-        arena, source_text(&session->sources, site->location.file), site->location.line);
+    const SourceText *source = source_text(&session->sources, site->location.file);
+    finding.location = argument_location(source, finding.call, &routines[incident->routine],
+                                         incident->problem.culprit);
+    finding.source_line = source_text_line(arena, source, finding.location.line);
     logs_add(&session->logs, log, finding);
     return reported;
 }

@@ -4,9 +4,8 @@
 
 static bool region_is_sound(const Region *region)
 {
-    const int64_t farthest = INT64_MAX / 4;
     return (unsigned)region->space <= SPACE_DEVICE && region->start >= 0 && region->size >= 0 &&
-           region->start < farthest && region->size < farthest;
+           region->start < FARTHEST_ADDRESS && region->size < FARTHEST_ADDRESS;
 }
 
 bool incident_is_sound(const Incident *incident)

@@ -23,7 +23,7 @@ enum { LONGEST_PARENT_FOLDER = 60, INCIDENT_SECONDS = 5 };
 
 static const char *find_library(Arena *arena)
 {
-    static const char *const folders[] = {".", "../lib", INSTALLED_LIBRARY_FOLDER};
+    static const char *const folders[] = {".", "../lib", "../lib/cublas-tidy"};
     const char *home = path_parent(arena, path_resolved(arena, "/proc/self/exe"));
     for (size_t i = 0; i < LENGTH(folders); i++) {
         const char *path =

@@ -1,4 +1,5 @@
 #include "common/findings_json.h"
+#include "runtime_probe/run/argument.h"
 #include "tests/run/probe.h"
 
 TestSuite(checks, .init = probe_open, .fini = sandbox_close);
@@ -27,7 +28,7 @@ Test(checks, a_report_has_the_numbers_the_allocation_and_the_stack)
 {
     Outcome outcome = sandbox_run("cublas-probe run -- scenario one_element_short");
     expect_contains(outcome.err, "programs/scenario.c:");
-    expect_contains(outcome.err, "| ");
+    expect_contains(outcome.err, "^~~~~~\n"); // under `result`
     expect_contains(outcome.err,
                     "0 bytes into an allocation of 124 bytes of device memory on GPU 0");
     expect_contains(outcome.err, "m = 8, n = 4, k = 6, lda = 8, ldb = 6, ldc = 8");
@@ -35,6 +36,27 @@ Test(checks, a_report_has_the_numbers_the_allocation_and_the_stack)
     expect_contains(outcome.err, "3 faulty calls at ");
     expect_contains(outcome.err, "3 cuBLAS calls: 3 faulty");
     cr_expect_eq(outcome.status, 0);
+}
+
+static const char *marked_in(const char *text, const char *param)
+{
+    const Routine *routine = routine_by_symbol("cublasSscal_v2");
+    Location at = argument_location(source_text_from(test_arena, text, strlen(text)),
+                                    (Location){"a.c", 1, .column = 1}, routine,
+                                    routine_param_named(routine, param));
+    return string_slice(test_arena, text + at.offset, at.length);
+}
+
+Test(checks, the_caret_is_on_the_argument_only_where_that_is_certain)
+{
+    const char *call = "CHECK(cublasSscal(h, min(a, b), &s, // x, y\n  p + 1 /* , */, 1));";
+    cr_expect_str_eq(marked_in(call, "n"), "min(a, b)");
+    cr_expect_str_eq(marked_in(call, "x"), "p + 1");
+    cr_expect_str_eq(marked_in(call, "handle.pointer_mode"), "h");
+    cr_expect_str_eq(marked_in("cublasSscal(h, size<1, 2>, &s, p, 1);", "n"), "");
+    cr_expect_str_eq(marked_in("cublasSscal(h, n, REST);", "n"), "");
+    cr_expect_str_eq(marked_in("scale(h, n, &s, p, 1);", "n"), "");
+    cr_expect_str_eq(marked_in("cublasSscal(h, n", "n"), "");
 }
 
 Test(checks, a_report_and_the_counts_outlive_a_crash)

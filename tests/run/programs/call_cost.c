@@ -36,6 +36,17 @@ static void call_gemm(void *routine)
                                                  SIZE, b, SIZE, &one, c, SIZE));
 }
 
+// More shapes than the probe remembers, so that each call gets the full check.
+static void call_gemm_of_new_shape(void *routine)
+{
+    static unsigned calls;
+    unsigned shape = calls / (2 * BATCH) * BATCH + calls % BATCH; // alike in a pair of batches
+    calls++;
+    check(((__typeof__(&cublasSgemm_v2))routine)(
+        handle, OP_N, OP_N, SIZE, SIZE, SIZE, &one, a, SIZE + (int)(shape % SIZE) * 4, b,
+        SIZE + (int)(shape / SIZE % SIZE) * 4, &one, c, SIZE));
+}
+
 static void call_gemm_ex(void *routine)
 {
     check(((__typeof__(&cublasGemmEx))routine)(handle, OP_N, OP_N, SIZE, SIZE, SIZE, &one, a, R_16F,
@@ -89,8 +100,10 @@ static void measure(const char *symbol, const char *library, Call *call, void *l
     void *direct = dlvsym(dlopen(library, RTLD_NOW), symbol, library);
     check(!direct);
     for (size_t round = 0; round < rounds; round++) {
-        times[round] = time_batch(call, linked);
-        differences[round] = times[round] - time_batch(call, direct);
+        double first = time_batch(call, round % 2 ? direct : linked);
+        double second = time_batch(call, round % 2 ? linked : direct);
+        times[round] = round % 2 ? second : first;
+        differences[round] = round % 2 ? second - first : first - second;
     }
     printf("%-26s %8.2f us a call, %6.2f more than a direct one\n", symbol, median(times, rounds),
            median(differences, rounds));
@@ -106,7 +119,7 @@ int main(int argc, char **argv)
     void *context, **buffers[] = {&a, &b, &c};
     check(cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context));
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
-        check(cuMemAlloc_v2(buffers[i], sizeof(float) * SIZE * SIZE));
+        check(cuMemAlloc_v2(buffers[i], sizeof(float) * 5 * SIZE * SIZE));
     check(cuMemAlloc_v2(&workspace, WORKSPACE) || cublasCreate_v2(&handle));
     check(cublasLtMatmulDescCreate(&operation, COMPUTE_32F, R_32F));
     check(cublasLtMatrixLayoutCreate(&layout, R_32F, SIZE, SIZE, SIZE));
@@ -118,5 +131,7 @@ int main(int argc, char **argv)
     MEASURE(cublasGemmEx, "libcublas", call_gemm_ex);
     MEASURE(cublasSgemmStridedBatched, "libcublas", call_strided);
     MEASURE(cublasLtMatmul, "libcublasLt", call_matmul);
+    puts("with a new shape each time:");
+    MEASURE(cublasSgemm_v2, "libcublas", call_gemm_of_new_shape);
     return EXIT_SUCCESS;
 }

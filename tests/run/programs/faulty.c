@@ -225,6 +225,39 @@ static void freed_block_of_a_pool(void)
     multiply(&one, a, b, c);
 }
 
+// Each of these follows a sound call of the same shape from the same place.
+static void short_the_second_time(void)
+{
+    multiply(&one, a, b, c);
+    multiply(&one, a, b + 2, c);
+}
+
+static void freed_the_second_time(void)
+{
+    multiply(&one, a, b, c);
+    freed_matrix();
+}
+
+static void aliased_the_second_time(void)
+{
+    float *whole = device_floats(A_SIZE + C_SIZE);
+    multiply(&one, whole, b, whole + A_SIZE);
+    multiply(&one, whole, b, whole + A_SIZE - 2);
+}
+
+static void read_the_second_time(void)
+{
+    multiply(&zero, a + 2, b, c);
+    multiply(&one, a + 2, b, c);
+}
+
+static void mistyped_the_second_time(void)
+{
+    _Alignas(8) const float right = 1;
+    multiply_ex(&right, &zero, R_32F, COMPUTE_32F);
+    double_alpha();
+}
+
 static void in_two_processes(void)
 {
     multiply(&one, a, b, c);
@@ -288,6 +321,11 @@ const Scenario faulty_scenarios[] = {
     ANYWHERE(past_a_block_of_a_pool,
              "8 bytes past the end of the 120-byte block that holds C [cublas-out-of-bounds]"),
     ANYWHERE(freed_block_of_a_pool, "has gone back to its pool [cublas-lifetime]"),
+    ANYWHERE(short_the_second_time, "that holds B [cublas-out-of-bounds]"),
+    ANYWHERE(freed_the_second_time, "[cublas-lifetime]"),
+    ANYWHERE(aliased_the_second_time, "[cublas-aliasing]"),
+    ANYWHERE(read_the_second_time, "that holds A [cublas-out-of-bounds]"),
+    ANYWHERE(mistyped_the_second_time, "[cublas-data-type]"),
     STAND_IN(in_two_processes, "that holds C [cublas-out-of-bounds]"),
     {0},
 };

@@ -1,0 +1,64 @@
+#include "runtime_probe/run/argument.h"
+
+#include <string.h>
+
+// Just after the opening parenthesis; NULL if the line does not call the routine exactly once.
+static const char *arguments_start(const SourceText *source, uint32_t line, const char *name)
+{
+    const char *start = source->bytes + source_text_line_start(source, line);
+    const char *end = source->bytes + source_text_line_end(source, line);
+    size_t length = strlen(name);
+    const char *found = memmem(start, (size_t)(end - start), name, length);
+    if (!found || memmem(found + 1, (size_t)(end - found - 1), name, length))
+        return NULL;
+    found += length + strspn(found + length, " ");
+    return *found == '(' ? found + 1 : NULL;
+}
+
+static const char *skip_blanks(const char *next)
+{
+    for (;;) {
+        next += strspn(next, " \t\r\n");
+        const char *close = strncmp(next, "/*", 2) == 0 ? strstr(next + 2, "*/") : NULL;
+        if (close)
+            next = close + 2;
+        else if (strncmp(next, "//", 2) == 0)
+            next += strcspn(next, "\n");
+        else
+            return next;
+    }
+}
+
+// Moves to the comma or parenthesis after the argument, and gives the end of its text.
+static const char *skip_argument(const char **next)
+{
+    const char *end = *next;
+    for (int depth = 0; **next && (depth > 0 || !strchr(",)", **next)); *next = skip_blanks(end)) {
+        depth += (strchr("([{", **next) != NULL) - (strchr(")]}", **next) != NULL);
+        end = *next + 1;
+    }
+    return end;
+}
+
+Location argument_location(const SourceText *source, Location call, const Routine *routine,
+                           ParamIndex param)
+{
+    if (!source || param == NO_PARAM || call.line - 1 >= source->line_starts.count)
+        return call;
+    if (param >= routine->arity)
+        param = routine->params[param].owner;
+    const char *next = arguments_start(source, call.line, routine->spelling);
+    Location found = call;
+    for (ParamIndex i = 0; next && i < routine->arity; i++, next++) {
+        const char *start = next = skip_blanks(next), *end = skip_argument(&next);
+        if (*next != (i + 1 < routine->arity ? ',' : ')'))
+            return call;
+        if (i != param)
+            continue;
+        found.offset = (uint32_t)(start - source->bytes);
+        found.length = (uint32_t)(end - start);
+        found.line = source_text_line_at(source, found.offset);
+        found.column = found.offset - (uint32_t)source_text_line_start(source, found.line) + 1;
+    }
+    return found;
+}
