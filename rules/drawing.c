@@ -4,7 +4,7 @@
 #include "common/text.h"
 #include "rules/footprint.h"
 
-#include <stdlib.h>
+#include <ctype.h>
 
 enum { VECTOR_WIDTH = 16, SOME_ADDRESS = 1 << 12 };
 
@@ -12,6 +12,14 @@ enum { VECTOR_WIDTH = 16, SOME_ADDRESS = 1 << 12 };
 static bool is_modest(int64_t number)
 {
     return number > -((int64_t)1 << 56) && number < (int64_t)1 << 56;
+}
+
+static bool is_plain_name(const char *text)
+{
+    const char *end = text;
+    while (end && (isalnum((unsigned char)*end) || *end == '_'))
+        end++;
+    return end != text && !*end;
 }
 
 static const WitnessArgument *argument_named(const Witness *witness, const char *name)
@@ -72,7 +80,11 @@ static bool measure(Picture *picture, const WitnessBuffer *buffer, Footprint byt
     for (size_t i = 0; i < LENGTH(numbers); i++)
         if (!is_modest(numbers[i]) || numbers[i] % unit != 0)
             return false;
-    picture->buffer = buffer->name ? buffer->name : picture->operand;
+    if (!picture->buffer)
+        picture->buffer = buffer->name ? buffer->name : picture->operand;
+    picture->state = buffer->freed                 ? "freed"
+                     : buffer->space == SPACE_HOST ? "in host memory"
+                                                   : NULL;
     picture->size = buffer->bytes / unit;
     picture->is_size_known = !buffer->size_chosen;
     picture->start = bytes.start / unit;
@@ -108,11 +120,14 @@ static void add_operand(Arena *arena, PictureList *pictures, const Witness *witn
         return;
     Picture picture = {.operand = name, .is_culprit = string_equal(name, witness->culprit)};
     const WitnessValue *pointer = &argument->value;
+    if (pointer->offset == 0 && is_plain_name(argument->text)) // it may have had another elsewhere
+        picture.buffer = argument->text;
     if (operand->is_indirect && term_value(operand->is_indirect, call) == 1) {
         if (picture.is_culprit && operand->count)
             add_pointer_array(arena, pictures, picture, buffer_of(witness, pointer),
                               pointer->offset, term_value(operand->count, call));
         pointer = first_element(witness, pointer);
+        picture.buffer = NULL;
         picture.operand = string_format(arena, "the first of %s", name);
     }
 
@@ -130,7 +145,8 @@ static void add_operand(Arena *arena, PictureList *pictures, const Witness *witn
     picture.is_laid_out = step > 0 && is_modest(step);
     if (picture.is_laid_out)
         picture.width = step;
-    list_push(arena, pictures, picture);
+    if (picture.is_culprit || picture.is_size_known || picture.is_laid_out)
+        list_push(arena, pictures, picture);
 }
 
 PictureList finding_pictures(Arena *arena, const Finding *finding)

@@ -3,5 +3,5 @@
 #include "common/finding.h"
 #include "common/output/picture.h"
 
-// A picture for each vector, matrix and pointer array of the finding's witness that touches memory.
+// A picture of the operand at fault, and of each other whose size or layout the program shows.
 PictureList finding_pictures(Arena *arena, const Finding *finding);

@@ -109,6 +109,8 @@ const char *picture_caption(Arena *arena, const Picture *picture)
     if (picture->is_size_known)
         text_printf(&caption, ", %" PRId64 " %s%s", picture->size, picture->element,
                     picture->size == 1 ? "" : "s");
+    if (picture->state)
+        text_printf(&caption, ", %s", picture->state);
     text_printf(&caption,
                 picture->is_laid_out ? ", as the program lays it out, %" PRId64 " to a line"
                                      : ", drawn %" PRId64 " to a line",

@@ -11,6 +11,7 @@ typedef struct {
     const char *buffer;  // the user's name
     const char *operand; // cuBLAS's name
     const char *element; // "float"
+    const char *state;   // "in host memory", "freed"; NULL for live memory that the GPU can reach
     int64_t size;
     bool is_size_known; // else it is just what the call needs
     int64_t width;      // of a line of the picture; at least 1

@@ -1,3 +1,4 @@
 if(CUBLAS_TIDY_ANALYZER)
   add_suite(tidy_lint)
+  add_dependencies(test_lint cublas-tidy)
 endif()

@@ -1,0 +1,4 @@
+if(CUBLAS_TIDY_ANALYZER)
+  add_suite(tidy_rules)
+  add_dependencies(test_pages cublas-tidy)
+endif()
