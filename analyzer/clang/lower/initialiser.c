@@ -100,13 +100,66 @@ static bool is_designated(Lowerer *l, CXCursor item)
            children_of(l->scratch, item).count > 1;
 }
 
+static size_t designated_index(const Aggregate *aggregate, CXCursor designator)
+{
+    const Record *record = aggregate->record;
+    int64_t index;
+    if (!record)
+        return evaluate_integer(designator, &index) && index >= 0 ? (size_t)index : SIZE_MAX;
+    for (size_t i = 0; i < record->fields.count; i++)
+        if (clang_equalCursors(record->fields.items[i].cursor,
+                               clang_getCursorReferenced(designator)))
+            return record->bases.count + i;
+    return SIZE_MAX;
+}
+
+static bool is_given(Lowerer *l, const Aggregate *aggregate, CursorList items, size_t index)
+{
+    size_t next = 0;
+    list_each (const CXCursor, item, &items) {
+        if (is_designated(l, *item))
+            next = designated_index(aggregate, children_of(l->scratch, *item).items[0]);
+        if (next++ == index)
+            return true;
+    }
+    return false;
+}
+
+// The parts that a list leaves out are zero by now, but their class may say otherwise.
+static void construct_omitted(Lowerer *l, const Aggregate *aggregate, CursorList items)
+{
+    const Record *record = aggregate->record;
+    if (innermost_element(aggregate->type).kind != CXType_Record ||
+        clang_isPODType(innermost_element(aggregate->type)))
+        return;
+    if (!record) {
+        if (items.count < aggregate->count)
+            forget(l, aggregate->address);
+        return;
+    }
+    for (size_t i = 0; i < aggregate->count && !record->is_union; i++) {
+        if (is_given(l, aggregate, items, i))
+            continue;
+        if (i < record->bases.count)
+            construct_default(l, aggregate->address, record->bases.items[i]);
+        else
+            construct_field(l, aggregate->address, &record->fields.items[i - record->bases.count]);
+    }
+}
+
 static void fill_in_order(Lowerer *l, const Aggregate *aggregate, Items *items, size_t index,
                           bool has_braces);
 
 static void fill_braced(Lowerer *l, const Aggregate *aggregate, CXCursor list)
 {
     Items items = {.items = operands_of(l->scratch, list)};
+    // A default may depend on the parts before it, and must not undo a part that is given.
+    CursorList written = operands_of(l->scratch, list);
+    if (!aggregate->record)
+        construct_omitted(l, aggregate, written);
     fill_in_order(l, aggregate, &items, 0, true);
+    if (aggregate->record)
+        construct_omitted(l, aggregate, written);
 }
 
 // Gives a part the next item or, where its braces are elided, as many items as it holds.
@@ -128,6 +181,8 @@ static void fill_part(Lowerer *l, Value part, Items *items)
         items->next++;
         fill_braced(l, &inner, item);
     } else if (is_aggregate && !is_whole && inner.count) {
+        if (!clang_isPODType(part.type) && model_of(l, part.type) != MODEL_ARRAY)
+            forget(l, part.address);
         fill_in_order(l, &inner, items, 0, false);
     } else if (model_of(l, part.type) == MODEL_NUMBER && !is_whole && !is_list(item) &&
                clang_isPODType(part.type) && items->next + 1 < items->items.count &&
@@ -143,19 +198,6 @@ static void fill_part(Lowerer *l, Value part, Items *items)
         initialise(l, part.address, part.type, item);
     }
     l->depth--;
-}
-
-static size_t designated_index(const Aggregate *aggregate, CXCursor designator)
-{
-    const Record *record = aggregate->record;
-    int64_t index;
-    if (!record)
-        return evaluate_integer(designator, &index) && index >= 0 ? (size_t)index : SIZE_MAX;
-    for (size_t i = 0; i < record->fields.count; i++)
-        if (clang_equalCursors(record->fields.items[i].cursor,
-                               clang_getCursorReferenced(designator)))
-            return record->bases.count + i;
-    return SIZE_MAX;
 }
 
 // Follows `.a[2].b = value`, whose parts are `path`. Gives the index that comes next, or SIZE_MAX.
@@ -220,36 +262,6 @@ static bool is_long_table(Lowerer *l, CXType type, CXCursor list)
     return count > MAX_STORED_NUMBERS;
 }
 
-// Parts that a list leaves out are zero, or as their class says. Doing that for all the parts
-// first is simpler, but must not run constructors twice.
-static void clear(Lowerer *l, const Aggregate *aggregate, CursorList items)
-{
-    zero_object(l, aggregate->address, aggregate->type);
-    const Record *record = aggregate->record;
-    if (!record) {
-        CXType element = innermost_element(aggregate->type);
-        if (is_object(l, element) && !clang_isPODType(element))
-            forget(l, aggregate->address);
-        return;
-    }
-    bool has_designators = items.count && is_designated(l, items.items[0]);
-    for (size_t i = 0; i < aggregate->count && !record->is_union; i++) {
-        bool is_given = !has_designators && i < items.count;
-        for (size_t j = 0; has_designators && j < items.count; j++)
-            is_given |=
-                is_designated(l, items.items[j]) &&
-                designated_index(aggregate, children_of(l->scratch, items.items[j]).items[0]) == i;
-        if (is_given)
-            continue;
-        if (i < record->bases.count) {
-            construct_default(l, aggregate->address, record->bases.items[i]);
-            continue;
-        }
-        const Field *field = &record->fields.items[i - record->bases.count];
-        construct_field(l, aggregate->address, field);
-    }
-}
-
 static ValueList evaluate_items(Lowerer *l, CursorList items)
 {
     ValueList operands = {0};
@@ -290,7 +302,7 @@ Value lower_braces(Lowerer *l, CXCursor list, CXType type, Use use)
     if (is_long_table(l, type, list)) {
         forget(l, address);
     } else if (open_aggregate(l, address, type, &aggregate)) {
-        clear(l, &aggregate, items);
+        zero_object(l, address, type);
         fill_braced(l, &aggregate, list);
     } else if (model == MODEL_VECTOR || model == MODEL_VIEW) {
         fill_sequence(l, address, record_of(l->unit, type), items);

@@ -202,7 +202,9 @@ Value lower_construction(Lowerer *l, Call *call)
         arguments.items[0].is_movable = is_mover(constructor);
         copy_object(l, address, type, arguments.items[0], COPY_CONSTRUCTS);
     } else if (record->model != MODEL_NONE) {
-        model_construct(l, address, record, arguments);
+        if (record->model != MODEL_NUMBER || !is_compiler_written(constructor) ||
+            is_value_initialised(l, call->cursor))
+            model_construct(l, address, record, arguments);
     } else if (is_compiler_written(constructor)) {
         if (is_value_initialised(l, call->cursor))
             zero_object(l, address, type);

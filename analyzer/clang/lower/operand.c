@@ -99,6 +99,10 @@ const IrExpr *cast(Lowerer *l, const IrExpr *value, const IrType *type)
         return arena_new(l->arena, IrExpr, .kind = IR_INTEGER, .type = type,
                          .integer = value->integer,
                          .name = type->kind == TYPE_INTEGER ? value->name : NULL);
+    // As for a size that passes through size_t.
+    if (value->kind == IR_CAST && type->kind == TYPE_INTEGER && value->type->kind == TYPE_INTEGER &&
+        value->a->type->kind == TYPE_INTEGER && value->type->size >= type->size)
+        return cast(l, value->a, type);
     return ir_unary(l->arena, IR_CAST, type, value);
 }
 
@@ -208,7 +212,8 @@ static bool hides_model(Lowerer *l, CXType from, CXType to)
 {
     if (from.kind == CXType_Pointer && to.kind == CXType_Pointer)
         return hides_model(l, target_of(from), target_of(to));
-    return model_of(l, to) == MODEL_OPAQUE && model_of(l, from) > MODEL_OPAQUE;
+    return model_of(l, from) > MODEL_OPAQUE && to.kind == CXType_Record &&
+           model_of(l, to) <= MODEL_OPAQUE && is_in_library(clang_getTypeDeclaration(to));
 }
 
 Value convert(Lowerer *l, Value operand, CXType type)

@@ -155,7 +155,8 @@ static void construct_opaque(Lowerer *l, const IrExpr *address, const Record *re
         } else if (value_type(l, argument->type)->kind == TYPE_POINTER) {
             const IrExpr *pointer = value_of(l, *argument);
             if (pointer->type->kind == TYPE_POINTER && !pointer->type->target->is_const &&
-                pointer->kind != IR_INTEGER && pointer->kind != IR_FUNCTION)
+                pointer->kind != IR_INTEGER && pointer->kind != IR_STRING &&
+                pointer->kind != IR_FUNCTION)
                 forget(l, pointer);
         }
     }

@@ -31,9 +31,7 @@ const IrExpr *complex_from(Lowerer *l, const IrType *type, ValueList parts)
 void construct_scalar(Lowerer *l, const IrExpr *address, const Record *record, ValueList arguments)
 {
     const IrType *type = lower_type(l, record->type);
-    if (record->model == MODEL_NUMBER && !arguments.count && !strstr(record->name, "complex"))
-        store(l, address, ir_unknown(l->arena, type));
-    else if (record->model == MODEL_NUMBER || !arguments.count)
+    if (record->model == MODEL_NUMBER || !arguments.count)
         store(l, address, complex_from(l, type, arguments));
     else if (string_equal(record->name, "std::reference_wrapper"))
         store(l, address, address_of(l, arguments.items[0]));
