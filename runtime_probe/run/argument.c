@@ -48,6 +48,8 @@ Location argument_location(const SourceText *source, Location call, const Routin
     if (param >= routine->arity)
         param = routine->params[param].owner;
     const char *next = arguments_start(source, call.line, routine->spelling);
+    if (!next)
+        next = arguments_start(source, call.line, routine->symbol);
     Location found = call;
     for (ParamIndex i = 0; next && i < routine->arity; i++, next++) {
         const char *start = next = skip_blanks(next), *end = skip_argument(&next);
