@@ -87,14 +87,14 @@ static int set_attribute(Call *call, ParamIndex index, void **object)
         return STATUS_SUCCESS;
     ArgumentList arguments = {0};
     for (const Param *slot = setter->params; slot < setter->params + setter->arity; slot++) {
-        int64_t number = slot->role == ROLE_ATTRIBUTE_NAME
-                             ? attribute->number
-                             : (int64_t)passing_size(attribute->passing);
-        arguments_add(&arguments, slot->passing,
-                      slot->object ? (Argument){.pointer = *object}
-                      : slot->role == ROLE_ATTRIBUTE_BUFFER
-                          ? (Argument){.pointer = &call->arguments[index]}
-                          : argument_of_number(slot->passing, number, 0, 0));
+        Argument argument = {.pointer = *object};
+        if (slot->role == ROLE_ATTRIBUTE_NAME)
+            argument = argument_of_number(slot->passing, attribute->number, 0, 0);
+        else if (slot->role == ROLE_ATTRIBUTE_BUFFER)
+            argument.pointer = &call->arguments[index];
+        else if (slot->role == ROLE_ATTRIBUTE_SIZE)
+            argument.wide = (int64_t)passing_size(attribute->passing);
+        arguments_add(&arguments, slot->passing, argument);
     }
     return invoke(setter->symbol, &arguments);
 }

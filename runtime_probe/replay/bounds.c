@@ -2,7 +2,6 @@
 // alive, and count elements. A guard page then catches the reads that reach no result.
 #include "runtime_probe/replay/examine.h"
 
-#include "common/text.h"
 #include "runtime_probe/replay/elements.h"
 
 #include <string.h>
@@ -22,11 +21,9 @@ static Observation stray_write(const Examination *examination, const Run *run, b
         const char *where = inside        ? "into"
                             : after->past ? "past the end of"
                                           : "before the start of";
-        return (Observation){
-            SEEN_STRAY_WRITE,
-            string_format(arena, "%s written %s %s%s", count_phrase(arena, count, buffer->type),
-                          where, buffer_phrase(arena, buffer), inside ? " after it was freed" : ""),
-            false};
+        return observed(arena, SEEN_STRAY_WRITE, "%s written %s %s%s",
+                        count_phrase(arena, count, buffer->type), where,
+                        buffer_phrase(arena, buffer), inside ? " after it was freed" : "");
     }
     return (Observation){0};
 }
@@ -97,13 +94,10 @@ static Observation stray_read(const Examination *examination)
                                            buffer_phrase(arena, buffer));
         const char *count =
             count_phrase(arena, effect.nans ? effect.nans : effect.changed, DATA_UNKNOWN);
-        return (Observation){SEEN_STRAY_READ,
-                             string_format(arena,
-                                           effect.nans
-                                               ? "NaN planted %s reached %s of the result"
-                                               : "values planted %s changed %s of the result",
-                                           source, count),
-                             false};
+        return observed(arena, SEEN_STRAY_READ,
+                        effect.nans ? "NaN planted %s reached %s of the result"
+                                    : "values planted %s changed %s of the result",
+                        source, count);
     }
     return (Observation){0};
 }
@@ -145,12 +139,9 @@ static Observation guard_fault(const Examination *examination, Around around, si
     if (!meets_guard(examination, around, buffer))
         return (Observation){0};
     Arena *arena = examination->arena;
-    return (Observation){
-        SEEN_GUARD_FAULT,
-        string_format(arena, "the call faulted on the guard page %s %s",
-                      around == AROUND_END_GUARD ? "after" : "before",
-                      buffer_phrase(arena, &examination->scene->buffers.items[buffer])),
-        false};
+    return observed(arena, SEEN_GUARD_FAULT, "the call faulted on the guard page %s %s",
+                    around == AROUND_END_GUARD ? "after" : "before",
+                    buffer_phrase(arena, &examination->scene->buffers.items[buffer]));
 }
 
 static Observation observe_guards(const Examination *examination, Around around)

@@ -2,7 +2,6 @@
 // copy of each operand, taken from where, and in the type in which, the program keeps it.
 #include "runtime_probe/replay/examine.h"
 
-#include "common/text.h"
 #include "runtime_probe/replay/elements.h"
 
 #include <math.h>
@@ -278,14 +277,11 @@ static Observation overwritten_input(const Examination *examination)
                                          view->footprint.run);
             }
         if (changed)
-            return (Observation){
-                SEEN_WRONG_RESULT,
-                string_format(examination->arena,
-                              "the call overwrote %s of its own input %s, with no effect on the "
-                              "result this time",
-                              count_phrase(examination->arena, changed, buffer->type),
-                              buffer_phrase(examination->arena, buffer)),
-                false};
+            return observed(examination->arena, SEEN_WRONG_RESULT,
+                            "the call overwrote %s of its own input %s, with no effect on the "
+                            "result this time",
+                            count_phrase(examination->arena, changed, buffer->type),
+                            buffer_phrase(examination->arena, buffer));
     }
     return (Observation){0};
 }
@@ -308,8 +304,8 @@ Observation observe_result(const Examination *examination)
                              ? ""
                              : string_format(arena, " in %lld of %lld elements",
                                              (long long)tally.wrong, (long long)tally.total);
-    return (Observation){
-        SEEN_WRONG_RESULT,
-        string_format(arena, "the result differs%s from that of the same call %s", extent, control),
-        is_inferred};
+    Observation observation =
+        observed(arena, SEEN_WRONG_RESULT, "the result differs%s from that of the same call %s",
+                 extent, control);
+    return is_inferred ? as_illustration(observation) : observation;
 }

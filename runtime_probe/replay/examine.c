@@ -1,9 +1,23 @@
 #include "runtime_probe/replay/examine.h"
 
-#include "common/text.h"
-
 // A call on fewer elements than this needs a small fraction of any timeout.
 enum { SMALL_CALL = 1 << 16 };
+
+Observation observed(Arena *arena, Seen seen, const char *format, ...)
+{
+    Text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return (Observation){seen, text_string(&text), false};
+}
+
+Observation as_illustration(Observation observation)
+{
+    observation.is_illustration = true;
+    return observation;
+}
 
 const char *buffer_phrase(Arena *arena, const Buffer *buffer)
 {
@@ -64,9 +78,10 @@ static const char *cure_by_moving(const Examination *examination)
             buffer->space = buffer->proper_space;
             first = count++ ? first : buffer;
         }
-    if (!first ||
-        scene_run(arena, examination->worker, &moved, AROUND_CANARIES, EVERY_BUFFER).result.end !=
-            TRIAL_RETURNED)
+    if (!first)
+        return "";
+    Run run = scene_run(arena, examination->worker, &moved, AROUND_CANARIES, EVERY_BUFFER);
+    if (run.result.end != TRIAL_RETURNED)
         return "";
     const char *others = count == 1 ? "" : string_format(arena, " and %zu more", count - 1);
     return string_format(arena, ", and does not with %s%s in %s", buffer_phrase(arena, first),
@@ -83,23 +98,16 @@ static Observation observe_crash(const Examination *examination)
     const Buffer *buffer = &examination->scene->buffers.items[result->region];
     const char *name = buffer_phrase(arena, buffer), *space = space_phrase(buffer->space);
     if (result->offset < 0 || result->offset >= buffer->bytes)
-        return (Observation){SEEN_FAULT,
-                             string_format(arena, "%s at byte %lld of %s, which has %lld", death,
-                                           (long long)result->offset, name,
-                                           (long long)buffer->bytes),
-                             false};
+        return observed(arena, SEEN_FAULT, "%s at byte %lld of %s, which has %lld", death,
+                        (long long)result->offset, name, (long long)buffer->bytes);
     if (examination->worker->kind == DEVICE_HOST_MODEL)
-        return (Observation){
-            SEEN_FAULT,
-            string_format(arena, "the call touched %s, which the model had locked for being %s",
-                          name, space),
-            true};
-    return (Observation){SEEN_FAULT,
-                         string_format(arena, "%s on touching %s, which is %s", death, name, space),
-                         false};
+        return as_illustration(
+            observed(arena, SEEN_FAULT,
+                     "the call touched %s, which the model had locked for being %s", name, space));
+    return observed(arena, SEEN_FAULT, "%s on touching %s, which is %s", death, name, space);
 }
 
-Observation observe_failure(const Examination *examination)
+static Observation observe_failure(const Examination *examination)
 {
     Arena *arena = examination->arena;
     const TrialResult *result = &examination->plain.result;
@@ -109,19 +117,15 @@ Observation observe_failure(const Examination *examination)
     case TRIAL_REFUSED:
         return observe_refusal(examination);
     case TRIAL_FAULTED:
-        return (Observation){SEEN_FAULT,
-                             string_format(arena, "the call faults with %s%s", result->detail,
-                                           cure_by_moving(examination)),
-                             false};
+        return observed(arena, SEEN_FAULT, "the call faults with %s%s", result->detail,
+                        cure_by_moving(examination));
     case TRIAL_CRASHED:
         return observe_crash(examination);
     case TRIAL_TIMED_OUT:
         if (scene_length(examination->scene) < SMALL_CALL && examination->worker->timeout >= 1)
-            return (Observation){
-                SEEN_HANG, string_format(arena, "the call hung for %s", result->detail), false};
-        return (Observation){
-            SEEN_NO_CALL,
-            string_format(arena, "the call takes over %s; see --timeout", result->detail), false};
+            return observed(arena, SEEN_HANG, "the call hung for %s", result->detail);
+        return observed(arena, SEEN_NO_CALL, "the call takes over %s; see --timeout",
+                        result->detail);
     case TRIAL_UNAVAILABLE:
         return (Observation){SEEN_NO_CALL, string_copy(arena, result->detail), false};
     }

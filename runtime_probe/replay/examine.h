@@ -1,6 +1,7 @@
 // The experiments that a call is put through. Each reports only what it saw.
 #pragma once
 
+#include "common/text.h"
 #include "runtime_probe/replay/run.h"
 
 typedef enum {
@@ -21,6 +22,9 @@ typedef struct {
     bool is_illustration; // rests on something inferred, substituted or modelled
 } Observation;
 
+Observation observed(Arena *arena, Seen seen, const char *format, ...) PRINTF_LIKE(3);
+Observation as_illustration(Observation observation);
+
 typedef struct {
     Arena *arena; // holds the observation and the plain run
     Worker *worker;
@@ -28,11 +32,8 @@ typedef struct {
     Run plain; // between canaries
 } Examination;
 
-// Tries the experiments below in turn, after the plain run, until one sees something.
+// Makes the plain run and, if that returns, tries the experiments below until one sees something.
 Observation examine(Examination *examination);
-
-// What the plain run itself shows, if it did not return.
-Observation observe_failure(const Examination *examination);
 
 // Canaries, poison and guard pages.
 Observation observe_bounds(const Examination *examination);

@@ -63,13 +63,11 @@ static Observation difference_between(const Examination *faulty, const Examinati
         int64_t count = count_changes(ours->type, faulty->plain.buffers[i].data,
                                       corrected->plain.buffers[i].data, bytes);
         if (count)
-            return (Observation){
-                SEEN_WRONG_RESULT,
-                string_format(faulty->arena,
-                              "%s differs in %s from what the corrected call leaves there",
-                              buffer_phrase(faulty->arena, ours),
-                              count_phrase(faulty->arena, count, DATA_UNKNOWN)),
-                true};
+            return as_illustration(
+                observed(faulty->arena, SEEN_WRONG_RESULT,
+                         "%s differs in %s from what the corrected call leaves there",
+                         buffer_phrase(faulty->arena, ours),
+                         count_phrase(faulty->arena, count, DATA_UNKNOWN)));
     }
     return (Observation){0};
 }
