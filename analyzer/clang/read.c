@@ -72,7 +72,8 @@ Lowered clang_read(Arena *arena, const Source *source)
         IrUnit *unit = arena_new(arena, IrUnit, .path = source->path,
                                  .missing_headers = parser_missing_headers(&parser),
                                  .assumed_macros = parser.configuration.assumed);
-        lower_unit(arena, parser.unit, directive_hooks(&directives), unit);
+        lower_unit(arena, parser.unit, parser.precompiled.files_read, directive_hooks(&directives),
+                   unit);
         unit_relocate(project, unit);
         repairs_finish(repairs, unit);
         unit_list_unread_calls(parser.configuration.survey, unit);

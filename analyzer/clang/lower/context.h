@@ -89,6 +89,7 @@ typedef struct {
     Arena *arena;   // for the IR
     Arena *scratch; // for what dies with the lowering of the unit
     CXTranslationUnit source;
+    StringList precompiled;
     StatementHooks *hooks;
     IrUnit *ir;
 

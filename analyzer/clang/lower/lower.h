@@ -21,8 +21,9 @@ typedef struct StatementHooks {
 
 // Adds the functions and globals outside system headers to `unit`, whose path must be set. A
 // function that holds an error among the diagnostics is damaged, unless the error's line is a
-// #pragma. `hooks` may be NULL.
-void lower_unit(Arena *arena, CXTranslationUnit source, StatementHooks *hooks, IrUnit *unit);
+// #pragma. `hooks` may be NULL. `precompiled` are the paths of the files in a precompiled header.
+void lower_unit(Arena *arena, CXTranslationUnit source, StringList precompiled,
+                StatementHooks *hooks, IrUnit *unit);
 
 // The rest is for hooks.
 

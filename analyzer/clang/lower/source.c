@@ -1,7 +1,25 @@
 // Positions in the source, its text, and where clang found errors.
 #include "analyzer/clang/lower/context.h"
 
+#include "common/file.h"
+
 #include <stdlib.h>
+
+enum { MAX_HEADER_BYTES = 64 << 20 };
+
+// Asking clang for a file of the precompiled header makes it load all of that header's locations.
+static void read_text(Unit *unit, CXFile handle, FileText *file)
+{
+    list_each (const char *, path, &unit->precompiled) {
+        if (string_equal(*path, file->path)) {
+            FileContents contents = file_read(unit->scratch, file->path, MAX_HEADER_BYTES);
+            file->bytes = contents.bytes;
+            file->size = contents.size;
+            return;
+        }
+    }
+    file->bytes = clang_getFileContents(unit->source, handle, &file->size);
+}
 
 static FileText *file_of(Unit *unit, CXFile handle)
 {
@@ -11,7 +29,7 @@ static FileText *file_of(Unit *unit, CXFile handle)
     if (!file) {
         file = arena_new(unit->scratch, FileText,
                          .path = take_string(unit->arena, clang_getFileName(handle)));
-        file->bytes = clang_getFileContents(unit->source, handle, &file->size);
+        read_text(unit, handle, file);
         table_insert(&unit->files, &handle, sizeof handle, file);
     }
     return file->bytes ? file : NULL;

@@ -94,13 +94,15 @@ static void lower_wanted_function(Unit *unit, const Callee *callee)
         lower_function(unit, callee, definition, false);
 }
 
-void lower_unit(Arena *arena, CXTranslationUnit source, StatementHooks *hooks, IrUnit *ir)
+void lower_unit(Arena *arena, CXTranslationUnit source, StringList precompiled,
+                StatementHooks *hooks, IrUnit *ir)
 {
     Arena *scratch = arena_create();
     Table table = {.arena = scratch};
     Unit unit = {.arena = arena,
                  .scratch = scratch,
                  .source = source,
+                 .precompiled = precompiled,
                  .hooks = hooks,
                  .ir = ir,
                  .files = table,
