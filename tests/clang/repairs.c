@@ -123,6 +123,15 @@ Test(repairs, a_template_survives_unknown_types_and_members)
     expect_gemms(unit, 1);
 }
 
+Test(repairs, statements_on_unknown_values_keep_their_bodies)
+{
+    expect_rescued("a.c", LOST "void f(void) { switch (mode) { case ON_GPU: " GEMM_CALL "; } }\n");
+    expect_rescued("b.c", LOST "void f(void) { for (i = 0; i < n; i++) " GEMM_CALL "; }\n");
+    expect_rescued("a.cpp", LOST "void f() { for (auto &blob : blobs) " GEMM_CALL "; }\n");
+    expect_rescued("b.cpp", LOST "void f(Tensor t) { float *a = t.data<float>(), *c = a;\n"
+                                 "int n = lib::narrow<int>(t.size()); lazy::" GEMM_CALL "; }\n");
+}
+
 Test(repairs, a_guessed_type_has_no_size)
 {
     const char *text = LOST "void f(cublasHandle_t h, index_t n, matrix m) { real *a;\n"

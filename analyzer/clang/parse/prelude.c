@@ -9,7 +9,7 @@
 // These cannot be read first, or alone.
 static const char left_in_place[] =
     "cublas_api.h crt/* common_functions.h device_functions.h host_config.h host_defines.h "
-    "math_functions.h sm_* Openacc/* Openmp/*";
+    "math_functions.h sm_* Openacc/* Openmp/* complex.h";
 
 // Each set of headers costs a second and megabytes of cache. These parse in a moment, or come with
 // nearly any other, so they are not allowed to tell one set from another.

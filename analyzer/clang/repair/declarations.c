@@ -9,6 +9,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#define UNKNOWN_RESULT "__TIDY_ANYWHERE __tidy_unknown &"
+
 static bool is_cxx(const Repairs *repairs)
 {
     return repairs->parser->project->language != LANGUAGE_C;
@@ -44,14 +46,22 @@ static bool is_ever_before(UseList uses, const char *words)
     return false;
 }
 
+// As in `f(` and `f<T>(`.
+static bool is_called(const Token *name)
+{
+    const Token *next = name + 1;
+    if (token_spells(next, "<"))
+        next = token_after_group(token_find(next + 1, "> >> ; && ||"));
+    return token_spells(next, "(") && (next == name + 1 || token_is_among(next - 1, "> >>"));
+}
+
 // As in `T x`, `T *x =`, `(T *)` and `<T>`.
 static bool is_used_as_type(const Token *name)
 {
     const Token *next = name + 1;
     bool starts_statement = !name[-1].kind || token_is_among(name - 1, "; { } const");
     if (token_is_among(name - 1, "public private protected new using typedef") ||
-        (token_spells(name - 1, "<") && token_is_among(next, "> >>") &&
-         token_is_among(name - 2, "vector shared_ptr unique_ptr")))
+        (token_spells(name - 1, "<") && token_is_among(next, "> >>") && !token_is_capitals(name)))
         return true;
     if (next->kind == TOKEN_NAME)
         return !token_is_among(next, "and or");
@@ -101,8 +111,18 @@ static void guess_nested_type(Repairs *repairs, const ParseError *error)
                   string_format(repairs->arena, "using %s = __tidy_unknown;", error->name));
 }
 
+// Clang takes the arguments of `TEST(a, b)` for the types of parameters.
+static bool is_in_guessed_macro(const Repairs *repairs, const ParseError *error)
+{
+    const Token *first = error->item ? error->item->first : NULL;
+    return first && token_spells(first + 1, "(") && error->token < token_closer(first + 1) &&
+           table_find(&repairs->guessed, first->start, first->length);
+}
+
 void guess_type(Repairs *repairs, const ParseError *error)
 {
+    if (is_in_guessed_macro(repairs, error))
+        return;
     ParseError base;
     if (error->token && error_says(error, "expected class name")) {
         base = (ParseError){.message = "unknown type name",
@@ -128,7 +148,7 @@ void guess_type(Repairs *repairs, const ParseError *error)
         const Token *token = use->token;
         bool has_type_argument = token_spells(token + 1, "<") && token[2].kind == TOKEN_NAME &&
                                  token_is_among(token + 3, "> >>");
-        is_template |= has_type_argument && !token_spells(token + 4, "(");
+        is_template |= has_type_argument && !is_called(token);
         is_type |= is_template || (!token_spells(token - 1, "using") && is_used_as_type(token));
     }
     if (!is_type)
@@ -188,6 +208,8 @@ static const char *value_type(Repairs *repairs, UseList uses)
                       token_is_among(use->token + 1, "[ ->");
         is_count |= is_passed && (token_is_among(use->token + 1, "* / -") ||
                                   token_is_among(use->token - 1, "* / + -"));
+        is_count |=
+            token_is_among(use->token + 1, "++ -- ]") || token_is_among(use->token - 1, "++ -- [");
     }
     if (is_ever_before(uses, ". ("))
         return "__tidy_unknown ";
@@ -198,33 +220,66 @@ static const char *value_type(Repairs *repairs, UseList uses)
     return is_pointer ? "__tidy_unknown *" : "int ";
 }
 
-static void guess_member(Repairs *repairs, const char *name)
+static const char *function_declaration(Arena *arena, const char *before, const char *name,
+                                        const char *after)
 {
-    const char *type = value_type(repairs, repairs_uses(repairs, name));
-    if (string_equal(type, "__tidy_unknown "))
-        type = is_cxx(repairs) ? "__tidy_unknown &" : "__tidy_unknown *";
-    // `T::name` needs no object.
-    bool is_static = false;
+    return string_format(arena, "template <class... E, class... A> %s %s(A &&...)%s;", before, name,
+                         after);
+}
+
+// `token` is the name where clang missed it, or NULL inside a macro.
+static void guess_member(Repairs *repairs, const char *name, const Token *token)
+{
+    Arena *arena = repairs->arena;
     UseList uses = repairs_uses(repairs, name);
+    bool is_static = false; // `T::name` needs no object
     list_each (const Use, use, &uses)
         is_static |= token_spells(use->token - 1, "::") && is_cxx(repairs);
-    repairs_guess(repairs, &repairs->members, string_format(repairs->arena, ".%s", name),
-                  string_format(repairs->arena, "%s%s%s;", is_static ? "static " : "", type, name));
+    const char *type = value_type(repairs, uses);
+    if (string_equal(type, "__tidy_unknown "))
+        type = is_cxx(repairs) ? "__tidy_unknown &" : "__tidy_unknown *";
+    const char *text = string_format(arena, "%s%s%s;", is_static ? "static " : "", type, name);
+    if (is_cxx(repairs) && token && is_called(token))
+        text = function_declaration(arena, is_static ? "static " UNKNOWN_RESULT : UNKNOWN_RESULT,
+                                    name, is_static ? "" : " const");
+    repairs_guess(repairs, &repairs->members, string_format(arena, ".%s", name), text);
     repairs_doubt(repairs, name);
 }
 
 // One error hides the rest of `a.b().c()`, and each link would cost a parse.
 static void guess_members(Repairs *repairs, const ParseError *error)
 {
-    guess_member(repairs, error->name);
-    const Token *token = error->token;
+    const Token *token =
+        error->token && token_spells(error->token, error->name) ? error->token : NULL;
+    guess_member(repairs, error->name, token);
     while (token && token->kind) {
         for (token++; token_is_among(token, "( [");)
             token = token_after_group(token);
         if (!token_is_among(token, ". ->") || token[1].kind != TOKEN_NAME)
             return;
-        guess_member(repairs, token_text(repairs->arena, ++token));
+        token++;
+        guess_member(repairs, token_text(repairs->arena, token), token);
     }
+}
+
+static const char *value_declaration(Repairs *repairs, const char *name)
+{
+    Arena *arena = repairs->arena;
+    UseList uses = repairs_uses(repairs, name);
+    bool is_function = false, is_label = false, is_passed_to_cublas = false;
+    list_each (const Use, use, &uses) {
+        is_function |= is_called(use->token) && !token_is_among(use->token - 1, ". ->");
+        is_label |= token_spells(use->token - 1, "case");
+        is_passed_to_cublas |= use->callee && routine_at(use->callee);
+    }
+    if (is_cxx(repairs) && is_ever_before(uses, "<<<"))
+        return function_declaration(arena, "__global__ void", name, "");
+    if (is_cxx(repairs) && is_function)
+        return function_declaration(arena, UNKNOWN_RESULT, name, "");
+    // A label must be a constant. Any will do that differs from the others.
+    if (is_label && !is_passed_to_cublas)
+        return string_format(arena, "enum { %s = %zu };", name, 1000 + repairs->declarations.count);
+    return string_format(arena, "extern %s%s;", value_type(repairs, uses), name);
 }
 
 void guess_value(Repairs *repairs, const ParseError *error)
@@ -241,19 +296,10 @@ void guess_value(Repairs *repairs, const ParseError *error)
     // C declares a function where it is first called, and loses nothing by it.
     if (!is_guessable(error) || error_says(error, "call to undeclared"))
         return;
-    UseList uses = repairs_uses(repairs, error->name);
-    if (uses.count > 0 && routine_at(uses.items[0].token))
-        return;
-    bool is_function = false;
-    list_each (const Use, use, &uses)
-        is_function |= token_spells(use->token + 1, "(") && !token_is_among(use->token - 1, ". ->");
-    if (is_cxx(repairs) && (is_function || is_ever_before(uses, "<<<")))
-        declare(repairs, error,
-                string_format(arena, "template <class... E, class... A> %s %s(A &&...);",
-                              is_function ? "__TIDY_ANYWHERE __tidy_unknown &" : "__global__ void",
-                              error->name));
-    else
-        declare(repairs, error,
-                string_format(arena, "extern %s%s;", value_type(repairs, uses), error->name));
+    // A namespace that has cuBLAS's routines is one that loads them at run time.
+    if (!routine_at(tokens_of(arena, error->name)))
+        declare(repairs, error, value_declaration(repairs, error->name));
+    else if (is_in_namespace(error))
+        declare(repairs, error, string_format(arena, "using ::%s;", error->name));
     repairs_doubt(repairs, error->name);
 }

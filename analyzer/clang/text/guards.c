@@ -199,7 +199,8 @@ Configuration configuration_choose(Project *project, const Source *source)
     Search search = {.arena = arena,
                      .project = project,
                      .chosen.survey = survey_take(arena, project, (StringList){0})};
-    CallSiteList sites = call_sites_find(search.chosen.survey);
+    CallSiteList sites =
+        source->may_assume_macros ? call_sites_find(search.chosen.survey) : (CallSiteList){0};
     Language language = language_shown(search.chosen.survey, sites);
     if (language != project->language) {
         project->language = language;

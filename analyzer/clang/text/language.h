@@ -3,5 +3,6 @@
 
 #include "analyzer/clang/text/call_sites.h"
 
-// The project's language, or a richer one that its code plainly needs.
+// The project's language, or a richer one that its code plainly needs, or that would uncover
+// one of the `sites`.
 Language language_shown(const Survey *survey, CallSiteList sites);

@@ -34,6 +34,8 @@ struct __tidy_unknown {
     __TIDY_ANYWHERE operator T() const;
     template <class... A> __TIDY_ANYWHERE __tidy_unknown &operator()(A &&...) const;
     __TIDY_ANYWHERE __tidy_unknown &operator*() const, *operator->() const;
+    __TIDY_ANYWHERE __tidy_unknown &operator++(), &operator++(int), &operator--(), &operator--(int);
+    friend __tidy_unknown &begin(const __tidy_unknown &), &end(const __tidy_unknown &);
     __TIDY_OPERATOR([]) __TIDY_OPERATOR(=) __TIDY_OPERATOR(<<) __TIDY_OPERATOR(==)
     __TIDY_OPERATOR(!=) __TIDY_OPERATOR(+=) __TIDY_OPERATOR(-=) __TIDY_OPERATOR(*=)
     __TIDY_OPERATOR(<) __TIDY_OPERATOR(<=) __TIDY_OPERATOR(>) __TIDY_OPERATOR(>=)
