@@ -228,10 +228,10 @@ static bool identify(CublasCall *call, const char *name, bool *is_generic)
         call->routine = routine_by_symbol(c_name);
         return call->routine != NULL;
     }
-    if (is_from_cublas_module(symbol))
-        call->binding = BINDING_MODULE;
-    else if (string_starts_with(name, "cublas_"))
+    if (string_starts_with(name, "cublas_"))
         call->binding = BINDING_WRAPPER;
+    else if (is_from_cublas_module(symbol))
+        call->binding = BINDING_MODULE;
     else
         call->binding = BINDING_UNSEEN;
     call->routine = program_routine(program, name);

@@ -6,7 +6,7 @@
 #include "analyzer/fortran/text/words.h"
 #include "common/text.h"
 
-enum { LEAST_GENERATIONS = 2, ENOUGH_STATEMENTS = 20000 };
+enum { LEAST_GENERATIONS = 1, ENOUGH_STATEMENTS = 10000 };
 
 typedef struct {
     Program *program;
