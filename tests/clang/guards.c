@@ -104,6 +104,16 @@ Test(guards, every_lost_call_has_a_reason)
                      "in code that could not be parsed");
 }
 
+Test(guards, a_lost_call_in_clean_code_is_not_blamed_on_the_parse)
+{
+    cr_expect_str_eq(
+        reasons("template <int N> void f(cublasHandle_t h, int n, float *a, float *c)\n"
+                "{ if constexpr (N) " GEMM_CALL "; }\nvoid g() { f<0>(0, 1, 0, 0); }"),
+        "in code that is never instantiated or run");
+    cr_expect_str_eq(reasons("void f(cublasHandle_t h) { cublasSscal(h, 1); }"),
+                     "it has the wrong number of arguments");
+}
+
 Test(guards, what_is_read_or_is_no_call_is_not_unread)
 {
     cr_expect_str_eq(reasons("#define UNUSED " GEMM_CALL "\n"), "");

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Survey *survey;
+    const IrUnit *unit;
     Table read; // positions
     const SourceFile *outlined;
     Outline outline;
@@ -78,18 +79,37 @@ static const char *describe_branch(Arena *arena, const Branch *branch)
                          CONDITION_LIMIT, line, strlen(line) > CONDITION_LIMIT ? "..." : "");
 }
 
-static bool is_in_template(Audit *audit, const CallSite *site)
+static const Item *item_around(Audit *audit, const CallSite *site)
 {
     if (audit->outlined != site->file)
         audit->outline = outline_from(audit->arena, survey_visit(audit->survey, site->file));
     audit->outlined = site->file;
-    const Item *item = outline_item_at(&audit->outline, site->name->start);
-    for (const Token *token = item ? item->first : NULL; token && token->start < site->name->start;
-         token++)
+    return outline_item_at(&audit->outline, site->name->start);
+}
+
+static bool is_in_template(const Item *item, const CallSite *site)
+{
+    for (const Token *token = item->first; token->kind && token->start < site->name->start; token++)
         if (token_spells(token, "template") && token_spells(token + 1, "<") &&
             !token_spells(token + 2, ">"))
             return true;
     return false;
+}
+
+// Whether the item has functions, and all of them parsed cleanly.
+static bool is_intact(const Audit *audit, const SourceFile *file, const Item *item)
+{
+    bool has_function = false;
+    list_each (IrFunction *, function, &audit->unit->functions) {
+        const Location *location = &(*function)->location;
+        if (location->file != file->path || file->text + location->offset < item->first->start ||
+            file->text + location->offset > item->last->start)
+            continue;
+        if ((*function)->is_damaged)
+            return false;
+        has_function = true;
+    }
+    return has_function;
 }
 
 static const char *reason_for(Audit *audit, const CallSite *site)
@@ -99,16 +119,21 @@ static const char *reason_for(Audit *audit, const CallSite *site)
         return describe_branch(audit->arena, branch);
     if (!site->through && macros_find(&audit->survey->macros, site->name))
         return "its name is a macro for something else";
-    if (is_in_template(audit, site))
-        return "in a template that is not instantiated, or not for this branch";
+    if (!site->through && site->routine && call_arity(site->name) != site->routine->arity)
+        return "it has the wrong number of arguments";
     branch = hiding_branch(audit, site, TRUTH_MAYBE);
-    return branch ? describe_branch(audit->arena, branch) : "in code that could not be parsed";
+    if (branch)
+        return describe_branch(audit->arena, branch);
+    const Item *item = item_around(audit, site);
+    if (item && (is_in_template(item, site) || is_intact(audit, site->file, item)))
+        return "in code that is never instantiated or run";
+    return "in code that could not be parsed";
 }
 
 void unit_list_unread_calls(const Survey *survey, IrUnit *unit)
 {
     Arena *arena = survey->arena;
-    Audit audit = {.arena = arena, .survey = survey, .read.arena = arena};
+    Audit audit = {.arena = arena, .survey = survey, .unit = unit, .read.arena = arena};
     list_each (IrFunction *, function, &unit->functions)
         note_calls(&audit, *function);
     list_each (IrVariable *, global, &unit->globals)

@@ -5,8 +5,11 @@
 // How deeply macros that call cuBLAS may use one another.
 enum { MACRO_DEPTH_LIMIT = 8 };
 
-static int count_arguments(const Token *opener)
+int call_arity(const Token *name)
 {
+    const Token *opener = name + 1;
+    if (!token_spells(opener, "("))
+        return -1;
     int count = !token_spells(opener + 1, ")");
     for (const Token *token = opener; token = token_find(token + 1, ","), token_spells(token, ",");)
         count++;
@@ -19,9 +22,7 @@ const Routine *routine_at(const Token *name)
     if (!token_starts_with(name, "cublas") || name->length >= sizeof spelling)
         return NULL;
     snprintf(spelling, sizeof spelling, "%.*s", (int)name->length, name->start);
-    const Routine *routine = token_spells(name + 1, "(")
-                                 ? routine_by_spelling(spelling, count_arguments(name + 1))
-                                 : NULL;
+    const Routine *routine = routine_by_spelling(spelling, call_arity(name));
     for (size_t i = 0; i < routine_count && !routine; i++)
         if (token_spells(name, routines[i].spelling) && routines[i].api != API_LEGACY)
             routine = &routines[i];
@@ -30,7 +31,8 @@ const Routine *routine_at(const Token *name)
 
 bool token_is_called(const Token *name)
 {
-    if (!token_spells(name + 1, "("))
+    if (!token_spells(name + 1, "(") ||
+        (token_spells(name - 1, "(") && token_is_among(name - 2, "decltype sizeof")))
         return false;
     // No argument starts with `const` or with two names, and a parameter mostly does.
     const Token *first = name + 2;

@@ -19,4 +19,5 @@ CallSiteList call_sites_find(const Survey *survey);
 // The routine that a name, and the arguments after it if any, would mean. NULL if none.
 const Routine *routine_at(const Token *name);
 
+int call_arity(const Token *name);       // -1 if no arguments follow
 bool token_is_called(const Token *name); // rather than declared, or only mentioned
