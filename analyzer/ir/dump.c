@@ -298,7 +298,7 @@ static void put_call(Dump *dump, const IrCall *call)
         put(dump, " = ");
     }
     put(dump, call->is_launch ? "launch " : "call ");
-    if (call->pointer) {
+    if (call->pointer && !call->is_virtual) {
         put_labelled(dump, "(", call->pointer);
         put(dump, ")");
     } else {

@@ -135,7 +135,7 @@ typedef struct {
     const IrExpr *stream; // of a kernel launch, or NULL
 
     bool is_library;   // of the language, the system or CUDA: it leaves the user's globals alone
-    bool is_virtual;   // `key` is the method named; see IrFunction.overrides
+    bool is_virtual;   // `key` is the method named, and `pointer`, where it is known, the one to run
     bool is_launch;    // of a kernel
     bool is_on_device; // in a kernel, a device function or a compute region
     bool drops_result; // a statement of its own, not cast to void

@@ -1,6 +1,9 @@
 // Calls: who is called, how each argument is passed, and where the result goes.
 #include "analyzer/clang/lower/library/library.h"
 
+// Constants that name other constants, on the way to a function.
+enum { MAX_ALIASES = 8 };
+
 ValueList one_operand(Lowerer *l, Value operand)
 {
     ValueList list = {0};
@@ -120,6 +123,8 @@ Value emit_call(Lowerer *l, const Call *call)
         ir->key = routine ? NULL : callee->key;
         ir->is_library = routine || callee->is_library;
         spelling = routine ? routine->spelling : callee->simple_name;
+        if (call->is_virtual)
+            ir->pointer = virtual_target(l, call->object.address, callee->declaration);
     }
     if (call->object.address)
         list_push(
@@ -248,10 +253,34 @@ static bool is_launch(Lowerer *l, CXCursor expression, CursorList children)
            without_wrappers(l->scratch, children.items[1]).kind == CXCursor_CallExpr;
 }
 
+// Sees through constant pointers and template arguments, which is how traits name routines.
+static CXCursor function_meant(Lowerer *l, CXCursor name)
+{
+    for (int step = 0; step < MAX_ALIASES; step++) {
+        CXCursor named = clang_getCursorReferenced(name);
+        bool is_name = name.kind == CXCursor_DeclRefExpr || name.kind == CXCursor_MemberRefExpr;
+        enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(name);
+        if (is_name && is_function(named) && named.kind != CXCursor_FunctionTemplate)
+            return step == 0 || !callee_of(l->unit, named)->has_this ? named
+                                                                     : clang_getNullCursor();
+        if (kind == CXUnaryOperator_AddrOf || kind == CXUnaryOperator_Deref ||
+            (name.kind == CXCursor_DeclRefExpr && is_null(named)))
+            name = last_of(operands_of(l->scratch, name));
+        else if (is_name && named.kind == CXCursor_VarDecl &&
+                 (clang_isConstQualifiedType(type_of(named)) ||
+                  is_function_type(referent_of(type_of(named)))))
+            name = clang_Cursor_getVarDeclInitializer(named);
+        else
+            break;
+        name = without_wrappers(l->scratch, name);
+    }
+    return clang_getNullCursor();
+}
+
 static Value call_function(Lowerer *l, CXCursor expression, CursorList children, CXCursor name,
                            bool is_operator, Use use)
 {
-    CXCursor function = clang_getCursorReferenced(name);
+    CXCursor function = function_meant(l, name);
     bool is_member = function.kind != CXCursor_FunctionDecl;
     Value object = {0};
     if (is_member && is_operator)
@@ -307,13 +336,6 @@ static Value call_constructor(Lowerer *l, CXCursor expression, CXCursor construc
     return lower_construction(l, &call);
 }
 
-static bool names_function(CXCursor name)
-{
-    CXCursor named = clang_getCursorReferenced(name);
-    return (name.kind == CXCursor_DeclRefExpr || name.kind == CXCursor_MemberRefExpr) &&
-           is_function(named) && named.kind != CXCursor_FunctionTemplate;
-}
-
 Value lower_call(Lowerer *l, CXCursor expression, Use use)
 {
     CursorList children = operands_of(l->scratch, expression);
@@ -332,11 +354,11 @@ Value lower_call(Lowerer *l, CXCursor expression, Use use)
     // An operator comes after its first operand.
     if (children.count > 1 && string_starts_with(spelling_of(l->scratch, named), "operator")) {
         CXCursor name = without_wrappers(l->scratch, children.items[1]);
-        if (names_function(name) && clang_equalCursors(clang_getCursorReferenced(name), named))
+        if (clang_equalCursors(function_meant(l, name), named))
             return call_function(l, expression, children, name, true, use);
     }
     CXCursor name = without_wrappers(l->scratch, children.items[0]);
-    if (names_function(name))
+    if (!is_null(function_meant(l, name)))
         return call_function(l, expression, children, name, false, use);
     CXType target = type_of(children.items[0]);
     if (is_function_type(target) || is_function_type(target_of(target)))

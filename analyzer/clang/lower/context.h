@@ -388,6 +388,11 @@ bool is_copier(CXCursor method, CopyKind kind);
 bool is_mover(CXCursor method);
 bool is_compiler_written(CXCursor method);
 
+// virtual.c
+void note_overrides(Lowerer *l, CXCursor method);
+const IrExpr *virtual_target(Lowerer *l, const IrExpr *object, CXCursor method); // or NULL
+void install_virtual_methods(Lowerer *l, const IrExpr *object, const Record *record);
+
 // heap.c
 Value lower_new(Lowerer *l, CXCursor expression, Use use);
 void lower_delete(Lowerer *l, CXCursor expression);

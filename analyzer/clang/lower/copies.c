@@ -50,6 +50,8 @@ void copy_members(Lowerer *l, const IrExpr *address, const Record *record, Value
         else if (inner->model != MODEL_OPAQUE)
             copy_object(l, address, *base, part, kind);
     }
+    if (kind == COPY_CONSTRUCTS)
+        install_virtual_methods(l, address, record);
     list_each (const Field, field, &record->fields) {
         part.address = field_at(l, whole, field);
         part.type = field->type;

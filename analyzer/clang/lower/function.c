@@ -33,21 +33,6 @@ static void end(Lowerer *l, const IrExpr *result)
     arena_destroy(l->scratch);
 }
 
-static void note_overrides(Lowerer *l, CXCursor method)
-{
-    CXCursor *overridden;
-    unsigned count;
-    clang_getOverriddenCursors(method, &overridden, &count);
-    for (unsigned i = 0; i < count; i++) {
-        const char *key = callee_of(l->unit, overridden[i])->key;
-        if (key)
-            list_push(l->arena, &l->builder.function->overrides, key);
-        note_overrides(l, overridden[i]);
-    }
-    if (overridden)
-        clang_disposeOverriddenCursors(overridden);
-}
-
 // The children of a function also hold the parameters of a function type that it returns.
 static CursorList parameters_of(Lowerer *l, CXCursor definition, CursorList children)
 {
@@ -132,6 +117,7 @@ static void initialise_members(Lowerer *l, CursorList children)
         else if (model_of(l, *base) != MODEL_OPAQUE)
             construct_default(l, l->self, *base);
     }
+    install_virtual_methods(l, l->self, l->owner);
     initialise_fields(l, l->self, l->owner, children);
 }
 
@@ -158,6 +144,7 @@ static void lower_special_member(Lowerer *l, CXCursor definition, CursorList chi
             forget(l, l->self);
         initialise_members(l, children);
     } else if (definition.kind == CXCursor_Destructor) {
+        install_virtual_methods(l, l->self, l->owner);
         destroy_members_later(l);
     }
 }

@@ -48,6 +48,7 @@ static void construct_members_but(Lowerer *l, const IrExpr *address, const Recor
     list_each (const CXType, base, &record->bases)
         if (!is_same_class(*base, done) && model_of(l, *base) != MODEL_OPAQUE)
             construct_default(l, address, *base);
+    install_virtual_methods(l, address, record);
     list_each (const Field, field, &record->fields)
         if (!record->is_union || !is_null(default_initialiser(l, field)))
             construct_field(l, address, field);

@@ -34,7 +34,7 @@ static enum CXVisitorResult note_method(CXCursor method, CXClientData data)
     Record *record = survey->record;
     list_push(survey->unit->scratch, &record->methods, method);
     if (clang_CXXMethod_isVirtual(method))
-        record->is_aggregate = false;
+        record->is_aggregate = record->is_plain_data = false;
     if (is_compiler_written(method) || clang_CXXMethod_isDeleted(method))
         return CXVisit_Continue;
     if (method.kind == CXCursor_Constructor)

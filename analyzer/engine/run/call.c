@@ -50,7 +50,7 @@ static Callee resolve_pointer(Point at, const IrCall *call, const char **name)
 {
     Value pointer = evaluate(at, call->pointer);
     if (pointer.kind != VALUE_FUNCTION)
-        return (Callee){0};
+        return program_callee(at.state->engine->program, call);
     *name = pointer.function->name;
     Function *function = program_function_at(at.state->engine->program, pointer.function);
     const Routine *routine = !function && *name ? routine_by_symbol(*name) : NULL;

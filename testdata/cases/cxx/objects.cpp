@@ -197,6 +197,8 @@ static float *get_from(Allocator &allocator) { return allocator.get(8); }
 int main()
 {
     DeviceAllocator allocator;
-    cublasSscal(Context::get().handle, 8, &two, get_from(allocator), 1);
+    cublasSscal(Context::get().handle, 8, &two, get_from(allocator), 1); // verdict: proved
+    Allocator sliced = allocator;
+    cublasSscal(Context::get().handle, 8, &two, get_from(sliced), 1); // expect: host-pointer
     cublasSscal(Context::get().handle, 8, &two, Buffer(8), 1); // verdict: proved
 }

@@ -72,6 +72,20 @@ void construct_view(Lowerer *l, const IrExpr *address, const Record *record, Val
     store(l, sequence_size(l, address), elements.count);
 }
 
+// Wherever a vector comes from, its type tells which side its elements are on.
+static const IrExpr *in_its_space(Lowerer *l, Value sequence, const IrExpr *first)
+{
+    const Record *record = record_of(l->unit, sequence.type);
+    if (!record || record->space == SPACE_UNKNOWN ||
+        (sequence.address->kind == IR_ADDRESS &&
+         sequence.address->variable->storage == STORAGE_LOCAL))
+        return first;
+    IrExpr *shaped = arena_new(l->arena, IrExpr, .kind = IR_SHAPED, .type = first->type, .a = first,
+                               .space = record->space);
+    list_push(l->arena, &shaped->extents, ir_unknown(l->arena, &ir_long_type));
+    return shaped;
+}
+
 // Members, and the free functions of the same names.
 bool call_on_sequence(Lowerer *l, const Call *call, Value sequence, Value *result)
 {
@@ -80,7 +94,7 @@ bool call_on_sequence(Lowerer *l, const Call *call, Value sequence, Value *resul
         return false;
     const IrExpr *index = NULL;
     if (is_called(call, "data begin cbegin"))
-        *result = value_result(l, call, row.first);
+        *result = value_result(l, call, in_its_space(l, sequence, row.first));
     else if (is_called(call, "end cend"))
         *result = value_result(l, call, element_at(l, row.first, row.count, row.type));
     else if (is_called(call, "size ssize"))
@@ -97,6 +111,8 @@ bool call_on_sequence(Lowerer *l, const Call *call, Value sequence, Value *resul
         index = arithmetic(l, IR_SUBTRACT, &ir_long_type, row.count, long_constant(l, 1));
     else
         return false;
+    if (index && index->kind == IR_INTEGER && row.type.kind != CXType_Record)
+        row.first = in_its_space(l, sequence, row.first);
     if (index)
         *result = element_result(l, call, element_at(l, row.first, index, row.type), row.type);
     return true;
