@@ -29,7 +29,8 @@ typedef struct IrType {
     int64_t size; // bytes; 0 if unknown or variable
     bool is_unsigned;
     bool is_const;
-    DataType data;               // of an integer or real; unknown for plain char, bool and enums
+    bool is_reference; // of a pointer: its name is, to the user, that of what it points to
+    DataType data;     // of an integer or real; unknown for plain char, bool and enums
     const struct IrType *target; // of a pointer or array; never NULL for those
 } IrType;
 

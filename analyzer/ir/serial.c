@@ -199,8 +199,13 @@ static void move_location(Codec *codec, Location *location)
 // The pool's one copy of a type whose target is pooled already.
 static const IrType *pooled_type(IrPool *pool, const IrType *type)
 {
-    const int64_t key[] = {type->kind,     type->size, type->is_unsigned,
-                           type->is_const, type->data, (int64_t)(intptr_t)type->target};
+    const int64_t key[] = {type->kind,
+                           type->size,
+                           type->is_unsigned,
+                           type->is_const,
+                           type->is_reference,
+                           type->data,
+                           (int64_t)(intptr_t)type->target};
     IrType *known = table_find(&pool->types, key, sizeof key);
     if (!known) {
         known = arena_copy(pool->arena, type, sizeof *type);
@@ -227,6 +232,7 @@ static void move_type(Codec *codec, const IrType **slot)
         move_integer(codec, &type.size);
         MOVE_FLAG(codec, type.is_unsigned);
         MOVE_FLAG(codec, type.is_const);
+        MOVE_FLAG(codec, type.is_reference);
         MOVE_UP_TO(codec, type.data, DATA_TYPE_COUNT - 1);
         move_type(codec, &type.target);
         codec->depth--;

@@ -210,6 +210,7 @@ static const Limit *first_broken(const Geometry *geometry)
 static bool has_widths_as_lds(const Call *call)
 {
     size_t matrices = 0, oblong = 0;
+    bool is_by_columns = false;
     ParamIndex last = NO_PARAM;
     list_each (const Use, use, &call->uses) {
         if (!use_is_matrix(use) || use->param == last)
@@ -219,7 +220,10 @@ static bool has_widths_as_lds(const Call *call)
         last = use->param;
         matrices++;
         oblong += use->rows != use->columns;
+        is_by_columns |= pitch_should_be_rows(use);
     }
+    if (matrices == 1 && is_by_columns)
+        return false;
     return call->routine->has_mirror && oblong >= (matrices > 1 ? 2 : 1);
 }
 

@@ -20,6 +20,11 @@ bool pitch_is_confirmed(const Use *use)
     return shows_stride(use, in_bytes(use, use->pitch));
 }
 
+bool pitch_should_be_rows(const Use *use)
+{
+    return shows_stride(use, in_bytes(use, use->rows));
+}
+
 bool pitch_is_transposed(const Use *use)
 {
     return use->rows != use->columns && !pitch_is_confirmed(use) &&

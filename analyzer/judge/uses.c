@@ -39,6 +39,9 @@ static void find_extent(Call *call, Use *use)
     const Shape *shape = use->pointer.shape;
     use->first = call->engine->algebra->zero;
     use->end = region->bytes;
+    // A variable's size is a number, but its shape tells which constants make it.
+    if (call->engine->constants_are_symbols && region->kind == REGION_VARIABLE && shape)
+        use->end = NULL;
     if (region->kind == REGION_MIRROR) {
         const Mapping *mapping = state_object(call->record->state, region->parent).mapping;
         bool is_current = mapping && mapping->mirror == region && mapping->bytes;

@@ -18,6 +18,12 @@ Test(text, joins_free_form_lines)
     expect_lacks(ir, "skipped");
 }
 
+Test(text, takes_a_carriage_return_as_a_line_end)
+{
+    expect_contains(dump_file("a.f90", "! comment\rcall cublas_sscal(3, 1.0, p, 1)\rend\r"),
+                    "cublasSscal(3");
+}
+
 Test(text, joins_fixed_form_lines)
 {
     const char *ir = dump_file(

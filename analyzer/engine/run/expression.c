@@ -161,6 +161,14 @@ static Value evaluate_shaped(Point at, const IrExpr *shaped)
     }
     if (shape->space == SPACE_UNKNOWN && pointer.shape)
         shape->space = pointer.shape->space;
+    // An assumed-size dummy says less of the array than its caller's declaration does.
+    const Shape *outer = pointer.shape;
+    if (outer && shape->extents.count && !shape->extents.items[shape->extents.count - 1] &&
+        outer->extents.items[outer->extents.count - 1]) {
+        Space space = shape->space;
+        *shape = *outer;
+        shape->space = space;
+    }
     pointer.shape = shape;
     return view_as(engine, pointer, shaped->type);
 }

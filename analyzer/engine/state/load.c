@@ -118,7 +118,8 @@ static Spot look_up(const State *state, Spot spot)
 static const char *spot_name(Engine *engine, const Spot *spot, const IrType *type)
 {
     const char *name = region_name(engine, spot->region);
-    bool is_array = spot->region->kind == REGION_UNKNOWN || spot->region->bytes;
+    bool is_array =
+        (spot->region->kind == REGION_UNKNOWN && !spot->region->is_referent) || spot->region->bytes;
     if (!name || !type->size || (poly_is(spot->region->bytes, type->size) || !is_array))
         return name;
     const Poly *index = poly_quotient(spot->offset, poly_constant(engine->algebra, type->size));

@@ -49,9 +49,10 @@ const char *region_name(Engine *engine, const Region *region)
     if (!owner || strcmp(owner, "this") == 0 || !poly_is(region->offset, 0))
         return region->field;
     RegionKind kind = region->parent->kind;
-    return string_format(engine->arena, "%s%s%s", owner,
-                         kind == REGION_VARIABLE || kind == REGION_FIELD ? "." : "->",
-                         region->field);
+    return string_format(
+        engine->arena, "%s%s%s", owner,
+        kind == REGION_VARIABLE || kind == REGION_FIELD || region->parent->is_referent ? "." : "->",
+        region->field);
 }
 
 static const Poly *or_opaque(Engine *engine, const Poly *poly)
@@ -82,8 +83,10 @@ Value value_fresh(Engine *engine, const IrType *type, SymbolKind kind, const cha
     symbol->is_natural = type->is_unsigned;
     if (type->kind == TYPE_INTEGER)
         return (Value){.kind = VALUE_INTEGER, .type = type->data, .poly = symbol->poly};
-    Region *region = region_create(
-        engine, (Region){.kind = REGION_UNKNOWN, .name = name, .address = symbol->poly});
+    Region *region = region_create(engine, (Region){.kind = REGION_UNKNOWN,
+                                                    .name = name,
+                                                    .address = symbol->poly,
+                                                    .is_referent = type->is_reference});
     Value pointer = value_pointer(engine, region, engine->algebra->zero);
     pointer.type = type_element(type->target);
     return pointer;

@@ -48,6 +48,7 @@ struct Region {
 
     const Poly *address;  // of an unknown region: zero if the pointer is null
     bool is_many;         // stands for the allocations of all iterations of a loop
+    bool is_referent;     // of an unknown region: it goes by the name of the reference to it
     bool is_non_blocking; // of a stream
     bool has_escaped;     // somebody else may hold a pointer to it
     uint32_t visit;

@@ -1,6 +1,18 @@
 // Input and output matter for the variables that they set, and for the calls in their lists.
 #include "analyzer/fortran/lower/lowering.h"
 
+// An integer that is read may have any value, like the result of a library function.
+static void read_variable(Lowering *lowering, const Value *variable)
+{
+    if (variable->type.base != BASE_INTEGER || variable->rank || !variable->address) {
+        forget_contents(lowering, variable);
+        return;
+    }
+    IrCall *call = arena_new(lowering->arena, IrCall, .name = "read statement",
+                             .result = variable->address, .is_library = true);
+    ir_emit(&lowering->ir, (IrInstruction){.kind = IR_CALL, .call = call});
+}
+
 static void read_into(Lowering *lowering, const Expr *item)
 {
     if (item->kind == EXPR_IMPLIED_DO) {
@@ -16,7 +28,7 @@ static void read_into(Lowering *lowering, const Expr *item)
         return;
     }
     Value value = lower_expr(lowering, item);
-    forget_contents(lowering, &value);
+    read_variable(lowering, &value);
 }
 
 static bool read_namelist(Lowering *lowering, const Expr *item)
@@ -29,7 +41,7 @@ static bool read_namelist(Lowering *lowering, const Expr *item)
     list_each (const char *const, name, &group->members) {
         Symbol *member = scope_lookup(program, group->scope, *name);
         Value value = member ? variable_value(lowering, member) : unknown_value();
-        forget_contents(lowering, &value);
+        read_variable(lowering, &value);
     }
     return true;
 }

@@ -125,7 +125,7 @@ static void add_initialiser(Lowering *outer, Symbol *symbol, IrVariable *variabl
     variable->is_defined = true;
 }
 
-static IrVariable *global_part(const Home *home, const char *name, const IrType *type)
+static IrVariable *global_part(const Home *home, const char *name, const IrType *type, Space space)
 {
     Lowering *lowering = home->lowering;
     Symbol *symbol = home->symbol;
@@ -140,6 +140,17 @@ static IrVariable *global_part(const Home *home, const char *name, const IrType 
         return variable;
     variable->location = location_of(lowering, symbol->token, symbol->token);
     variable->is_internal = scope_is_executable(procedure_around(symbol->scope)) && !symbol->common;
+
+    variable->space = space;
+    SourceFile *owner = &lowering->program->sources[symbol->scope->source];
+    if (owner != lowering->file) { // one unit defines it, or each would have its own
+        Lowering there = *lowering;
+        Home home_there = *home;
+        there.file = owner;
+        home_there.lowering = &there;
+        global_part(&home_there, name, type, space);
+        return variable;
+    }
 
     // Only what has a value from the start is defined: Fortran does not promise zeros.
     bool is_static = !variable->is_internal || is_saved(symbol);
@@ -158,7 +169,7 @@ static const IrExpr *part(const Home *home, const char *name, const IrType *type
     Lowering *lowering = home->lowering;
     if (home->record)
         return ir_field(lowering->arena, home->record, name, type);
-    IrVariable *variable = home->is_global ? global_part(home, name, type)
+    IrVariable *variable = home->is_global ? global_part(home, name, type, space)
                            : symbol_has(home->symbol, ATTRIBUTE_DUMMY)
                                ? table_get(&lowering->parameters, name)
                                : NULL;
@@ -170,6 +181,14 @@ static const IrExpr *part(const Home *home, const char *name, const IrType *type
     return ir_address(lowering->arena, variable);
 }
 
+static const IrType *reference_type(Arena *arena, const IrType *target)
+{
+    IrType type = ir_address_type;
+    type.target = target;
+    type.is_reference = true;
+    return arena_copy(arena, &type, sizeof type);
+}
+
 // The same, for a part that a dummy gets by reference.
 static const IrExpr *shared_part(const Home *home, const char *name, const IrType *type,
                                  Space space)
@@ -177,7 +196,7 @@ static const IrExpr *shared_part(const Home *home, const char *name, const IrTyp
     Arena *arena = home->lowering->arena;
     if (!symbol_has(home->symbol, ATTRIBUTE_DUMMY))
         return part(home, name, type, space);
-    return ir_load(arena, part(home, name, ir_pointer_to(arena, type), SPACE_HOST));
+    return ir_load(arena, part(home, name, reference_type(arena, type), SPACE_HOST));
 }
 
 static const char *part_name(const Home *home, const char *inquiry, int dimension)
@@ -432,9 +451,9 @@ static void add_parameter(const Home *home, const char *name, const IrType *type
 static void add_hidden_parameters(const Home *home)
 {
     Arena *arena = home->lowering->arena;
-    const IrType *bound = ir_pointer_to(arena, &ir_long_type);
+    const IrType *bound = reference_type(arena, &ir_long_type);
     if (has_descriptor(home->symbol))
-        add_parameter(home, part_name(home, "allocated", -1), ir_pointer_to(arena, &ir_int_type));
+        add_parameter(home, part_name(home, "allocated", -1), reference_type(arena, &ir_int_type));
     for (int i = 0; i < (int)home->symbol->bounds.count; i++) {
         if (has_descriptor(home->symbol)) {
             add_parameter(home, part_name(home, "lbound", i), bound);
@@ -456,8 +475,11 @@ void add_parameters(Lowering *lowering)
         const IrType *type = ir_type_of(lowering, symbol_type(lowering->program, *dummy));
         if (has_descriptor(*dummy))
             type = ir_pointer_to(arena, type);
-        bool is_by_value = symbol_has(*dummy, ATTRIBUTE_VALUE) && !(*dummy)->bounds.count;
-        add_parameter(&home, home.name, is_by_value ? type : ir_pointer_to(arena, type));
+        if ((*dummy)->bounds.count && !has_descriptor(*dummy))
+            type = ir_pointer_to(arena, type);
+        else if (!symbol_has(*dummy, ATTRIBUTE_VALUE))
+            type = reference_type(arena, type);
+        add_parameter(&home, home.name, type);
     }
     list_each (Symbol *const, dummy, dummies) {
         if (*dummy) {

@@ -28,6 +28,9 @@ const File *corpus_open(Corpus *corpus, const char *path, const char **error)
         *error = "the Fortran sources exceed 4 GiB in all";
         return NULL;
     }
+    for (char *at = contents.bytes; (at = strchr(at, '\r')); at++)
+        if (at[1] != '\n') // alone, it ends a line
+            *at = '\n';
     file = arena_new(corpus->arena, File, .path = string_copy(corpus->arena, path),
                      .bytes = contents.bytes, .size = (uint32_t)contents.size, .start = start);
     list_push(corpus->arena, &corpus->files, file);
