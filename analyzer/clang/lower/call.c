@@ -80,7 +80,8 @@ Value finish_call(Lowerer *l, IrCall *ir, const Call *call)
         return fresh_object(l, ir->result, type, use);
     return (Value){.address = load(l, ir->result),
                    .type = referent_of(type),
-                   .is_movable = type.kind == CXType_RValueReference};
+                   .is_movable = type.kind == CXType_RValueReference,
+                   .is_foreign = ir->is_library};
 }
 
 // Without a declaration, the number of arguments tells the legacy routine from the current one.

@@ -79,6 +79,8 @@ static Arm lower_arm(Lowerer *l, CXCursor expression, uint32_t block, Use use)
     size_t mark = l->cleanups.count;
     l->builder.block = block;
     Value operand = evaluate(l, expression, use);
+    if (type_of(expression).kind == CXType_Void)
+        finish_cleanups(l, mark);
     abandon_cleanups(l, mark);
     return (Arm){operand, l->builder.block};
 }

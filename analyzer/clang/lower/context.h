@@ -164,6 +164,7 @@ typedef struct {
     CXType type;
     bool is_fresh;   // an object made by this expression, which may be taken over without a copy
     bool is_movable; // as after std::move
+    bool is_foreign; // a place inside a library's object
     bool is_part;    // the real or imaginary part of the number at `address`
 } Value;
 

@@ -103,6 +103,17 @@ static void initialise_fields(Lowerer *l, const IrExpr *object, const Record *re
     }
 }
 
+// Only the most derived class initialises a virtual base, so its initialiser has the last word.
+static void initialise_virtual_bases(Lowerer *l, const Record *base, CursorList children)
+{
+    list_each (const CXType, indirect, &base->bases) {
+        CXCursor written = initialiser_of_class(children, *indirect);
+        if (!is_null(written))
+            run_initialiser(l, l->self, *indirect, written);
+        initialise_virtual_bases(l, record_of(l->unit, *indirect), children);
+    }
+}
+
 static void initialise_members(Lowerer *l, CursorList children)
 {
     CXCursor delegate = initialiser_of_class(children, l->owner->type);
@@ -117,6 +128,8 @@ static void initialise_members(Lowerer *l, CursorList children)
         else if (model_of(l, *base) != MODEL_OPAQUE)
             construct_default(l, l->self, *base);
     }
+    list_each (const CXType, base, &l->owner->bases)
+        initialise_virtual_bases(l, record_of(l->unit, *base), children);
     install_virtual_methods(l, l->self, l->owner);
     initialise_fields(l, l->self, l->owner, children);
 }

@@ -99,6 +99,11 @@ const IrExpr *cast(Lowerer *l, const IrExpr *value, const IrType *type)
         return arena_new(l->arena, IrExpr, .kind = IR_INTEGER, .type = type,
                          .integer = value->integer,
                          .name = type->kind == TYPE_INTEGER ? value->name : NULL);
+    // As in `(unsigned)-1`.
+    if (value->kind == IR_INTEGER && value->integer < 0 && type->is_unsigned && !value->name)
+        return type->size < 8 ? ir_integer(l->arena, type,
+                                           value->integer & ((INT64_C(1) << 8 * type->size) - 1))
+                              : ir_unknown(l->arena, type);
     // As for a size that passes through size_t.
     if (value->kind == IR_CAST && type->kind == TYPE_INTEGER && value->type->kind == TYPE_INTEGER &&
         value->a->type->kind == TYPE_INTEGER && value->type->size >= type->size)
@@ -205,6 +210,12 @@ void assign(Lowerer *l, Value target, const IrExpr *value)
         store(l, target.address, truth_of(l, value));
     else
         store(l, target.address, type->kind == TYPE_UNKNOWN ? value : cast(l, value, type));
+    // What is later done through the library's copy of the pointer cannot be followed.
+    if (target.is_foreign && type->kind == TYPE_POINTER && value->kind != IR_INTEGER &&
+        !type->target->is_const &&
+        (type->target->kind == TYPE_RECORD || type->target->kind == TYPE_POINTER) &&
+        type->target->size)
+        forget(l, value);
 }
 
 // A model stands for its class and for that class's bases in the library.
