@@ -82,6 +82,7 @@ static void scan_call(Scan *scan, const IrInstruction *instruction)
         function->reaches_cublas |= callee.routine->operand_count > 0;
         function->allocates = true; // or sets up a handle, which matters as much
     }
+    function->writes_globals |= !callee.function && !callee.routine && !call->is_library;
     // Only tells what is worth following: the engine has the real list.
     function->allocates |= call->is_library && call->name && strstr(call->name, "lloc");
     list_each (const IrArgument, argument, &call->arguments)

@@ -96,7 +96,8 @@ void execute(Point at, const IrInstruction *instruction, StateList *next)
         model_release(state, evaluate(at, instruction->address), instruction);
         break;
     case IR_COPY:
-        model_copy(at, evaluate(at, instruction->address), evaluate(at, instruction->value),
+        model_copy(at, offload_redirect(state, evaluate(at, instruction->address)),
+                   offload_redirect(state, evaluate(at, instruction->value)),
                    evaluate_integer(at, instruction->size));
         break;
     case IR_MAP:

@@ -94,8 +94,8 @@ Value lower_unknown_call(Lowering *lowering, const CallSite *site, const char *n
 {
     Program *program = lowering->program;
     const Routine *blas = program_blas_routine(program, name);
-    IrCall call = {.name = site->object ? site->callee->text
-                                        : spelling_of(lowering, site->callee->last),
+    // Named as by the linker, so that it is not taken for a C function with other arguments.
+    IrCall call = {.name = string_format(lowering->arena, "%s_", site->callee->text),
                    .is_library = blas || is_library_name(name) || is_intrinsic_subroutine(name)};
     // Only a procedure with an explicit interface can reallocate what it is given.
     bool may_reallocate =
@@ -109,9 +109,8 @@ Value lower_unknown_call(Lowering *lowering, const CallSite *site, const char *n
         add_argument(lowering, &call, reference_to(lowering, actual), actual);
         last_argument(&call)->is_read_only |= is_blas_input(blas, site, i);
     }
-    bool is_typed = symbol && symbol->spec.is_given;
-    Value result =
-        emit_call(lowering, site, call, is_typed ? symbol_type(program, symbol) : (Type){0});
+    Type type = symbol && symbol->spec.is_given ? symbol_type(program, symbol) : (Type){0};
+    Value result = emit_call(lowering, site, call, type);
     for (size_t i = 0; i < site->arguments.count; i++) {
         const Value *actual = &site->arguments.items[i];
         if (may_reallocate && actual->descriptor && !site->is_launch)

@@ -152,6 +152,33 @@ static bool sets_pointer_mode(const CublasCall *call)
     return !string_equal(call->symbol->module, "cublas_v2") || !strstr(call->symbol->name, "_v2");
 }
 
+static bool maps_data(const Scope *procedure)
+{
+    list_each (const Statement, statement, &procedure->body)
+        if (statement->kind != STATEMENT_FORTRAN &&
+            is_among(statement->tokens->text, "data enter target"))
+            return true;
+    return false;
+}
+
+// NVIDIA's modules refuse host arrays, unless a flag such as -gpu=managed has moved all
+// allocatables. Where the flags are not known, a call on nothing else is taken to rely on that.
+static bool relies_on_managed_memory(const CublasCall *call, const Value *const *actuals)
+{
+    Lowering *lowering = call->lowering;
+    if (call->binding != BINDING_MODULE || !lowering->file->options->may_guess ||
+        !lowering->job.procedure)
+        return false;
+    for (int i = 0; i < call->routine->arity; i++) {
+        const Operand *operand = routine_operand(call->routine, i);
+        if (operand && operand->place == PLACE_DEVICE &&
+            (actuals[i]->space != SPACE_UNKNOWN ||
+             !symbol_has(actuals[i]->symbol, ATTRIBUTE_ALLOCATABLE)))
+            return false;
+    }
+    return !maps_data(lowering->job.procedure);
+}
+
 static bool emit(const CublasCall *call, Value *result)
 {
     Lowering *lowering = call->lowering;
@@ -174,8 +201,9 @@ static bool emit(const CublasCall *call, Value *result)
                  .drops_result = call->site->is_statement && routine->returns_status &&
                                  call->binding != BINDING_WRAPPER,
                  .sets_pointer_mode = sets_pointer_mode(call),
-                 .takes_host_arrays =
-                     call->binding == BINDING_UNSEEN || call->binding == BINDING_WRAPPER};
+                 .takes_host_arrays = call->binding == BINDING_UNSEEN ||
+                                      call->binding == BINDING_WRAPPER ||
+                                      relies_on_managed_memory(call, actuals)};
     for (int i = 0; i < routine->arity; i++) {
         const IrExpr *value = dummies ? pass_to_dummy(lowering, actuals[i], dummies->items[i])
                                       : pass(call, i, actuals[i]);
