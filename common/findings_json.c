@@ -28,7 +28,7 @@ static void location_members(Codec *codec, void *item)
     codec_unsigned(codec, "length", &location->length);
 }
 
-static void location_member(Codec *codec, const char *key, Location *location)
+void codec_location(Codec *codec, const char *key, Location *location)
 {
     codec_object(codec, key, location->file != NULL, location_members, location);
 }
@@ -36,7 +36,7 @@ static void location_member(Codec *codec, const char *key, Location *location)
 static void note_members(Codec *codec, void *item)
 {
     Note *note = item;
-    location_member(codec, "location", &note->location);
+    codec_location(codec, "location", &note->location);
     codec_string(codec, "message", MEMBER_REQUIRED, &note->message);
     codec_bool(codec, "step", &note->is_step);
 }
@@ -44,7 +44,7 @@ static void note_members(Codec *codec, void *item)
 static void edit_members(Codec *codec, void *item)
 {
     Edit *edit = item;
-    location_member(codec, "location", &edit->location);
+    codec_location(codec, "location", &edit->location);
     codec_string(codec, "original", MEMBER_REQUIRED, &edit->original);
     codec_string(codec, "replacement", MEMBER_REQUIRED, &edit->replacement);
 }
@@ -162,8 +162,8 @@ static void finding_members(Codec *codec, void *item)
     finding->severity =
         codec_name(codec, "severity", MEMBER_REQUIRED, severities, (int)finding->severity);
     codec_string(codec, "message", MEMBER_REQUIRED, &finding->message);
-    location_member(codec, "location", &finding->location);
-    location_member(codec, "call", &finding->call);
+    codec_location(codec, "location", &finding->location);
+    codec_location(codec, "call", &finding->call);
     codec_string(codec, "source_line", MEMBER_OPTIONAL, &finding->source_line);
     codec_string(codec, "function", MEMBER_OPTIONAL, &finding->function);
     codec_list(codec, "notes", MEMBER_OPTIONAL, note_members, &finding->notes);

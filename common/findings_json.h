@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/finding.h"
+#include "common/json_codec.h"
 
 #include <jansson.h>
 
@@ -20,3 +21,6 @@ typedef struct {
 } FindingsRead;
 
 FindingsRead findings_from_json(Arena *arena, const char *bytes, size_t size);
+
+// A location as this file has it, for other documents.
+void codec_location(Codec *codec, const char *key, Location *location);

@@ -5,6 +5,7 @@
 #include "analyzer/driver/replay.h"
 #include "analyzer/driver/shard.h"
 #include "analyzer/driver/summary.h"
+#include "analyzer/driver/work/results.h"
 #include "analyzer/ir/dump.h"
 #include "common/output/characters.h"
 #include "common/source_text.h"
@@ -152,34 +153,52 @@ static void write_results(Run *run, FindingList findings, const Summary *summary
         complain(run, "--fail-on-unread", "some cuBLAS calls were not analysed");
 }
 
+static void dump_units(const Run *run)
+{
+    UnitList units = units_of(run);
+    list_each (const IrUnit *const, unit, &units) {
+        Arena *scratch = arena_create();
+        puts(string_harmless_lines(scratch, ir_dump_unit(scratch, *unit)));
+        arena_destroy(scratch);
+    }
+}
+
+// Returns whether the findings fail the run.
+static bool analyse_and_report(Run *run)
+{
+    Arena *arena = run->arena;
+    AnalysisOptions options = analysis_options_of(run);
+    if (complain(run, NULL, lint_error(run->lint)))
+        return false;
+    UnitList units = units_of(run);
+    Analysis analysis = results_of(arena, &run->readings, units, &options);
+    FindingList findings = analysis.findings;
+    shard_filter(arena, &run->readings, &options, &findings);
+    complete_findings(run, &units, &findings);
+    lint_filter(run->lint, &findings);
+    if (run->options->replays)
+        complain(run, "cannot replay", replay_findings(arena, &findings));
+    lint_repair(run->lint, &findings, stdout);
+    bool fails = lint_fails(run->lint, &findings);
+
+    Summary summary = summary_of(arena, &run->inputs, &run->readings, &analysis, run->options);
+    write_results(run, findings, &summary);
+    complain(run, NULL, lint_error(run->lint));
+    return fails;
+}
+
 Status check(Arena *arena, const Options *options)
 {
     Run run = {arena, options, .lint = lint_create(arena, &options->lint)};
     if (!read_inputs(&run))
         return STATUS_TROUBLE;
-    UnitList units = units_of(&run);
-    if (options->dumps_ir) {
-        list_each (const IrUnit *const, unit, &units)
-            puts(string_harmless_lines(arena, ir_dump_unit(arena, *unit)));
-        return run.has_trouble ? STATUS_TROUBLE : STATUS_CLEAN;
-    }
-
-    AnalysisOptions analysis_options = analysis_options_of(&run);
-    if (complain(&run, NULL, lint_error(run.lint)))
-        return STATUS_TROUBLE;
-    Analysis analysis = analyze(arena, units, &analysis_options);
-    FindingList findings = analysis.findings;
-    shard_filter(arena, &run.readings, &analysis_options, &findings);
-    complete_findings(&run, &units, &findings);
-    lint_filter(run.lint, &findings);
-    if (options->replays)
-        complain(&run, "cannot replay", replay_findings(arena, &findings));
-    lint_repair(run.lint, &findings, stdout);
-    bool fails = lint_fails(run.lint, &findings);
-
-    Summary summary = summary_of(arena, &run.inputs, &run.readings, &analysis, options);
-    write_results(&run, findings, &summary);
-    complain(&run, NULL, lint_error(run.lint));
+    bool fails = false;
+    if (options->dumps_ir)
+        dump_units(&run);
+    else
+        fails = analyse_and_report(&run);
+    if (run.readings.cache)
+        cache_trim(run.readings.cache, options->cache_megabytes);
     if (run.has_trouble)
         return STATUS_TROUBLE;
     return fails ? STATUS_FINDINGS : STATUS_CLEAN;

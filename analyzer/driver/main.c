@@ -6,6 +6,7 @@
 #include "rules/listing.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -83,6 +84,10 @@ static Status run(Arena *arena, const Options *options)
 int main(int count, char **words)
 {
     Arena *arena = arena_create();
+    // Arenas come and go by the thousand. Handing their memory back only to ask for it again took
+    // a quarter of the engine's time.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 512 << 20);
     signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error like a full disk
     Options options = options_parse(arena, (const char *const *)words + (count > 0));
     Status status = run(arena, &options);

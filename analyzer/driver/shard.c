@@ -2,6 +2,7 @@
 // shard that owns its outermost caller, and may be found by others too.
 #include "analyzer/driver/shard.h"
 
+#include "analyzer/driver/work/results.h"
 #include "common/text.h"
 
 #include <inttypes.h>
@@ -33,7 +34,7 @@ void shard_filter(Arena *arena, const Readings *readings, const AnalysisOptions 
     list_each (const Reading, reading, &readings->readings)
         if (!reading->is_owned && reading->lowered.unit)
             list_push(arena, &others, reading->lowered.unit);
-    FindingList theirs = analyze(arena, others, options).findings;
+    FindingList theirs = results_of(arena, readings, others, options).findings;
     Table seen_by_others = {.arena = arena};
     list_each (Finding, finding, &theirs)
         table_put(&seen_by_others, identity_of(arena, finding), finding);

@@ -1,6 +1,7 @@
 #include "analyzer/driver/summary.h"
 
 #include "analyzer/driver/shard.h"
+#include "analyzer/driver/work/results.h"
 #include "common/output/characters.h"
 
 #include <inttypes.h>
@@ -9,13 +10,6 @@
 
 // Longer lists are cut short, unless the user has asked for detail.
 enum { MOST_SHOWN = 10 };
-
-static const char *const verdict_names[VERDICT_COUNT] = {
-    [VERDICT_PROVED] = "proved",
-    [VERDICT_CONDITIONAL] = "conditional",
-    [VERDICT_UNDECIDED] = "undecided",
-    [VERDICT_FAULTY] = "faulty",
-};
 
 static const char *position_of(Arena *arena, Location location)
 {

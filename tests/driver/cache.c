@@ -39,6 +39,26 @@ Test(cache, no_change_is_answered_from_it)
     expect_run("a.c", 0, "from the cache");
 }
 
+Test(cache, an_analysis_is_kept_whole_and_only_for_the_same_question)
+{
+    const char *all = "cublas-tidy --coverage --format=json " SOURCE_DIR
+                      "/testdata/examples/*.c*f " SOURCE_DIR "/testdata/examples/*.c";
+    Outcome cold = sandbox_run("%s", all);
+    const char *inode = "ls -i \"$XDG_CACHE_HOME\"/cublas-tidy/*/analysis-*";
+    const char *written = sandbox_run("%s", inode).out;
+    Outcome warm = sandbox_run("%s", all);
+    expect_contains(written, "analysis-");
+    cr_expect_str_eq(sandbox_run("%s", inode).out, written);
+    cr_expect_str_eq(warm.out, cold.out);
+    cr_expect_str_eq(warm.err, cold.err);
+
+    sandbox_write("b.c",
+                  RIGHT "void f(void *h) { float x[99] = {0}; multiply(h, x, x + 20, x + 40); }");
+    expect_run("b.c", 1, "parsing");
+    expect_run("--unified-memory b.c", 0, "from the cache");
+    expect_run("b.c", 1, "from the cache");
+}
+
 Test(cache, a_header_that_comes_to_hide_another)
 {
     sandbox_write("second/ld.h", "#define LD 4\n");

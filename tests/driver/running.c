@@ -22,6 +22,7 @@ Test(running, wrong_usage)
     expect_refusal("--shard=3/2 .", "takes I/N");
     expect_refusal("--quiet=1 .", "takes no value");
     expect_refusal(". -p", "needs a value");
+    expect_refusal(".", "found no C, C++, CUDA or Fortran file");
     expect_refusal("none.c", "none.c: No such file");
 }
 

@@ -278,5 +278,7 @@ Inputs inputs_find(Arena *arena, const Options *options, Lint *lint)
         add_database(&finder);
     list_each (const char *const, path, &options->paths)
         add_argument(&finder, *path);
+    if (!finder.inputs.files.count && !finder.inputs.excluded && !options->is_launcher)
+        finder.inputs.error = "found no C, C++, CUDA or Fortran file to check";
     return finder.inputs;
 }

@@ -1,5 +1,5 @@
-// An entry is a file named after the hash of its Source: a Header, and then the encoded result,
-// which lists the files that it depends on. It is written under another name and renamed.
+// An entry is a file named after its key: a Header, and then the payload. It is written under
+// another name and renamed. The IR of a source lists the files that it depends on itself.
 #include "analyzer/driver/work/cache.h"
 
 #include "common/file.h"
@@ -12,16 +12,13 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 enum { ENTRY_LIMIT = 1 << 30 };
-
-typedef XXH128_hash_t Hash;
 
 typedef struct {
     Hash checksum; // of all that follows it
     Hash key;
-    Hash dependencies;
+    Hash inputs; // of what the payload was made from
 } Header;
 
 // A file, as it was when this run first looked.
@@ -35,43 +32,8 @@ struct Cache {
     const char *folder;
     Hash tool;
     Table snapshots;
+    bool has_grown;
 };
-
-static Hash hash_file(const char *path)
-{
-    char bytes[1 << 16];
-    Hash hash = {.low64 = 1};
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return hash;
-    XXH3_state_t *state = XXH3_createState();
-    if (state && XXH3_128bits_reset(state) == XXH_OK) {
-        for (ssize_t count; (count = read(descriptor, bytes, sizeof bytes)) > 0;)
-            XXH3_128bits_update(state, bytes, (size_t)count);
-        hash = XXH3_128bits_digest(state);
-    }
-    XXH3_freeState(state);
-    close(descriptor);
-    return hash;
-}
-
-static Hash hash_more(Hash hash, const void *bytes, size_t size)
-{
-    const Hash pair[] = {hash, XXH3_128bits(bytes, size)};
-    return XXH3_128bits(pair, sizeof pair);
-}
-
-static Hash hash_string(Hash hash, const char *string)
-{
-    return hash_more(hash, string, string ? strlen(string) : 0);
-}
-
-static Hash hash_strings(Hash hash, const StringList *strings)
-{
-    list_each (const char *const, string, strings)
-        hash = hash_string(hash, *string);
-    return hash_more(hash, &strings->count, sizeof strings->count);
-}
 
 static void make_folders(Arena *arena, const char *path)
 {
@@ -103,7 +65,8 @@ Cache *cache_open(Arena *arena, const char *parent, const char *environment)
 
     Hash tool = hash_string(hash_file("/proc/self/exe"), environment);
     tool = hash_string(tool, path_resolved(arena, ".")); // from which relative paths start
-    return arena_new(arena, Cache, arena, path_resolved(arena, folder), tool, {.arena = arena});
+    return arena_new(arena, Cache, arena, path_resolved(arena, folder), tool,
+                     .snapshots.arena = arena);
 }
 
 const char *cache_folder(const Cache *cache)
@@ -118,10 +81,58 @@ static Hash key_of(const Cache *cache, const Source *source)
     return hash_strings(hash_strings(key, &source->flags), &source->assumed_macros);
 }
 
-static const char *entry_path(const Cache *cache, Hash key)
+static const char *entry_path(const Cache *cache, const char *kind, Hash key)
 {
-    return string_format(cache->arena, "%s/ir-%016" PRIx64 "%016" PRIx64, cache->folder,
+    return string_format(cache->arena, "%s/%s-%016" PRIx64 "%016" PRIx64, cache->folder, kind,
                          (uint64_t)key.high64, (uint64_t)key.low64);
+}
+
+static Hash checksum_of(const char *entry, size_t size)
+{
+    return XXH3_128bits(entry + sizeof(Hash), size - sizeof(Hash));
+}
+
+// The payload, or NULLs if the entry is absent or damaged.
+static Bytes read_entry(Cache *cache, Arena *arena, const char *kind, Hash key, Hash *inputs)
+{
+    const char *path = entry_path(cache, kind, key);
+    FileContents entry = file_read(arena, path, ENTRY_LIMIT);
+    Header header;
+    if (!entry.bytes || entry.size < sizeof header)
+        return (Bytes){0};
+    memcpy(&header, entry.bytes, sizeof header);
+    if (!XXH128_isEqual(header.checksum, checksum_of(entry.bytes, entry.size)) ||
+        !XXH128_isEqual(header.key, key))
+        return (Bytes){0};
+    utimensat(AT_FDCWD, path, NULL, 0); // for cache_trim
+    *inputs = header.inputs;
+    return (Bytes){entry.bytes + sizeof header, entry.bytes + entry.size};
+}
+
+static void write_entry(Cache *cache, const char *kind, Hash key, Hash inputs, Bytes payload)
+{
+    Header header = {.key = key, .inputs = inputs};
+    Text entry = {.arena = arena_create()};
+    text_append(&entry, (const char *)&header, sizeof header);
+    text_append(&entry, payload.next, (size_t)(payload.end - payload.next));
+    header.checksum = checksum_of(entry.bytes, entry.length);
+    memcpy(entry.bytes, &header, sizeof header);
+    file_replace(entry_path(cache, kind, key), entry.bytes, entry.length);
+    arena_destroy(entry.arena);
+    cache->has_grown = true;
+}
+
+Bytes cache_recall(Cache *cache, Arena *arena, Hash question, Hash inputs)
+{
+    Hash key = hash_more(cache->tool, &question, sizeof question), kept_inputs = {0};
+    Bytes answer = read_entry(cache, arena, "analysis", key, &kept_inputs);
+    return XXH128_isEqual(inputs, kept_inputs) ? answer : (Bytes){0};
+}
+
+void cache_remember(Cache *cache, Hash question, Hash inputs, Bytes answer)
+{
+    write_entry(cache, "analysis", hash_more(cache->tool, &question, sizeof question), inputs,
+                answer);
 }
 
 static struct stat status_of(const char *path)
@@ -162,29 +173,18 @@ static Hash hash_dependencies(Cache *cache, const StringList *paths)
     return hash;
 }
 
-static Hash checksum_of(const char *entry, size_t size)
+bool cache_load(Cache *cache, const Source *source, IrPool *pool, Lowered *lowered, Hash *hash)
 {
-    return XXH3_128bits(entry + sizeof(Hash), size - sizeof(Hash));
-}
-
-bool cache_load(Cache *cache, const Source *source, IrPool *pool, Lowered *lowered)
-{
-    Hash key = key_of(cache, source);
-    const char *path = entry_path(cache, key);
     Arena *scratch = arena_create();
-    FileContents entry = file_read(scratch, path, ENTRY_LIMIT);
-    bool holds = entry.bytes && entry.size >= sizeof(Header);
+    Hash inputs = {0};
+    Bytes encoded = read_entry(cache, scratch, "ir", key_of(cache, source), &inputs);
+    bool holds = encoded.next != NULL;
     if (holds) {
-        Header header;
-        memcpy(&header, entry.bytes, sizeof header);
-        Bytes encoded = {entry.bytes + sizeof header, entry.bytes + entry.size};
-        holds = XXH128_isEqual(header.checksum, checksum_of(entry.bytes, entry.size)) &&
-                XXH128_isEqual(header.key, key) && ir_decode(pool, &encoded, lowered);
-        StringList paths = dependencies_of(scratch, source, holds ? lowered : &(Lowered){0});
-        holds = holds && XXH128_isEqual(header.dependencies, hash_dependencies(cache, &paths));
+        *hash = hash_more((Hash){0}, encoded.next, (size_t)(encoded.end - encoded.next));
+        holds = ir_decode(pool, &encoded, lowered);
+        StringList paths = dependencies_of(scratch, source, lowered);
+        holds = holds && XXH128_isEqual(inputs, hash_dependencies(cache, &paths));
     }
-    if (holds)
-        utimensat(AT_FDCWD, path, NULL, 0);
     arena_destroy(scratch);
     return holds;
 }
@@ -223,16 +223,9 @@ void cache_store(Cache *cache, const Source *source, const Lowered *lowered, Byt
     bool is_sure = true;
     list_each (const char *const, path, &paths)
         is_sure = is_sure && was_still(cache, *path, began);
-    if (is_sure) {
-        Header header = {.key = key_of(cache, source),
-                         .dependencies = hash_dependencies(cache, &paths)};
-        Text entry = {.arena = scratch};
-        text_append(&entry, (const char *)&header, sizeof header);
-        text_append(&entry, encoded.next, (size_t)(encoded.end - encoded.next));
-        header.checksum = checksum_of(entry.bytes, entry.length);
-        memcpy(entry.bytes, &header, sizeof header);
-        file_replace(entry_path(cache, header.key), entry.bytes, entry.length);
-    }
+    if (is_sure)
+        write_entry(cache, "ir", key_of(cache, source), hash_dependencies(cache, &paths), encoded);
+    cache->has_grown = true; // by a precompiled header, perhaps
     arena_destroy(scratch);
 }
 
@@ -249,7 +242,7 @@ static int newest_first(const void *a, const void *b)
 
 void cache_trim(Cache *cache, size_t megabytes)
 {
-    DIR *folder = opendir(cache->folder);
+    DIR *folder = cache->has_grown ? opendir(cache->folder) : NULL;
     if (!folder)
         return;
     LIST(Stored) files = {0};

@@ -4,6 +4,7 @@
 // Nothing here can fail: a cache that cannot be read or written is one that is always empty.
 #pragma once
 
+#include "analyzer/driver/work/hash.h"
 #include "analyzer/ir/serial.h"
 
 #include <time.h>
@@ -15,7 +16,8 @@ typedef struct Cache Cache;
 Cache *cache_open(Arena *arena, const char *parent, const char *environment);
 const char *cache_folder(const Cache *cache);
 
-bool cache_load(Cache *cache, const Source *source, IrPool *pool, Lowered *lowered);
+// `hash` becomes that of the encoded result.
+bool cache_load(Cache *cache, const Source *source, IrPool *pool, Lowered *lowered, Hash *hash);
 
 // By the clock that stamps files. Take it before a parse, and give it to cache_store.
 struct timespec cache_now(void);
@@ -23,6 +25,10 @@ struct timespec cache_now(void);
 // `encoded` is `lowered` as bytes. Keeps nothing if a file has changed since the parse `began`.
 void cache_store(Cache *cache, const Source *source, const Lowered *lowered, Bytes encoded,
                  struct timespec began);
+
+// One answer is kept for each question, and holds while its inputs do. NULLs if there is none.
+Bytes cache_recall(Cache *cache, Arena *arena, Hash question, Hash inputs);
+void cache_remember(Cache *cache, Hash question, Hash inputs, Bytes answer);
 
 // Removes what has gone unused for longest, precompiled headers included.
 void cache_trim(Cache *cache, size_t megabytes);

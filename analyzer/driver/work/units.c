@@ -3,7 +3,6 @@
 #include "analyzer/clang/clang.h"
 #include "analyzer/driver/messages.h"
 #include "analyzer/driver/tree/plan.h"
-#include "analyzer/driver/work/cache.h"
 #include "analyzer/driver/work/workers.h"
 #include "analyzer/fortran/fortran.h"
 #include "common/path.h"
@@ -24,7 +23,6 @@ typedef struct {
     const Options *options;
     Readings result;
     Speller speller;
-    Cache *cache;
     ClangReader clang;
     LIST(Job) jobs;
     struct timespec began;
@@ -69,8 +67,11 @@ static void finish(Workers *workers, size_t index, Bytes result, const char *fai
         if (failure)
             *lowered = (Lowered){.error = string_copy(loader->arena, failure)};
     }
-    if (loader->cache && readings->file && readings->lowered.unit)
-        cache_store(loader->cache, &readings->source, &readings->lowered, encoded, loader->began);
+    if (!failure)
+        readings->hash = hash_more((Hash){0}, encoded.next, (size_t)(encoded.end - encoded.next));
+    if (loader->result.cache && readings->file && readings->lowered.unit)
+        cache_store(loader->result.cache, &readings->source, &readings->lowered, encoded,
+                    loader->began);
     progress_step(&loader->progress, readings->source.path);
 }
 
@@ -107,11 +108,12 @@ static const char *unreadable_include(Loader *loader, const File *unit)
 
 static void add_unit(Loader *loader, File *file)
 {
-    Cache *cache = loader->cache;
+    Cache *cache = loader->result.cache;
     Reading reading = {plan_source(loader->arena, file, cache ? cache_folder(cache) : NULL), file,
                        file->is_owned, .lowered.error = unreadable_include(loader, file)};
     if (!reading.lowered.error) {
-        if (cache && cache_load(cache, &reading.source, &loader->speller.pool, &reading.lowered))
+        if (cache && cache_load(cache, &reading.source, &loader->speller.pool, &reading.lowered,
+                                &reading.hash))
             say_verbosely(loader->options, "%s: from the cache", file->path);
         else
             list_push(loader->arena, &loader->jobs, (Job){loader->result.readings.count, 1});
@@ -145,8 +147,6 @@ static void run_jobs(Loader *loader)
     loader->progress = progress_begin(loader->options, loader->jobs.count);
     workers_run(&loader->workers, loader->jobs.count);
     progress_end(&loader->progress);
-    if (loader->cache && loader->jobs.count)
-        cache_trim(loader->cache, loader->options->cache_megabytes);
     loader->jobs.count = 0;
 }
 
@@ -203,16 +203,16 @@ Readings units_read(Arena *arena, const Inputs *inputs, const Options *options)
     };
     loader.speller.pool.spell = spell;
     FileList units = plan_units(tree, options);
-    if (units.count && !options->has_no_cache) {
-        loader.cache = cache_open(arena, options->cache_parent, clang_environment(arena));
+    add_fortran(&loader, inputs);
+    if ((units.count || loader.jobs.count) && !options->has_no_cache) {
+        loader.result.cache = cache_open(arena, options->cache_parent, clang_environment(arena));
         say_verbosely(options, "cache: %s",
-                      loader.cache ? cache_folder(loader.cache)
-                                   : "none, for want of a private folder");
+                      loader.result.cache ? cache_folder(loader.result.cache)
+                                          : "none, for want of a private folder");
     }
     list_each (File *const, file, &tree->files)
         if (file_is_asked_for(*file) && !(*file)->host && !(*file)->error)
             say_verbosely(options, "%s: skipped, being far from any cuBLAS call", (*file)->path);
-    add_fortran(&loader, inputs);
     list_each (File *const, unit, &units)
         add_unit(&loader, *unit);
     run_jobs(&loader);

@@ -2,16 +2,19 @@
 #pragma once
 
 #include "analyzer/driver/tree/tree.h"
+#include "analyzer/driver/work/cache.h"
 
 typedef struct {
     Source source;
     const File *file; // NULL for Fortran
     bool is_owned;    // by this shard
     Lowered lowered;  // has a unit or an error
+    Hash hash;        // of the unit
 } Reading;
 
 typedef struct {
     Tree *tree;
+    Cache *cache; // or NULL
     LIST(Reading) readings;
     const char *error; // nothing can be parsed
 } Readings;
