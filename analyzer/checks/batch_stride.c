@@ -4,8 +4,11 @@
 
 static Fault *report(Call *call, const Use *use, Ruling ruling)
 {
-    const Correction *correction =
-        geometry_of(call)->broken ? corrections_of(call)->best[CHANGE_OF_STRIDE] : NULL;
+    const Corrections *corrections =
+        geometry_of(call)->broken ? corrections_of(call) : &(Corrections){0};
+    // Matrices that lie side by side overlap when it is the ld that is too small.
+    ChangeKind kind = corrections->is_unrivalled[CHANGE_OF_LDS] ? CHANGE_OF_LDS : CHANGE_OF_STRIDE;
+    const Correction *correction = corrections->best[kind];
     return fault_report((Fault){call, RULE_BATCH_STRIDE, ruling, .culprit = use->operand->stride,
                                 .use = use, .correction = correction});
 }

@@ -9,7 +9,7 @@ static const Limit *find_symptom(Call *call)
     const Corrections *corrections = corrections_of(call);
     const Correction *by_ld = corrections->best[CHANGE_OF_LDS],
                      *by_shape = corrections->best[CHANGE_OF_SHAPE];
-    if (by_shape && (!by_ld || by_shape->fix.is_certain))
+    if (by_shape && (!by_ld || corrections->is_unrivalled[CHANGE_OF_SHAPE]))
         return NULL;
     list_each (const Limit, limit, &geometry->limits) {
         const Use *use = limit->use;

@@ -40,6 +40,8 @@ static void survey_function(Survey *survey, Function *function, int depth)
         }
     list_each (Function *const, callee, &function->callees)
         survey_function(survey, *callee, depth + 1);
+    list_each (Function *const, named, &function->named)
+        survey_function(survey, *named, depth + 1);
 }
 
 // A writer that `main` does not lead to may still run first, as a constructor does.
@@ -125,5 +127,6 @@ Engine *engine_run(Arena *arena, Program *program, Function *entry, const Analys
     StateList ends = run_function(
         state, (Frame){.function = entry, .given = parameters, .given_count = ir->parameter_count});
     find_leaks(engine, &ends);
+    entry->is_too_large |= engine_is_tired(engine) || engine->gave_up;
     return engine;
 }

@@ -1,5 +1,6 @@
 // The calls that the programmer may have meant.
 #include "analyzer/fixes/change.h"
+#include "analyzer/judge/source.h"
 
 typedef struct {
     Call *call;
@@ -15,9 +16,14 @@ static Change to_argument(ParamIndex param, ParamIndex source)
 
 static void offer(Search *search, ChangeKind kind, const Change *changes, size_t count)
 {
-    Candidate candidate = {.kind = kind};
-    for (size_t i = 0; i < count; i++)
+    const Param *params = search->call->routine->params;
+    Candidate candidate = {.kind = kind, .mistakes = kind != CHANGE_OF_LDS};
+    for (size_t i = 0; i < count; i++) {
+        const Param *param = &params[changes[i].param];
+        bool is_exchanged = kind == CHANGE_OF_ORDER && changes[i].source == param->mirror;
+        candidate.mistakes += param->role == ROLE_LD && !is_exchanged;
         list_push(search->arena, &candidate.changes, changes[i]);
+    }
     if (count)
         list_push(search->arena, &search->candidates, candidate);
 }
@@ -30,6 +36,12 @@ static bool is_in_trouble(const Search *search, const Use *use)
     return false;
 }
 
+// A replacement that is a whole expression is written as C writes it.
+static bool is_spelled_in_c(const Call *call)
+{
+    return !call->record->frame->function->unit->is_fortran;
+}
+
 static bool change_to_rows(Call *call, const Use *use, Change *change)
 {
     *change = to_argument(use->operand->ld, call_term_param(call, use->operand->rows));
@@ -40,6 +52,10 @@ static bool change_to_rows(Call *call, const Use *use, Change *change)
 static bool change_to_likely_ld(Call *call, const Use *use, Change *change)
 {
     const Poly *size = poly_constant(call->engine->algebra, use->element_size);
+    if (poly_is(use->rows, 0)) {
+        *change = (Change){use->operand->ld, TO_AT_LEAST_ONE, .source = use->param};
+        return is_spelled_in_c(call);
+    }
     list_each (const Pattern, pattern, &use->patterns)
         list_each (const Dimension, dimension, &pattern->dimensions) {
             const Poly *stride = poly_divide_exactly(dimension->stride, size);
@@ -78,10 +94,39 @@ static size_t add_lds(Search *search, Call *call, Change *changes, size_t count,
     return count;
 }
 
+static void offer_ld_expressions(Search *search, const Use *use)
+{
+    const Operand *operand = use->operand;
+    const Term *rows = operand->rows;
+    if (!is_spelled_in_c(search->call) || use->type == DATA_UNKNOWN ||
+        search->call->routine->api == API_LEGACY)
+        return;
+    offer(search, CHANGE_OF_LDS, &(Change){operand->ld, TO_ELEMENTS, .source = use->param}, 1);
+    if (operand->stride != NO_PARAM)
+        offer(search, CHANGE_OF_STRIDE,
+              &(Change){operand->stride, TO_ELEMENTS, .source = use->param}, 1);
+    if (operand->op != NO_PARAM && rows->kind == TERM_IF && rows->b->kind == TERM_PARAM &&
+        rows->c->kind == TERM_PARAM &&
+        argument_at(search->call, operand->op, 0)->value->kind != IR_INTEGER)
+        offer(search, CHANGE_OF_LDS, &(Change){operand->ld, TO_ROWS, .source = use->param}, 1);
+}
+
 static void offer_lds(Search *search)
 {
-    Change changes[MAX_OPERANDS];
+    Change changes[MAX_OPERANDS] = {0};
     offer(search, CHANGE_OF_LDS, changes, add_lds(search, search->call, changes, 0, false));
+    ParamIndex last = NO_PARAM;
+    list_each (const Use, use, &search->call->uses) {
+        if (!use_is_matrix(use) || use->param == last || use->operand->ld == NO_PARAM ||
+            !is_in_trouble(search, use))
+            continue;
+        last = use->param;
+        offer_ld_expressions(search, use);
+        // Matrices that lie side by side share their ld.
+        for (int i = 0; !poly_is(use->count, 1) && i < search->call->routine->arity; i++)
+            if (search->call->routine->params[i].role == ROLE_LD && i != use->operand->ld)
+                offer(search, CHANGE_OF_LDS, (Change[]){to_argument(use->operand->ld, i)}, 1);
+    }
 }
 
 // The change alone, and with the lds that suit the new shape.
@@ -135,7 +180,7 @@ static void offer_strides(Search *search)
 static void offer_mirror(Search *search)
 {
     const Routine *routine = search->call->routine;
-    Change changes[MAX_PARAMS + MAX_OPERANDS];
+    Change changes[MAX_PARAMS + MAX_OPERANDS] = {0};
     size_t count = 0;
     for (int i = 0; routine->has_mirror && i < routine->arity; i++) {
         const Param *param = &routine->params[i];
@@ -167,6 +212,7 @@ CandidateList list_candidates(Call *call)
     offer_mirror(&search);
     offer_lds(&search);
     offer_strides(&search);
-    offer_shapes(&search);
+    if (call_term_holds(call, call->routine->is_idle, ANSWER_NO) != ANSWER_YES)
+        offer_shapes(&search);
     return search.candidates;
 }

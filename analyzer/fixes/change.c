@@ -18,6 +18,14 @@ static Value variable_value(Call *call, const IrVariable *variable)
     return value;
 }
 
+static const Use *use_of(const Call *call, ParamIndex param)
+{
+    list_each (const Use, use, &call->uses)
+        if (use->param == param && use->kind != USE_TABLE)
+            return use;
+    return NULL;
+}
+
 static Value changed_value(const Change *change, Call *call)
 {
     int64_t flag;
@@ -30,6 +38,17 @@ static Value changed_value(const Change *change, Call *call)
     case TO_PRODUCT:
         return value_integer(call->engine, poly_multiply(call_integer(call, change->source),
                                                          call_integer(call, change->factor)));
+    case TO_ELEMENTS:
+        return value_integer(
+            call->engine,
+            poly_divide_exactly(
+                call_integer(call, change->param),
+                poly_constant(call->engine->algebra, use_of(call, change->source)->element_size)));
+    case TO_ROWS:
+        return value_integer(call->engine, use_of(call, change->source)->rows);
+    case TO_AT_LEAST_ONE:
+        return poly_is(call_integer(call, change->param), 0) ? value_constant(call->engine, 1)
+                                                             : call->arguments[change->param];
     case TO_VARIABLE:
         return variable_value(call, change->variable);
     case TO_CONSTANT:
@@ -77,10 +96,24 @@ static const char *spell_opposite(const Change *change, const Call *call, int le
     return text && constant_named(text, &named) ? flag_name(param->role, !flag) : NULL;
 }
 
+// The rows term is `op == CUBLAS_OP_N ? one size : another`.
+static const char *spell_rows(const Change *change, const Call *call, int level)
+{
+    Arena *arena = call->engine->arena;
+    const Operand *operand = use_of(call, change->source)->operand;
+    const char *op = text_at(call, operand->op, level);
+    const char *plain = text_at(call, (ParamIndex)operand->rows->b->value, level);
+    const char *transposed = text_at(call, (ParamIndex)operand->rows->c->value, level);
+    return op && plain && transposed
+               ? string_format(arena, "%s == %s ? %s : %s", as_factor(arena, op),
+                               flag_name(ROLE_OP, OP_N), plain, transposed)
+               : NULL;
+}
+
 static const char *spell(const Change *change, const Call *call, int level)
 {
     Arena *arena = call->engine->arena;
-    const char *source = text_at(call, change->source, level), *factor = NULL;
+    const char *source = text_at(call, change->source, level), *factor;
     switch (change->replacement) {
     case TO_ARGUMENT:
         return source;
@@ -91,6 +124,19 @@ static const char *spell(const Change *change, const Call *call, int level)
         return source && factor ? string_format(arena, "%s * %s", as_factor(arena, source),
                                                 as_factor(arena, factor))
                                 : NULL;
+    case TO_ELEMENTS:
+        source = text_at(call, change->param, level);
+        return source ? string_format(arena, "%s / sizeof(%s)", as_factor(arena, source),
+                                      data_type_c_name(use_of(call, change->source)->type))
+                      : NULL;
+    case TO_ROWS:
+        return spell_rows(change, call, level);
+    case TO_AT_LEAST_ONE:
+        source = text_at(call, change->param, level);
+        if (!source || string_equal(source, "0"))
+            return source ? "1" : NULL;
+        return string_format(arena, "%s > 1 ? %s : 1", as_factor(arena, source),
+                             as_factor(arena, source));
     case TO_VARIABLE:
         return level == 0 ? change->variable->name : NULL;
     case TO_CONSTANT:
@@ -99,6 +145,14 @@ static const char *spell(const Change *change, const Call *call, int level)
     return !change->name ? string_format(arena, "%" PRId64, change->constant)
            : level == 0  ? change->name
                          : NULL;
+}
+
+static bool has_effects(const char *text)
+{
+    const char *assignment = strchr(text, '=');
+    return strstr(text, "++") || strstr(text, "--") ||
+           (assignment && assignment[1] != '=' && assignment > text &&
+            !strchr("!<>", assignment[-1]));
 }
 
 bool candidate_spell(const Candidate *candidate, const Call *call, int level, Fix *fix)
@@ -114,6 +168,8 @@ bool candidate_spell(const Candidate *candidate, const Call *call, int level, Fi
             return false;
         if (string_equal(original, replacement))
             continue;
+        if (has_effects(original) || has_effects(replacement))
+            return false;
         Location location = argument_at(call, change->param, level)->location;
         if (location.length != strlen(original)) // it runs over several lines
             return false;
@@ -168,7 +224,7 @@ bool change_to_value(Call *call, ParamIndex param, const Poly *value, Change *ch
     for (int i = 0; value && i < call->routine->arity; i++) {
         Role role = call->routine->params[i].role;
         if (change->source == NO_PARAM && call_integer(call, i) == value &&
-            (role == ROLE_SIZE || role == ROLE_LD))
+            (role == ROLE_SIZE || (role == ROLE_LD && value->kinds)))
             change->source = i;
     }
     if (!value || change->source != NO_PARAM)

@@ -7,6 +7,9 @@ typedef enum {
     TO_ARGUMENT, // what is passed for `source`
     TO_OPPOSITE, // the other op, fill or side than that
     TO_PRODUCT,  // of the arguments for `source` and `factor`
+    TO_ELEMENTS, // it was given in bytes of the operand `source`
+    TO_ROWS,     // of the operand `source`, under whichever op it is given
+    TO_AT_LEAST_ONE,
     TO_VARIABLE,
     TO_CONSTANT,
 } Replacement;
@@ -23,6 +26,7 @@ typedef struct {
 typedef struct {
     ChangeKind kind;
     LIST(Change) changes;
+    size_t mistakes; // that it supposes the programmer made; exchanging arguments is one
 } Candidate;
 
 typedef LIST(Candidate) CandidateList;

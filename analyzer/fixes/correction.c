@@ -25,6 +25,10 @@ static int support_for(Call *call)
 static bool is_proved(Call *varied, Call *original, ChangeKind kind)
 {
     const Geometry *after = geometry_of(varied), *before = geometry_of(original);
+    const Limit *symptom = before->broken;
+    // Only a buffer's size or layout, or an ld, can speak for another shape.
+    if (kind == CHANGE_OF_SHAPE && symptom && symptom->kind == LIMIT_SPACING)
+        return false;
     if (after->broken || after->ruling_on_widths.verdict == VERDICT_FAULTY ||
         call_refusal(&varied->numbers).is_refused)
         return false;
@@ -52,12 +56,11 @@ static bool have_one_meaning(const Call *a, const Call *b)
 }
 
 // The edited text is run by every path and caller that leads to it.
-static bool suits_every_path(const Candidate *candidate, const Call *call)
+static bool suits_every_path(const Candidate *candidate, const Call *call, int level)
 {
-    for (const Frame *frame = call->record->frame; frame->caller; frame = frame->caller)
-        if (frame->function->callers.count != 1)
-            return false;
     list_each (Call *const, sibling, call->siblings) {
+        if (site_at(*sibling, level) != site_at(call, level))
+            continue;
         Call *varied = candidate_apply(candidate, *sibling);
         bool was_right = !geometry_of(*sibling)->broken &&
                          geometry_of(*sibling)->ruling_on_widths.verdict != VERDICT_FAULTY;
@@ -68,36 +71,71 @@ static bool suits_every_path(const Candidate *candidate, const Call *call)
     return true;
 }
 
+// Where there are callers, they know the buffers, and all of them must have been seen.
+static bool has_all_evidence(Call *call)
+{
+    const Frame *frame = call->record->frame;
+    for (; frame->caller; frame = frame->caller)
+        if (frame->function->callers.count != 1)
+            return false;
+    list_each (const Limit, limit, &geometry_of(call)->limits)
+        if (limit->ruling.verdict == VERDICT_FAULTY && !limit->use->end &&
+            frame->function->callers.count)
+            return false;
+    return true;
+}
+
+// In a wrapper, a size, op or number that suits today's caller may not suit tomorrow's.
+static bool suits_any_caller(const Candidate *candidate, const Call *call)
+{
+    bool is_general = candidate->kind != CHANGE_OF_SHAPE;
+    list_each (const Change, change, &candidate->changes)
+        is_general &= change->replacement != TO_CONSTANT;
+    return is_general || !call->record->frame->caller;
+}
+
 typedef struct {
     const Candidate *candidate;
     Call *call;
     int support;
+    Correction *correction; // with no fix if it cannot be written, or would break another path
 } Contender;
 
 typedef LIST(Contender) ContenderList;
 
+static bool is_likelier(const Contender *one, const Contender *other)
+{
+    if (one->support != other->support)
+        return one->support > other->support;
+    return one->candidate->mistakes < other->candidate->mistakes;
+}
+
 static bool has_rival(const ContenderList *contenders, const Contender *one)
 {
     list_each (const Contender, other, contenders)
-        if (other->support >= one->support && !have_one_meaning(other->call, one->call))
+        if (!is_likelier(one, other) && !have_one_meaning(other->call, one->call))
             return true;
     return false;
 }
 
-static const Correction *correction_from(Call *call, const Contender *contender, bool has_a_rival)
+static Correction *correction_from(Call *call, const Candidate *candidate, Call *varied)
 {
-    const Candidate *candidate = contender->candidate;
-    Correction *correction = arena_new(call->engine->arena, Correction, .call = contender->call);
-    correction->level = blame_level(call, candidate->changes.items[0].param);
-    while (!candidate_spell(candidate, call, correction->level, &correction->fix) &&
-           correction->level > 0)
-        correction->level--;
-    if (!candidate_spell(candidate, call, correction->level, &correction->fix))
-        correction->fix = (Fix){0};
-    // A wrapper may use its parameter for more than the call.
-    correction->fix.is_certain = correction->fix.summary && correction->level == 0 &&
-                                 !has_a_rival && suits_every_path(candidate, call);
+    Correction *correction = arena_new(call->engine->arena, Correction, .call = varied);
+    for (int level = blame_level(call, candidate->changes.items[0].param); level >= 0; level--)
+        if (candidate_spell(candidate, call, level, &correction->fix) &&
+            suits_every_path(candidate, call, level)) {
+            correction->level = level;
+            return correction;
+        }
+    correction->fix = (Fix){0};
     return correction;
+}
+
+static bool is_better(const Contender *one, const Contender *other)
+{
+    return !other || is_likelier(one, other) ||
+           (!is_likelier(other, one) && one->correction->fix.summary &&
+            !other->correction->fix.summary);
 }
 
 const Corrections *corrections_of(Call *call)
@@ -111,16 +149,25 @@ const Corrections *corrections_of(Call *call)
     list_each (const Candidate, candidate, &candidates) {
         Call *varied = candidate_apply(candidate, call);
         if (varied && is_proved(varied, call, candidate->kind))
-            list_push(arena, &contenders, (Contender){candidate, varied, support_for(varied)});
+            list_push(arena, &contenders,
+                      (Contender){candidate, varied, support_for(varied),
+                                  correction_from(call, candidate, varied)});
     }
     for (ChangeKind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
         const Contender *best = NULL;
         list_each (const Contender, contender, &contenders)
-            if (contender->candidate->kind == kind && (!best || contender->support > best->support))
+            if (contender->candidate->kind == kind && is_better(contender, best))
                 best = contender;
-        corrections->best[kind] =
-            best ? correction_from(call, best, has_rival(&contenders, best)) : NULL;
-        corrections->changed[kind] = best ? best->candidate->changes.items[0].param : NO_PARAM;
+        if (!best)
+            continue;
+        Correction *correction = best->correction;
+        corrections->best[kind] = correction;
+        corrections->changed[kind] = best->candidate->changes.items[0].param;
+        corrections->is_unrivalled[kind] = !has_rival(&contenders, best);
+        // A wrapper may use its parameter for more than the call.
+        correction->fix.is_certain = correction->fix.summary && correction->level == 0 &&
+                                     corrections->is_unrivalled[kind] && has_all_evidence(call) &&
+                                     suits_any_caller(best->candidate, call);
     }
     return call->corrections = corrections;
 }
@@ -130,7 +177,7 @@ const Correction *correction_of_flag(Call *call, ParamIndex param, int64_t value
     Change change = {
         param,    TO_CONSTANT,       NO_PARAM,
         NO_PARAM, .constant = value, .name = flag_name(call->routine->params[param].role, value)};
-    Candidate candidate = {CHANGE_OF_ORDER, {&change, 1, 1}};
+    Candidate candidate = {CHANGE_OF_ORDER, .changes = {&change, 1, 1}};
     Call *varied = candidate_apply(&candidate, call);
     if (!varied || !change.name || geometry_of(varied)->broken ||
         call_refusal(&varied->numbers).is_refused)

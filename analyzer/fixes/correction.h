@@ -14,6 +14,7 @@ typedef enum {
 typedef struct Corrections {
     const Correction *best[CHANGE_KIND_COUNT]; // NULL where nothing of the kind helps
     ParamIndex changed[CHANGE_KIND_COUNT];     // the first parameter that it changes
+    bool is_unrivalled[CHANGE_KIND_COUNT];     // nothing else fits the evidence as well
 } Corrections;
 
 const Corrections *corrections_of(Call *call);

@@ -18,8 +18,9 @@ bool fortran_is_fixed_form(const char *path)
 static IrUnit *begin_unit(Program *program, const char *path, const Scan *scan)
 {
     Arena *arena = program->arena;
-    IrUnit *unit = arena_new(arena, IrUnit, .path = path, .missing_headers = scan->missing_includes,
-                             .assumed_macros = scan->assumed);
+    IrUnit *unit =
+        arena_new(arena, IrUnit, .path = path, .is_fortran = true,
+                  .missing_headers = scan->missing_includes, .assumed_macros = scan->assumed);
     list_each (const HiddenWord, hidden, &scan->hidden) {
         const Routine *routine = program_routine(program, hidden->word);
         if (!hidden->is_called || !routine || !routine->operand_count)

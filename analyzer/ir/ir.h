@@ -235,4 +235,5 @@ typedef struct {
     StringList missing_headers; // or modules
     StringList assumed_macros;  // defined by the tool to reach cuBLAS calls
     uint32_t skipped_statements;
+    bool is_fortran; // only so that a fix is not written in C
 } IrUnit;

@@ -2,7 +2,7 @@
 #include "analyzer/judge/fault.h"
 #include "analyzer/judge/source.h"
 
-#include <inttypes.h>
+#include <string.h>
 
 const char *param_name(const Call *call, ParamIndex param)
 {
@@ -49,7 +49,9 @@ const char *quote_argument(const Fault *fault, ParamIndex param)
                              flag && call->routine->api != API_LEGACY ? flag
                              : text                                   ? text
                                                                       : flag);
-    return quote(call->engine->arena, text, call_integer(call, param));
+    bool says_nothing = string_equal(text, param_name(call, param)) &&
+                        !poly_depends_on(call_integer(call, param), SYMBOL_OPAQUE | SYMBOL_COUNTER);
+    return quote(call->engine->arena, says_nothing ? NULL : text, call_integer(call, param));
 }
 
 const char *quote_term(const Fault *fault, const Term *term, const Poly *value)
@@ -68,12 +70,22 @@ const char *quote_pointer(const Fault *fault, const Use *use)
     return text ? string_format(engine->arena, "`%s`", text) : "a pointer";
 }
 
+// The name at the call is the one that the reader has in front of them.
+const char *buffer_name(const Fault *fault, const Use *use)
+{
+    bool is_an_argument =
+        use->kind != USE_ENTRY && value_equal(use->pointer, fault->call->arguments[use->param]);
+    const char *text = is_an_argument ? argument_text(fault, use->param) : NULL;
+    if (text && poly_is(use->pointer.poly, 0) && !strpbrk(text, "&*(+ "))
+        return text;
+    return use->pointer.region ? region_name(fault->call->engine, use->pointer.region) : NULL;
+}
+
 const char *quote_buffer(const Fault *fault, const Use *use)
 {
-    Engine *engine = fault->call->engine;
-    const char *name = use->pointer.region ? region_name(engine, use->pointer.region) : NULL;
+    const char *name = buffer_name(fault, use);
     if (name)
-        return string_format(engine->arena, "`%s`", name);
+        return string_format(fault->call->engine->arena, "`%s`", name);
     return use->kind == USE_ENTRY ? "the buffer" : quote_pointer(fault, use);
 }
 

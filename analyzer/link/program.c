@@ -12,10 +12,10 @@ typedef struct {
     Function *function;
 } Scan;
 
-static void add_callee(Scan *scan, Function *callee)
+static void add_callee(Scan *scan, FunctionList *list, Function *callee)
 {
     Function *caller = scan->function;
-    list_push(scan->program->arena, &caller->callees, callee);
+    list_push(scan->program->arena, list, callee);
     if (!callee->callers.count || callee->callers.items[callee->callers.count - 1] != caller)
         list_push(scan->program->arena, &callee->callers, caller);
 }
@@ -51,11 +51,10 @@ static void scan_expression(Scan *scan, const IrExpr *expression, bool is_only_r
                           ? resolve_function(scan->program, expression->key, scan->function->unit)
                           : NULL;
     if (named) {
-        named->is_address_taken = true;
-        add_callee(scan, named);
+        add_callee(scan, &scan->function->named, named);
         table_insert(&scan->program->callees, &expression, sizeof expression, named);
     } else if (kind == IR_FUNCTION && expression->name && routine_by_symbol(expression->name)) {
-        scan->function->reaches_cublas = true;
+        scan->function->names_cublas = true;
     }
     bool is_part = kind == IR_FIELD || kind == IR_INDEX || kind == IR_CAST || kind == IR_SHAPED;
     scan_expression(scan, expression->a, kind == IR_LOAD || (is_part && is_only_read));
@@ -75,7 +74,8 @@ static void scan_call(Scan *scan, const IrInstruction *instruction)
         table_insert(&program->callees, &call, sizeof call,
                      arena_copy(program->arena, &callee, sizeof callee));
     if (callee.function)
-        add_callee(scan, callee.function);
+        add_callee(scan, &function->callees, callee.function);
+    function->calls_pointers |= call->pointer != NULL;
     if (callee.routine) {
         list_push(program->arena, &program->cublas_calls,
                   (CallSite){instruction, callee.routine, function});
@@ -122,12 +122,15 @@ static void order_callees_first(Program *program, Function *root)
     list_push(program->arena, &stack, (Visit){root, 0});
     while (stack.count) {
         Visit *top = &stack.items[stack.count - 1];
-        if (top->next == top->function->callees.count) {
+        const FunctionList *callees = &top->function->callees, *named = &top->function->named;
+        if (top->next == callees->count + named->count) {
             list_push(program->arena, &program->functions, top->function);
             stack.count--;
             continue;
         }
-        Function *callee = top->function->callees.items[top->next++];
+        size_t next = top->next++;
+        Function *callee =
+            next < callees->count ? callees->items[next] : named->items[next - callees->count];
         if (callee->visit != program->visits) {
             callee->visit = program->visits;
             list_push(program->arena, &stack, (Visit){callee, 0});
@@ -142,6 +145,27 @@ static bool spread(bool *to, bool from)
     return changes;
 }
 
+static bool inherit(Function *function)
+{
+    bool changed = false;
+    list_each (Function *const, callee, &function->callees) {
+        changed |= spread(&function->reaches_cublas, (*callee)->reaches_cublas);
+        changed |= spread(&function->allocates, (*callee)->allocates);
+        changed |= spread(&function->writes_globals, (*callee)->writes_globals);
+        changed |= spread(&function->names_cublas, (*callee)->names_cublas);
+        changed |= spread(&function->calls_pointers, (*callee)->calls_pointers);
+    }
+    list_each (Function *const, named, &function->named) {
+        changed |= spread(&function->names_cublas, (*named)->reaches_cublas);
+        changed |= spread(&function->writes_globals, (*named)->writes_globals);
+    }
+    list_each (Global *const, global, &function->globals) // a table of functions
+        if ((*global)->initialiser)
+            changed |= spread(&function->names_cublas, (*global)->initialiser->names_cublas);
+    return spread(&function->reaches_cublas, function->names_cublas && function->calls_pointers) ||
+           changed;
+}
+
 static void inherit_from_callees(Program *program)
 {
     list_each (Function *const, function, &program->functions)
@@ -152,11 +176,7 @@ static void inherit_from_callees(Program *program)
     for (bool changed = true; changed;) { // only recursion needs a second round
         changed = false;
         list_each (Function *const, function, &program->functions)
-            list_each (Function *const, callee, &(*function)->callees) {
-                changed |= spread(&(*function)->reaches_cublas, (*callee)->reaches_cublas);
-                changed |= spread(&(*function)->allocates, (*callee)->allocates);
-                changed |= spread(&(*function)->writes_globals, (*callee)->writes_globals);
-            }
+            changed |= inherit(*function);
     }
 }
 
@@ -178,6 +198,11 @@ Program *program_link(Arena *arena, const IrUnit *const *units, size_t count)
         if ((*function)->visit != program->visits)
             order_callees_first(program, *function);
     inherit_from_callees(program);
+    // An address that is only put away may be called from anywhere.
+    list_each (Function *const, function, &all)
+        list_each (Function *const, named, &(*function)->named)
+            if (!(*function)->reaches_cublas)
+                function_mark_skipped(*named);
     return program;
 }
 
@@ -211,4 +236,6 @@ void function_mark_skipped(Function *function)
     function->was_skipped = true;
     list_each (Function *const, callee, &function->callees)
         function_mark_skipped(*callee);
+    list_each (Function *const, named, &function->named)
+        function_mark_skipped(*named);
 }

@@ -20,7 +20,9 @@ typedef struct {
 struct Function {
     const IrFunction *ir;
     const IrUnit *unit;
-    FunctionList callees, callers; // taking an address counts as a call
+    FunctionList callees;
+    FunctionList named;   // those whose address it takes
+    FunctionList callers; // those that call or name it
     LIST(Global *) globals;
     Flow *flow; // made when first needed
 
@@ -29,9 +31,11 @@ struct Function {
     bool reaches_cublas;
     bool allocates;
     bool writes_globals;
+    bool names_cublas; // takes the address of a function that reaches it
+    bool calls_pointers;
 
-    bool is_address_taken;
-    bool was_skipped; // some call that leads to it was not followed
+    bool is_too_large; // it used up the budget by itself, so no caller can afford it
+    bool was_skipped;  // some call that leads to it was not followed
     uint32_t visit;
 };
 

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Of one entry, over all its paths and scenarios.
+enum { MAX_CALLS = 2000 };
+
 // Calls that share something, in the order of their first appearance.
 typedef struct {
     Table by_key;
@@ -59,7 +62,7 @@ static void review_engine(Review *review, Function *entry, Engine *engine)
     bool counts = !engine->constants_are_symbols;
     CallList calls = {0};
     list_each (Record *const, record, &engine->records) {
-        bool is_whole = !engine_is_exhausted(engine) && calls_of_record(*record, &calls);
+        bool is_whole = calls.count < MAX_CALLS && calls_of_record(*record, &calls);
         if (!is_whole && counts)
             coverage_add_gap(review, entry, *record,
                              "it is reached with too many different arguments");
@@ -83,6 +86,7 @@ static void review_entry(Review *review, Function *entry, bool constants_are_sym
     Arena *arena = arena_create();
     Engine *engine =
         engine_run(arena, review->program, entry, review->options, constants_are_symbols);
+
     if (engine->gave_up) {
         coverage_give_up(review, entry);
     } else {
@@ -90,6 +94,7 @@ static void review_entry(Review *review, Function *entry, bool constants_are_sym
         if (review->options->enabled[RULE_HANDLE_LEAK])
             check_handle_leak(review->arena, engine, &review->findings);
     }
+
     arena_destroy(arena);
 }
 
@@ -104,6 +109,27 @@ static bool is_a_copy(Table *seen, const Function *function)
     return is_seen;
 }
 
+// A function that only hands its parameters on has nothing to add to what its callee showed, and
+// its callers go through it anyway. Leaving it out keeps a long chain of wrappers linear.
+static bool only_forwards(const Function *function)
+{
+    size_t calls = 0;
+    list_each (const IrBlock, block, &function->ir->blocks)
+        list_each (const IrInstruction, instruction, &block->instructions) {
+            if (block->exit == EXIT_BRANCH ||
+                (instruction->kind != IR_CALL && instruction->kind != IR_DECLARE))
+                return false;
+            if (!instruction->call)
+                continue;
+            calls++;
+            list_each (const IrArgument, argument, &instruction->call->arguments)
+                if (argument->value->kind != IR_LOAD || argument->value->a->kind != IR_ADDRESS)
+                    return false;
+        }
+    return calls == 1 && function->callees.count == 1 && function->callers.count &&
+           !function->was_skipped;
+}
+
 static void review_entries(Review *review)
 {
     Table seen = {.arena = review->arena}, direct = {.arena = review->arena};
@@ -112,7 +138,7 @@ static void review_entries(Review *review)
     list_each (Function *const, function, &review->program->functions) {
         bool matters =
             (*function)->reaches_cublas || table_find(&direct, function, sizeof *function);
-        if (!matters || is_a_copy(&seen, *function))
+        if (!matters || only_forwards(*function) || is_a_copy(&seen, *function))
             continue;
         review_entry(review, *function, false);
         if (review->options->enabled[RULE_SQUARE_ONLY])

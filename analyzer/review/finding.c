@@ -16,15 +16,15 @@ static const char *way_key(const Fault *fault, int level)
     return text_string(&key);
 }
 
-// True if a function on the way has shown the fault by itself.
-static bool is_reported(Review *review, const Fault *fault)
+// The finding, if a function on the way has shown the fault by itself.
+static Finding *earlier_finding(Review *review, const Fault *fault)
 {
-    int depth = fault->call->record->frame->depth;
-    for (int level = 0; level <= depth; level++)
-        if (table_get(&review->reported, way_key(fault, level)))
-            return true;
-    table_put(&review->reported, way_key(fault, depth), review);
-    return false;
+    for (int level = 0; level <= fault->call->record->frame->depth; level++) {
+        const size_t *index = table_get(&review->reported, way_key(fault, level));
+        if (index)
+            return &review->findings.items[*index];
+    }
+    return NULL;
 }
 
 static void add_note(Arena *arena, Finding *finding, Note note)
@@ -109,7 +109,10 @@ static Fix copy_fix(Arena *arena, const Fix *fix)
 
 void report_fault(Review *review, const Fault *fault)
 {
-    if (is_reported(review, fault))
+    // A caller knows more than the function itself, and sometimes enough to be sure of the fix.
+    Finding *earlier = earlier_finding(review, fault);
+    if (earlier &&
+        (earlier->fix.is_certain || !fault->correction || !fault->correction->fix.is_certain))
         return;
     Arena *arena = review->arena;
     const Call *call = fault->call;
@@ -129,5 +132,11 @@ void report_fault(Review *review, const Fault *fault)
     if (fault->correction)
         finding.fix = copy_fix(arena, &fault->correction->fix);
     stage_witness(arena, fault, &finding);
+    if (earlier) {
+        *earlier = finding;
+        return;
+    }
+    table_put(&review->reported, way_key(fault, call->record->frame->depth),
+              arena_copy(arena, &review->findings.count, sizeof(size_t)));
     list_push(arena, &review->findings, finding);
 }

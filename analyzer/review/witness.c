@@ -44,7 +44,7 @@ static int64_t wrapped(Stage *stage, const Poly *poly, const Narrowing *narrowin
 
 static size_t add_buffer(Stage *stage, const Call *call, const Use *use, Region *region)
 {
-    const char *name = use->pointer.region ? region_name(call->engine, use->pointer.region) : NULL;
+    const char *name = buffer_name(stage->fault, use);
     Space needed = use->place == PLACE_DEVICE ? SPACE_DEVICE : SPACE_HOST;
     DataType element =
         stage->fault->use && stage->fault->use->param == use->param && stage->fault->held

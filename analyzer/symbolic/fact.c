@@ -85,6 +85,7 @@ static void add_to_side(Arena *arena, Choice *choice, int side, const Fact *fact
 {
     choice->sides[side] = facts_push(arena, choice->sides[side], *fact);
     choice->kinds |= fact_kinds(fact);
+    choice->weight += fact->either ? fact->either->weight : fact->test.poly->weight;
     choice->filter |= fact->either ? fact->either->filter : fact->test.poly->filter;
 }
 
@@ -105,9 +106,10 @@ const Choice *choice_of_test(Test test)
     return choice;
 }
 
-const Fact *facts_merge(Arena *arena, const Fact *const paths[2], const bool is_doubtful[2],
+const Fact *facts_merge(Algebra *algebra, const Fact *const paths[2], const bool is_doubtful[2],
                         const Choice **choice)
 {
+    Arena *arena = algebra->arena;
     const Fact *common = facts_in_common(paths[0], paths[1]), *merged = common;
     Choice *made = arena_new(arena, Choice, .is_doubtful = {is_doubtful[0], is_doubtful[1]});
     double total = 0;
@@ -127,6 +129,11 @@ const Fact *facts_merge(Arena *arena, const Fact *const paths[2], const bool is_
     }
     *choice = made;
     bool says_nothing = total > 1 - 1e-9 && !is_doubtful[0] && !is_doubtful[1];
-    return says_nothing ? merged
-                        : facts_push(arena, merged, (Fact){.either = made, .share = total});
+    if (says_nothing)
+        return merged;
+    Fact fact = {.either = made, .share = total};
+    if (made->weight > MAX_WEIGHT) // from here on it is a test that was not followed
+        fact =
+            (Fact){{NOT_ZERO, symbol_create(algebra, SYMBOL_OPAQUE, NULL)->poly}, .share = total};
+    return facts_push(arena, merged, fact);
 }

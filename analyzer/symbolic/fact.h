@@ -31,6 +31,7 @@ struct Choice {
     bool is_doubtful[2];  // the side may not lead here, so it is no ground for a finding
     unsigned kinds;       // as in Poly
     uint64_t filter;
+    size_t weight;
 };
 
 Test test_at_least(const Poly *a, const Poly *b);
@@ -52,5 +53,5 @@ unsigned fact_kinds(const Fact *fact);
 const Choice *choice_of_test(Test test);
 
 // What holds where two paths meet, and the choice that tells which was taken.
-const Fact *facts_merge(Arena *arena, const Fact *const paths[2], const bool is_doubtful[2],
+const Fact *facts_merge(Algebra *algebra, const Fact *const paths[2], const bool is_doubtful[2],
                         const Choice **choice);

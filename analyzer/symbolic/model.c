@@ -195,7 +195,7 @@ static bool assign(Search *search, size_t index)
         if (fits && assign(search, index + 1))
             return true;
     }
-    search->model->values[symbol->id] = 0;
+    search->model->values[symbol->id] = 1;
     return false;
 }
 
@@ -255,6 +255,9 @@ static bool solve_group(Search search, ConstraintList *all, Constraint *first)
                 join_group(&search, other);
     if (search.unknowns.items)
         qsort(search.unknowns.items, search.unknowns.count, sizeof(Symbol *), by_age);
+    list_each (Symbol *const, symbol,
+               &search.unknowns) // until it has a value, it cancels no product
+        search.model->values[(*symbol)->id] = 1;
     if (assign(&search, 0))
         return true;
 

@@ -52,6 +52,8 @@ static void sum_add(Sum *sum, Monomial term)
 static void inherit(Poly *poly, const Symbol *symbol)
 {
     poly->kinds |= symbol->kind;
+    poly->weight += 1 + (symbol->a ? symbol->a->weight + symbol->b->weight : 0) +
+                    (symbol->choice ? symbol->choice->weight : 0);
     poly->filter |= UINT64_C(1) << symbol->id % 64;
     if (symbol->a) {
         poly->kinds |= symbol->a->kinds | symbol->b->kinds;
@@ -101,9 +103,9 @@ const Poly *poly_constant(Algebra *algebra, int64_t value)
 
 Algebra *algebra_create(Arena *arena)
 {
-    Algebra *algebra =
-        arena_new(arena, Algebra, .arena = arena, .polys.arena = arena,
-                  .symbols_by_definition.arena = arena, .choices_by_test.arena = arena);
+    Algebra *algebra = arena_new(arena, Algebra, .arena = arena, .polys.arena = arena,
+                                 .symbols_by_definition.arena = arena,
+                                 .choices_by_test.arena = arena, .proofs.arena = arena);
     list_push(arena, &algebra->symbols, NULL);
     algebra->zero = poly_constant(algebra, 0);
     algebra->one = poly_constant(algebra, 1);
@@ -129,6 +131,8 @@ Symbol *symbol_create(Algebra *algebra, SymbolKind kind, const char *name)
 static const Poly *define(SymbolKind kind, const Choice *choice, const Poly *a, const Poly *b)
 {
     Algebra *algebra = a->algebra;
+    if (a->weight + b->weight + (choice ? choice->weight : 0) > MAX_WEIGHT)
+        return NULL;
     const void *key[] = {choice, a, b};
     Symbol *symbol = table_find(&algebra->symbols_by_definition, key, sizeof key);
     if (!symbol) {

@@ -44,12 +44,12 @@ typedef LIST(Symbol *) SymbolList;
 
 typedef struct {
     Arena *arena;
-    Table polys, symbols_by_definition, choices_by_test;
+    Table polys, symbols_by_definition, choices_by_test, proofs;
     SymbolList symbols; // by id; 0 is no symbol
     const Poly *zero, *one;
 } Algebra;
 
-enum { MAX_DEGREE = 8 };
+enum { MAX_DEGREE = 8, MAX_WEIGHT = 400 };
 
 typedef struct {
     uint32_t factors[MAX_DEGREE]; // symbol ids, the highest first, then zeros
@@ -60,6 +60,7 @@ struct Poly {
     Algebra *algebra;
     unsigned kinds;  // of the symbols that it depends on, however deeply
     uint64_t filter; // bit `id % 64` of each of those
+    size_t weight;   // how many symbols it takes to write out, with their definitions
     size_t count;
     Monomial terms[]; // the newest symbol first, the constant last
 };

@@ -4,10 +4,11 @@
 #include "analyzer/symbolic/prove.h"
 
 #include "analyzer/symbolic/rewrite.h"
+#include "analyzer/symbolic/samples.h"
 
 #include <inttypes.h>
 
-enum { MAX_BOUNDS = 48, MAX_STEPS = 7, MAX_ATTEMPTS = 150 };
+enum { MAX_SYMBOLS = 32, MAX_BOUNDS = 48, MAX_STEPS = 7, MAX_ATTEMPTS = 150 };
 
 typedef struct {
     Rewriter shift; // writes each symbol as its least value plus itself
@@ -15,6 +16,7 @@ typedef struct {
     Domain domain;
     const Poly *bounds[MAX_BOUNDS]; // none is negative
     size_t count;
+    Samples samples;
     int attempts;
 } Prover;
 
@@ -127,6 +129,8 @@ static bool search_from_term(Prover *prover, const Poly *goal, const Monomial *t
 static bool search(Prover *prover, const Poly *goal, int steps)
 {
     prover->attempts++;
+    if (!goal || samples_refute(&prover->samples, goal))
+        return false;
     goal = tighten(goal);
     if (is_evident(prover, goal))
         return true;
@@ -182,8 +186,13 @@ static void add_quotient_bounds(Prover *prover, const Poly *goal)
     for (size_t i = 0; i <= prover->count; i++) {
         const Poly *poly = i < prover->count ? prover->bounds[i] : goal;
         if (poly_depends_on(poly, SYMBOL_QUOTIENT))
-            poly_gather_symbols(poly, &symbols);
+            poly_list_symbols(poly, &symbols);
     }
+    for (size_t i = 0; i < symbols.count; i++)
+        if (symbols.items[i]->kind == SYMBOL_QUOTIENT) {
+            poly_list_symbols(symbols.items[i]->a, &symbols);
+            poly_list_symbols(symbols.items[i]->b, &symbols);
+        }
     for (size_t i = symbols.count; i-- > 0;) { // inner quotients first
         const Symbol *symbol = symbols.items[i];
         prover->attempts = 0;
@@ -202,17 +211,58 @@ typedef struct {
     size_t count;
 } Premises;
 
+// The symbols that a proof may turn on.
+typedef struct {
+    uint32_t ids[MAX_SYMBOLS];
+    size_t count;
+    uint64_t filter;
+} Topic;
+
+static bool topic_has(const Topic *topic, uint32_t id)
+{
+    for (size_t i = 0; i < topic->count; i++)
+        if (topic->ids[i] == id)
+            return true;
+    return false;
+}
+
+static bool is_on_topic(const Topic *topic, const Poly *poly)
+{
+    for (size_t i = 0; poly->filter & topic->filter && i < poly->count; i++)
+        for (int f = 0; f < MAX_DEGREE && poly->terms[i].factors[f]; f++)
+            if (topic_has(topic, poly->terms[i].factors[f]))
+                return true;
+    return false;
+}
+
+static void add_to_topic(Topic *topic, const Poly *poly)
+{
+    for (size_t i = 0; i < poly->count; i++)
+        for (int f = 0; f < MAX_DEGREE && poly->terms[i].factors[f]; f++) {
+            const Symbol *symbol = poly->algebra->symbols.items[poly->terms[i].factors[f]];
+            if (topic->count == MAX_SYMBOLS || topic_has(topic, symbol->id))
+                continue;
+            topic->ids[topic->count++] = symbol->id;
+            topic->filter |= UINT64_C(1) << symbol->id % 64;
+            if (symbol->kind == SYMBOL_QUOTIENT) {
+                add_to_topic(topic, symbol->a);
+                add_to_topic(topic, symbol->b);
+            }
+        }
+}
+
 // The newest facts that share a symbol with the goal, directly or through one another.
 static void choose_premises(const Fact *facts, const Poly *goal, Premises *premises)
 {
-    uint64_t filter = goal->filter;
+    Topic topic = {0};
+    add_to_topic(&topic, goal);
     for (int round = 0; round < 2; round++)
         for (const Fact *fact = facts; fact; fact = fact->previous)
-            if (!fact->either && fact->test.poly->filter & filter)
-                filter |= fact->test.poly->filter;
+            if (!fact->either && is_on_topic(&topic, fact->test.poly))
+                add_to_topic(&topic, fact->test.poly);
     premises->count = 0;
     for (const Fact *fact = facts; fact && premises->count < MAX_BOUNDS; fact = fact->previous)
-        if (!fact->either && fact->test.poly->filter & filter)
+        if (!fact->either && is_on_topic(&topic, fact->test.poly))
             premises->tests[premises->count++] = fact->test;
 }
 
@@ -255,6 +305,23 @@ static void add_premises(Prover *prover, const Premises *premises)
         }
 }
 
+static bool prove_from(Premises *premises, Domain domain, Test test)
+{
+    Prover prover = {.shift = {shift}, .algebra = test.poly->algebra, .domain = domain};
+    const Poly *goal = eliminate(&prover, premises, test.poly), *opposite = poly_times(goal, -1);
+    add_premises(&prover, premises);
+    add_quotient_bounds(&prover, goal);
+    add_factored_bounds(&prover);
+    if (!goal)
+        return false;
+    samples_draw(&prover.samples, goal, prover.bounds, prover.count);
+    if (test.relation == NOT_ZERO)
+        return search_deeper(&prover, poly_plus(goal, -1)) ||
+               search_deeper(&prover, poly_plus(opposite, -1));
+    return search_deeper(&prover, goal) &&
+           (test.relation == NOT_NEGATIVE || search_deeper(&prover, opposite));
+}
+
 bool proves(const Fact *facts, Domain domain, Test test)
 {
     int64_t value;
@@ -265,19 +332,20 @@ bool proves(const Fact *facts, Domain domain, Test test)
     if (facts_contain(facts, test))
         return true;
 
-    Prover prover = {.shift = {shift}, .algebra = test.poly->algebra, .domain = domain};
+    // Many paths ask the same question of the same premises.
+    Algebra *algebra = test.poly->algebra;
     Premises premises;
     choose_premises(facts, test.poly, &premises);
-    const Poly *goal = eliminate(&prover, &premises, test.poly), *opposite = poly_times(goal, -1);
-    add_premises(&prover, &premises);
-    add_quotient_bounds(&prover, goal);
-    add_factored_bounds(&prover);
-
-    if (test.relation == NOT_ZERO)
-        return search_deeper(&prover, poly_plus(goal, -1)) ||
-               search_deeper(&prover, poly_plus(opposite, -1));
-    return search_deeper(&prover, goal) &&
-           (test.relation == NOT_NEGATIVE || search_deeper(&prover, opposite));
+    uintptr_t key[2 + MAX_BOUNDS] = {domain, (uintptr_t)test.poly | test.relation};
+    for (size_t i = 0; i < premises.count; i++)
+        key[2 + i] = (uintptr_t)premises.tests[i].poly | premises.tests[i].relation;
+    size_t size = (2 + premises.count) * sizeof *key;
+    bool *answer = table_find(&algebra->proofs, key, size);
+    if (!answer) {
+        answer = arena_new(algebra->arena, bool, prove_from(&premises, domain, test));
+        table_insert(&algebra->proofs, key, size, answer);
+    }
+    return *answer;
 }
 
 Answer facts_decide(const Fact *facts, Domain domain, Test test)

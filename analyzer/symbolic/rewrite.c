@@ -56,13 +56,28 @@ void fact_gather_symbols(const Fact *fact, SymbolList *symbols)
     follow_definitions(symbols, first);
 }
 
+static bool choice_mentions(const Choice *choice, const Symbol *symbol)
+{
+    for (int side = 0; choice && choice->filter >> symbol->id % 64 & 1 && side < 2; side++)
+        for (const Fact *fact = choice->sides[side]; fact; fact = fact->previous)
+            if (poly_mentions(fact->test.poly, symbol) || choice_mentions(fact->either, symbol))
+                return true;
+    return false;
+}
+
 bool poly_mentions(const Poly *poly, const Symbol *symbol)
 {
     if (!poly || !(poly->filter >> symbol->id % 64 & 1) || !(poly->kinds & symbol->kind))
         return false;
-    SymbolList symbols = {0};
-    poly_gather_symbols(poly, &symbols);
-    return symbols_contain(&symbols, symbol);
+    // A symbol is defined by older ones.
+    for (size_t i = 0; i < poly->count; i++)
+        for (int f = 0; f < MAX_DEGREE && poly->terms[i].factors[f] >= symbol->id; f++) {
+            const Symbol *part = poly->algebra->symbols.items[poly->terms[i].factors[f]];
+            if (part == symbol || poly_mentions(part->a, symbol) ||
+                poly_mentions(part->b, symbol) || choice_mentions(part->choice, symbol))
+                return true;
+        }
+    return false;
 }
 
 const Poly *poly_rewrite(const Poly *poly, Rewriter *rewriter)
@@ -97,10 +112,7 @@ static const Poly *substitute(Rewriter *rewriter, const Symbol *symbol)
         return symbol->poly;
     if (!symbol->choice)
         return poly_quotient(poly_rewrite(symbol->a, rewriter), poly_rewrite(symbol->b, rewriter));
-    SymbolList tested = {0};
-    fact_gather_symbols(&(Fact){.either = symbol->choice}, &tested);
-    if (symbols_contain(&tested, substitution->symbol) ||
-        poly_depends_on(symbol->a, SYMBOL_SELECT) || poly_depends_on(symbol->b, SYMBOL_SELECT))
+    if (choice_mentions(symbol->choice, substitution->symbol))
         return NULL;
     return poly_select(symbol->choice, poly_rewrite(symbol->a, rewriter),
                        poly_rewrite(symbol->b, rewriter));

@@ -211,10 +211,25 @@ static void forget_outputs(const Invocation *call, const Routine *routine)
             memory_forget(call->at.state, call->arguments[i]);
 }
 
+// A call without operands is worth judging only for its arguments, or for a missing object.
+static bool may_be_at_fault(const Invocation *call, const Routine *routine)
+{
+    for (int i = 0; i < routine->arity; i++) {
+        Value object = call->arguments[i];
+        if (routine->params[i].object != OBJECT_NONE &&
+            (object.kind != VALUE_POINTER ||
+             state_object(call->at.state, object.region).life == LIFE_ENDED))
+            return true;
+    }
+    return routine->requirement_count > 0;
+}
+
 void model_cublas(const Invocation *call, const Routine *routine)
 {
     State *state = call->at.state;
-    Record *record = record_call(call, routine);
+    Record *record = routine->operand_count || may_be_at_fault(call, routine)
+                         ? record_call(call, routine)
+                         : NULL;
     state->facts_at_unknown_call = NULL; // an error handler does not go on to compute
     switch (routine->action) {
     case ACTION_NONE:

@@ -77,6 +77,14 @@ static bool succeeds(const Invocation *call)
            type && type->kind == TYPE_INTEGER && type->size == 4 && !strstr(call->name, "Query");
 }
 
+// Any function whose address was taken on the way here may be the one that is called.
+static void mark_named_functions_skipped(const Frame *frame)
+{
+    for (; frame; frame = frame->caller)
+        list_each (Function *const, named, &frame->function->named)
+            function_mark_skipped(*named);
+}
+
 void model_unknown(const Invocation *call, Function *function)
 {
     State *state = call->at.state;
@@ -88,11 +96,7 @@ void model_unknown(const Invocation *call, Function *function)
         calls_back |= argument.kind == VALUE_FUNCTION || argument.kind == VALUE_COPY ||
                       (type->target && type->target->kind == TYPE_RECORD && call->name &&
                        string_starts_with(call->name, "std::") && !strstr(call->name, "stream"));
-        if (argument.kind == VALUE_FUNCTION) {
-            Function *passed = program_function_at(state->engine->program, argument.function);
-            if (passed)
-                function_mark_skipped(passed);
-        }
+
         if (ir->arguments.items[i].is_read_only)
             memory_forget_beyond(state, argument);
         else
@@ -103,6 +107,8 @@ void model_unknown(const Invocation *call, Function *function)
         memory_forget_globals(state);
     if (function)
         function_mark_skipped(function);
+    if (ir->pointer || calls_back)
+        mark_named_functions_skipped(call->at.frame);
     if (!ir->is_launch && (!ir->is_library || calls_back))
         state->waits = ++state->engine->clock;
     if (!ir->is_library && !ir->is_launch && (!ir->result || ir->drops_result))

@@ -2,7 +2,7 @@
 #include "analyzer/engine/state/merge.h"
 
 // A function that does not lead to cuBLAS is followed if it is this cheap, in instructions.
-enum { CHEAP = 600, CHEAP_IF_IT_ALLOCATES = 6000, MAX_DEPTH = 200 };
+enum { CHEAP = 600, CHEAP_IF_IT_ALLOCATES = 6000, MAX_DEPTH = 600 };
 
 StateList run_function(State *state, Frame given)
 {
@@ -38,7 +38,7 @@ static bool is_worth_following(Point at, const Function *function, const IrCall 
     for (const Frame *frame = at.frame; frame; frame = frame->caller)
         if (frame->function == function)
             return false;
-    if (call->is_launch || at.frame->depth >= MAX_DEPTH)
+    if (call->is_launch || function->is_too_large || at.frame->depth >= MAX_DEPTH)
         return false;
     if (function->reaches_cublas)
         return true;

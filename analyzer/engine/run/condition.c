@@ -134,7 +134,8 @@ static void assume_side(State *state, const Choice *choice, int side)
 void split(State *state, Test test, State *outcomes[2])
 {
     Sides sides = {0};
-    Answer answer = decide(state->facts, test, SELECT_DEPTH, &sides);
+    Answer answer = decide(state->facts, test,
+                           poly_depends_on(test.poly, SYMBOL_OPAQUE) ? 1 : SELECT_DEPTH, &sides);
     outcomes[0] = answer == ANSWER_NO ? NULL : state;
     outcomes[1] = answer == ANSWER_YES ? NULL : answer == ANSWER_NO ? state : state_fork(state);
     if (answer != ANSWER_UNKNOWN)

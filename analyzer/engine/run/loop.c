@@ -10,7 +10,8 @@ enum {
     MAX_PASSES = 8,
     UNROLL_SETUP = 32, // trips of a loop that allocates, or fills tables
     UNROLL_CALLS = 6,  // of one that calls cuBLAS
-    UNROLL_NEST = 64,  // of a nest of them
+    UNROLL_NEST = 64,  // of a nest of the first kind
+    UNROLL_CALLS_NEST = 8,
 };
 
 // Whether the expression reads an array of integers, as in `total += sizes[i]`.
@@ -42,7 +43,9 @@ static size_t unroll_limit(Engine *engine, const IrFunction *function, const Loo
                 sets_up |= instruction->value->type->kind == TYPE_POINTER;
         }
     size_t limit = calls_cublas ? UNROLL_CALLS : sets_up ? UNROLL_SETUP : 0;
-    size_t room = engine_is_tired(engine) ? 0 : UNROLL_NEST / engine->unrolling;
+    size_t room = engine_is_tired(engine)
+                      ? 0
+                      : (calls_cublas ? UNROLL_CALLS_NEST : UNROLL_NEST) / engine->unrolling;
     return limit < room ? limit : room;
 }
 

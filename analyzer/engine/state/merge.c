@@ -48,7 +48,9 @@ static Value merge_values(Merge *merge, Value a, Value b)
     if (value_equal(a, b))
         return merged;
     if (a.kind == b.kind && a.region == b.region && a.poly) {
-        merged.poly = merge->merged ? poly_select(merge->choice, a.poly, b.poly) : a.poly;
+        if (merge->merged)
+            merged.poly =
+                value_integer(merge->engine, poly_select(merge->choice, a.poly, b.poly)).poly;
         return merged;
     }
     merge->losses += is_solid(a) || is_solid(b);
@@ -178,7 +180,7 @@ static State *merge_pair(State *a, State *b)
     State *merged = merge.merged;
     merged->is_doubtful = a->is_doubtful && b->is_doubtful;
     merged->facts =
-        facts_merge(a->engine->arena, (const Fact *[]){a->facts, b->facts},
+        facts_merge(a->engine->algebra, (const Fact *[]){a->facts, b->facts},
                     (bool[]){a->is_doubtful && !b->is_doubtful, b->is_doubtful && !a->is_doubtful},
                     &merge.choice);
     merged->facts_at_unknown_call =

@@ -163,15 +163,27 @@ typedef struct {
 
 static void forget_value(Forgetting *walk, Value value);
 
-static void forget_held(Forgetting *walk, const Memory *memory, Region *region)
+// Returns whether any field has an object.
+static bool forget_held(Forgetting *walk, const Memory *memory, Region *region)
 {
     const Object *object = memory_find(memory, region);
+    bool has_fields = false;
     for (const Cell *cell = object ? object->cells : NULL; cell; cell = cell->older)
         forget_value(walk, cell->value);
     list_each (Region *const, pointee, &region->pointees)
         forget_value(walk, (Value){.kind = VALUE_POINTER, .region = *pointee});
     list_each (Region *const, field, &region->fields)
-        forget_held(walk, memory, *field);
+        has_fields |= forget_held(walk, memory, *field) || memory_find(memory, *field);
+    return has_fields;
+}
+
+// Leaving such an object as it is keeps paths alike, and loops from running again.
+static bool is_forgotten(const Object *object, const Region *region)
+{
+    return object && object->fill == FILL_AMBIENT && !object->cells &&
+           region->last_read < object->epoch && object->may_be_mapped && !object->mapping &&
+           !object->transfer && !object->unfetched && object->writes && !object->writes->contents &&
+           !object->writes->older;
 }
 
 static bool is_first_visit(Forgetting *walk, Value value)
@@ -195,16 +207,17 @@ static void forget_value(Forgetting *walk, Value value)
     State *state = walk->state;
     Region *region = value.region;
     const Memory *memory = value.kind == VALUE_COPY ? value.memory : state->memory;
-    state->engine->steps++;
-    forget_held(walk, memory, region);
+    bool has_fields = forget_held(walk, memory, region);
     // A field may hold what was copied into its record.
     for (Region *part = region; part->kind == REGION_FIELD; part = part->parent) {
         const Object *record = memory_find(memory, part->parent);
         for (const Cell *cell = record ? record->cells : NULL; cell; cell = cell->older)
             forget_value(walk, cell->value);
     }
-    if (value.kind == VALUE_COPY)
+    if (value.kind == VALUE_COPY ||
+        (!has_fields && is_forgotten(memory_find(state->memory, region), region)))
         return;
+    state->engine->steps++;
     region->has_escaped = true;
     disturb_records(state, region);
     memory_fill(state, region, FILL_AMBIENT);

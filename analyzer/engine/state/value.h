@@ -51,6 +51,7 @@ struct Region {
     bool is_referent;     // of an unknown region: it goes by the name of the reference to it
     bool is_non_blocking; // of a stream
     bool has_escaped;     // somebody else may hold a pointer to it
+    uint32_t last_read;   // when an unknown value was last read from it or its fields
     uint32_t visit;
 };
 
