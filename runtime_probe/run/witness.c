@@ -142,6 +142,10 @@ static void add_argument(Stage *stage, ParamIndex index)
         argument.value = object_value(stage, index, &argument.origin);
     } else if (operand) {
         argument.value = operand_value(stage, operand, param->name);
+        // The freed buffer is only a guess at what the address once was.
+        if (stage->incident->problem.fault == FAULT_NOWHERE &&
+            stage->incident->problem.culprit == index)
+            argument.origin = ORIGIN_SUBSTITUTED;
     } else if (param->role == ROLE_SCALAR_VALUE) {
         argument.value = real_value(value != 0, 0);
         argument.origin = ORIGIN_CHOSEN;

@@ -2,6 +2,9 @@
 
 Trains a small transformer with PyTorch. For each mode it prints a digest of the weights, which is
 the same on every run, and the median milliseconds of a step.
+
+A host's speed drifts by more than the probe costs. So copies that are to be compared can take turns
+at each step, on one core: each waits for a byte on the pipe $TURN_FROM, and passes it to $TURN_TO.
 """
 
 import hashlib
@@ -9,7 +12,8 @@ import os
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 os.environ["CUBLAS_WORKSPACE_CONFIG"] = ":4096:8"
 
@@ -19,6 +23,19 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 LAYERS, WIDTH, HEADS, BATCH, TOKENS = 6, 512, 8, 8, 256
 MODES = ["float32", "bfloat16", "graph"]
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    if "TURN_FROM" not in os.environ:
+        yield
+        return
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    with open(os.environ["TURN_FROM"], "rb", buffering=0) as source:
+        token = source.read(1)
+    yield
+    with open(os.environ["TURN_TO"], "wb", buffering=0) as sink:
+        sink.write(token)
 
 
 def captured(step: Callable[[], None]) -> Callable[[], None]:
@@ -52,10 +69,11 @@ def train(mode: str, steps: int) -> None:
     advance = captured(step) if mode == "graph" else step
     times = []
     for _ in range(steps):
-        start = time.perf_counter()
-        advance()
-        torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
+        with turn():
+            start = time.perf_counter()
+            advance()
+            torch.cuda.synchronize()
+            times.append(time.perf_counter() - start)
 
     weights = torch.cat([each.detach().flatten().float() for each in model.parameters()])
     digest = hashlib.sha256(weights.cpu().numpy().tobytes()).hexdigest()[:16]
