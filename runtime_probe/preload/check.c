@@ -138,7 +138,7 @@ static bool check_groups(Check *check, int64_t group_count)
 {
     Numbers *numbers = &check->call->numbers;
     const Routine *routine = numbers->routine;
-    int64_t arrays[MAX_PARAMS];
+    int64_t arrays[MAX_PARAMS] = {0};
     for (ParamIndex i = 0; i < routine->arity; i++) {
         arrays[i] = numbers->values[i];
         if (routine->params[i].per_group)

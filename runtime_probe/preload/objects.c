@@ -37,13 +37,14 @@ static Object *object_at(int64_t address)
 static Object *object_begin(int64_t address, ObjectKind kind, int device)
 {
     Object *object = object_at(address);
-    if (!object && (object = calloc(1, sizeof *object))) {
+    if (!object) {
+        object = calloc(1, sizeof *object);
+        if (!object)
+            return NULL;
         Object **bucket = &buckets[(uint64_t)address % BUCKETS];
         object->next = *bucket;
         *bucket = object;
     }
-    if (!object)
-        return NULL;
     *object = (Object){address, kind, LIFE_LIVE, device, .next = object->next};
     const Attribute *attributes = attributes_of(kind, &object->attribute_count);
     for (int slot = 0; slot < object->attribute_count; slot++)

@@ -130,8 +130,10 @@ void plan_keep(const Plan *plan)
 {
     if (plan->count < 0 || !has_cleanup)
         return;
-    if (!plans && (plans = calloc(PLANS_PER_THREAD, sizeof *plans)))
+    if (!plans) {
+        plans = calloc(PLANS_PER_THREAD, sizeof *plans);
         pthread_setspecific(cleanup, plans);
+    }
     if (plans)
         plans[plan->key % PLANS_PER_THREAD] = *plan;
 }

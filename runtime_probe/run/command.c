@@ -56,7 +56,8 @@ static Reply handle_incident(void *context, const Incident *incident)
     }
     Sighting sighting = {string_copy(session->arena, incident->ledger), incident->violation,
                          .rule = incident->problem.rule};
-    for (uint32_t i = 0; i < incident->frame_count; i++)
+    symbols_add_frames(&session->symbols, &incident->frames[0], &sighting.stack); // the call site
+    for (uint32_t i = 1; i < incident->frame_count; i++)
         symbols_add_frames(&session->symbols, &incident->frames[i], &sighting.stack);
     if (suppressions_match(&session->suppressions, sighting.rule, &sighting.stack))
         reply.halts = false;

@@ -3,9 +3,9 @@
 #include "common/path.h"
 #include "common/text.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -184,16 +184,17 @@ Ending supervisor_run(Arena *arena, const Supervisor *supervisor, const RunOptio
     return ending;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
 void supervisor_close(Supervisor *supervisor)
 {
     if (!supervisor->folder)
         return;
     if (supervisor->listener >= 0)
         close(supervisor->listener);
-    DIR *folder = opendir(supervisor->folder);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    if (folder)
-        closedir(folder);
-    rmdir(supervisor->folder);
+    nftw(supervisor->folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
 }

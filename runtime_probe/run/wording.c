@@ -23,16 +23,16 @@ static const char *const spaces[] = {
 
 static const char *name_of(const Wording *w, ParamIndex index, int64_t entry)
 {
-    const char *name = w->numbers.routine->params[index].name;
+    const char *name = index < 0 ? "?" : w->numbers.routine->params[index].name;
     return entry == NO_ENTRY ? name : string_format(w->arena, "%s[%" PRId64 "]", name, entry);
 }
 
 static const char *value_of(const Wording *w, ParamIndex index)
 {
+    if (index < 0 || w->numbers.values[index] == UNKNOWN_NUMBER)
+        return "?";
     const Param *param = &w->numbers.routine->params[index];
     int64_t value = w->numbers.values[index];
-    if (value == UNKNOWN_NUMBER)
-        return "?";
     if (param->passing == PASS_LETTER) {
         int letter = value >= INVALID_LETTER ? (uint8_t)(value - INVALID_LETTER)
                                              : flag_to_letter(param->role, value);

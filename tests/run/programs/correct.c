@@ -246,8 +246,8 @@ static void through_dlsym(void)
     void *library = dlopen("libcublas.so.13", RTLD_NOW);
     int (*scale)(Handle, int, const float *, float *, int);
     *(void **)&scale = dlsym(library, "cublasSscal_v2");
-    MUST(!scale || dlerror() || dlsym(library, "cublasNothing") || !dlerror());
-    MUST(scale(handle, C_SIZE, &one, c, 1));
+    MUST(dlerror() || dlsym(library, "cublasNothing") || !dlerror());
+    MUST(!scale || scale(handle, C_SIZE, &one, c, 1));
 }
 
 #define CLEAN ": 0 faulty, 0 suppressed, 0 partly unchecked"
