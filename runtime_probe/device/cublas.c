@@ -179,6 +179,10 @@ void cublas_call(Call *call, TrialResult *result)
         if (status)
             trial_end(result, TRIAL_REFUSED, status, "the call with %s", status_name(status));
     }
+    // Other failures come from the CUDA runtime inside cuBLAS, which remembers the error and would
+    // fail a later, innocent call with it.
+    if (status && status != STATUS_INVALID_VALUE && status != STATUS_NOT_SUPPORTED)
+        result->spoils_worker = true;
     for (ParamIndex i = 0; i < routine->arity; i++)
         if (call->values[i].kind == WITNESS_LIVE_OBJECT && !is_kept(routine->params[i].object) &&
             call->arguments[i].pointer)

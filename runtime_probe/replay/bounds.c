@@ -46,7 +46,8 @@ static void add_effect(Effect *effect, const Buffer *buffer, const uint8_t *plai
         if (is_left || memcmp(plain + at, other + at, size) == 0)
             continue;
         effect->changed++;
-        effect->nans += number_is_nan(element_load(buffer->type, other + at));
+        effect->nans += number_is_nan(element_load(buffer->type, other + at)) &&
+                        !number_is_nan(element_load(buffer->type, plain + at));
     }
 }
 
@@ -77,15 +78,26 @@ static Effect try_again(const Examination *examination, Around around, size_t on
     return effect;
 }
 
+static bool should_overrun(const Scene *scene, size_t buffer)
+{
+    list_each (const View, view, &scene->views)
+        if (view->buffer == buffer && !view_is_inside(scene, view))
+            return true;
+    return false;
+}
+
 static Observation stray_read(const Examination *examination)
 {
     Arena *arena = examination->arena;
-    // A result that varies by itself, as in a race, says nothing about poison unless it is NaN.
+    // A race also changes the result, and not every time. So a change that is not NaN counts only
+    // if a second plain run shows none, and only against a buffer that the call should misuse.
     bool is_steady = try_again(examination, AROUND_CANARIES, EVERY_BUFFER).changed == 0;
     for (size_t i = 0; i < examination->scene->buffers.count; i++) {
         const Buffer *buffer = &examination->scene->buffers.items[i];
         Effect effect = try_again(examination, AROUND_POISON, i);
-        if (!effect.nans && !(effect.changed && is_steady))
+        bool is_suspect =
+            buffer->freed || buffer->unwritten || should_overrun(examination->scene, i);
+        if (!effect.nans && !(effect.changed && is_steady && is_suspect))
             continue;
         const char *source = string_format(arena, "%s %s",
                                            buffer->freed       ? "in the freed"
@@ -124,14 +136,6 @@ static bool meets_guard(const Examination *examination, Around around, size_t on
     arena_destroy(scratch);
     return (result.end == TRIAL_FAULTED && result.code == FAULT_ILLEGAL_ADDRESS) ||
            (result.end == TRIAL_CRASHED && result.has_address);
-}
-
-static bool should_overrun(const Scene *scene, size_t buffer)
-{
-    list_each (const View, view, &scene->views)
-        if (view->buffer == buffer && !view_is_inside(scene, view))
-            return true;
-    return false;
 }
 
 static Observation guard_fault(const Examination *examination, Around around, size_t buffer)
