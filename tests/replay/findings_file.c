@@ -134,7 +134,7 @@ Test(findings_file, names_what_is_wrong_and_where)
         {HEAD "[{" LEAST ", \"replay\": {\"verdict\": \"yes\"}}]}",
          "must be one of \"not-tried\", \"confirmed\""},
         {HEAD "[{" LEAST ", \"witness\": {\"routine\": \"r\", \"call\": [{\"name\": \"A\", "
-                         "\"kind\": \"pointer\", \"buffer\": 0}]}}]}",
+              "\"kind\": \"pointer\", \"buffer\": 0}]}}]}",
          "`findings[0].witness.call` must point only into `buffers`"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
