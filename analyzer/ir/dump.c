@@ -444,7 +444,8 @@ static void put_function(Dump *dump, const IrFunction *function)
                     function->location.line);
     const Flag flags[] = {{function->is_main, "main"},
                           {function->is_device_only, "device only"},
-                          {function->is_damaged, "damaged"}};
+                          {function->is_damaged, "damaged"},
+                          {function->is_pattern, "pattern"}};
     put_flags(dump, flags, LENGTH(flags));
     put(dump, "\n");
     list_each (const char *const, key, &function->overrides)

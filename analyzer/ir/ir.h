@@ -135,11 +135,11 @@ typedef struct {
     const IrExpr *result; // the address that receives the result, or NULL
     const IrExpr *stream; // of a kernel launch, or NULL
 
-    bool is_library;   // of the language, the system or CUDA: it leaves the user's globals alone
-    bool is_virtual;   // `key` is the method named, and `pointer`, where it is known, the one to run
-    bool is_launch;    // of a kernel
-    bool is_on_device; // in a kernel, a device function or a compute region
-    bool drops_result; // a statement of its own, not cast to void
+    bool is_library; // of the language, the system or CUDA: it leaves the user's globals alone
+    bool is_virtual; // `key` is the method named, and `pointer`, where it is known, the one to run
+    bool is_launch;  // of a kernel
+    bool is_on_device;      // in a kernel, a device function or a compute region
+    bool drops_result;      // a statement of its own, not cast to void
     bool sets_pointer_mode; // a binding that picks the mode itself, as NVIDIA's Fortran modules do
     bool takes_host_arrays; // a binding that may copy host operands, or pass them to the host BLAS
 } IrCall;
@@ -216,6 +216,7 @@ typedef struct IrFunction {
     bool is_main;
     bool is_device_only; // a kernel or device function: the host never runs it
     bool is_damaged;     // it did not parse cleanly, so statements may be missing
+    bool is_pattern;     // a template that this unit does not instantiate; no call names it
 } IrFunction;
 
 // A cuBLAS call that is in the text but not in the IR.

@@ -471,6 +471,7 @@ static void move_function(Codec *codec, IrFunction **slot)
     MOVE_FLAG(codec, function.is_main);
     MOVE_FLAG(codec, function.is_device_only);
     MOVE_FLAG(codec, function.is_damaged);
+    MOVE_FLAG(codec, function.is_pattern);
     require(codec, function.blocks.count > 0);
     codec->function = NULL;
     *slot = keep(codec, *slot, &function, sizeof function);

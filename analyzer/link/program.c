@@ -1,6 +1,7 @@
 #include "analyzer/link/program.h"
 
 #include "analyzer/link/resolve.h"
+#include "common/text.h"
 
 #include <string.h>
 
@@ -180,6 +181,17 @@ static void inherit_from_callees(Program *program)
     }
 }
 
+// A template's instantiations, in whichever unit, say more than the template does.
+static bool is_instantiated(const IrFunction *pattern, const IrUnit *const *units, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        list_each (IrFunction *const, other, &units[i]->functions)
+            if (!(*other)->is_pattern && (*other)->location.offset == pattern->location.offset &&
+                string_equal((*other)->location.file, pattern->location.file))
+                return true;
+    return false;
+}
+
 Program *program_link(Arena *arena, const IrUnit *const *units, size_t count)
 {
     Program *program = arena_new(arena, Program, .arena = arena, .definitions.arena = arena,
@@ -189,7 +201,8 @@ Program *program_link(Arena *arena, const IrUnit *const *units, size_t count)
     for (size_t i = 0; i < count; i++) {
         FunctionList defined = resolve_define(program, units[i]);
         list_each (Function *const, function, &defined)
-            list_push(arena, &all, *function);
+            if (!(*function)->ir->is_pattern || !is_instantiated((*function)->ir, units, count))
+                list_push(arena, &all, *function);
     }
     list_each (Function *const, function, &all)
         scan_function(program, *function);

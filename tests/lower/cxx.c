@@ -166,6 +166,13 @@ Test(cxx, a_static_local_is_initialised_on_first_use)
     expect_in_order(dump_of(unit, "f"), "branch !@v.guard", "@v.guard = 1", "@v = call make(n)");
 }
 
+Test(cxx, a_default_that_did_not_parse_is_unknown)
+{
+    const IrUnit *unit = lowered("a.cpp", "struct S { int rows = 6 +; int ld = ; S() {} };\n"
+                                          "void f() { S s; }\n");
+    expect_in_order(dump_of(unit, "S::S"), "forget this->rows", "forget this->ld");
+}
+
 Test(cxx, kernels)
 {
     const IrUnit *unit = lowered(

@@ -180,7 +180,8 @@ static const IrExpr *define_constant(Lowerer *l, CXCursor variable)
     if (is_null(clang_Cursor_getVarDeclInitializer(variable)) && !is_null(definition))
         variable = definition;
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(variable);
-    if (is_null(initialiser))
+    IrTypeKind kind = lower_type(l, type_of(variable))->kind;
+    if (is_null(initialiser) || (kind != TYPE_INTEGER && kind != TYPE_REAL))
         return NULL;
     // clang evaluates past calls whose results are not used.
     CursorList parts = descendants_of(l->scratch, variable);

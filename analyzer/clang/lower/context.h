@@ -377,7 +377,6 @@ Value lower_construction(Lowerer *l, Call *call);
 void construct(Lowerer *l, const IrExpr *address, CXType type, ValueList arguments);
 void construct_default(Lowerer *l, const IrExpr *address, CXType type);
 void construct_field(Lowerer *l, const IrExpr *object, const Field *field);
-CXCursor default_initialiser(Lowerer *l, const Field *field);
 
 // copies.c
 typedef enum { COPY_CONSTRUCTS, COPY_ASSIGNS } CopyKind;

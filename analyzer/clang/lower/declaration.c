@@ -30,7 +30,10 @@ static void note_extents_of(Lowerer *l, CXCursor declaration)
 
 static void bind_variable(Lowerer *l, CXCursor declaration, const IrExpr *address)
 {
-    bind_name(l, declaration, is_reference(type_of(declaration)) ? load(l, address) : address);
+    CXType type = type_of(declaration);
+    bind_name(l, declaration,
+              is_reference(type) ? place_at(l, load(l, address), referent_of(type)).address
+                                 : address);
 }
 
 // The callee destroys what it is given by value, as only it knows what has been moved out.

@@ -169,8 +169,10 @@ void lower_function(Unit *unit, const Callee *callee, CXCursor definition, bool 
     if (callee->is_library ||
         (body.kind != CXCursor_CompoundStmt && body.kind != CXCursor_CXXTryStmt))
         return;
-    IrFunction *function = arena_new(unit->arena, IrFunction, .name = callee->name,
-                                     .key = callee->key, .is_main = !strcmp(callee->name, "main"));
+    IrFunction *function = arena_new(
+        unit->arena, IrFunction, .name = callee->name,
+        .key = is_pattern ? string_format(unit->arena, "%s#pattern", callee->key) : callee->key,
+        .is_pattern = is_pattern, .is_main = !strcmp(callee->name, "main"));
     list_push(unit->arena, &unit->ir->functions, function);
     Lowerer lowerer = begin(unit, function, definition), *l = &lowerer;
     l->result_type = clang_getCanonicalType(clang_getCursorResultType(definition));
@@ -179,7 +181,8 @@ void lower_function(Unit *unit, const Callee *callee, CXCursor definition, bool 
     function->is_device_only =
         is_device_only(l->scratch, definition) || (l->owner && l->owner->is_on_device);
     l->device_depth = function->is_device_only;
-    note_overrides(l, definition);
+    if (!is_pattern)
+        note_overrides(l, definition);
 
     CursorList parameters = parameters_of(l, definition, children);
     declare_parameters(l, callee, parameters);

@@ -2,16 +2,18 @@
 #include "analyzer/clang/lower/library/library.h"
 
 // A field's children also hold its array bounds, its width and the expressions in its type.
-CXCursor default_initialiser(Lowerer *l, const Field *field)
+static CXCursor default_initialiser(Lowerer *l, const Field *field)
 {
     CursorList operands = operands_of(l->scratch, field->cursor);
     CXCursor last = last_of(operands);
     if (is_null(last) || operands.count <= (size_t)clang_Cursor_isBitField(field->cursor) ||
-        (is_array(field->type) && !is_array(type_of(last))) ||
-        clang_isBeforeInTranslationUnit(clang_getRangeEnd(clang_getCursorExtent(last)),
-                                        clang_getCursorLocation(field->cursor)))
+        (is_array(field->type) && !is_array(type_of(last))))
         return clang_getNullCursor();
-    return last;
+    const FileText *file;
+    Location start = extent_of(l->unit, last, &file);
+    unsigned name;
+    clang_getExpansionLocation(clang_getCursorLocation(field->cursor), NULL, NULL, NULL, &name);
+    return file && start.offset >= name ? last : clang_getNullCursor();
 }
 
 static bool has_written_initialiser(Lowerer *l, const Field *field)

@@ -85,8 +85,14 @@ static const char *body_position(Unit *unit, CXCursor function)
 static void lower_wanted_function(Unit *unit, const Callee *callee)
 {
     CXCursor definition = clang_getCursorDefinition(callee->declaration);
-    if (is_null(definition) || is_pattern(definition))
+    if (is_null(definition))
         return;
+    if (is_pattern(definition)) {
+        const Record *owner = record_of(unit, type_of(clang_getCursorSemanticParent(definition)));
+        if (owner && owner->is_closure)
+            list_push(unit->scratch, &unit->patterns, definition);
+        return;
+    }
     if (!is_null(clang_getSpecializedCursorTemplate(definition)))
         table_put(&unit->instantiated_bodies, body_position(unit, definition), unit);
     if (!is_device_only(unit->scratch, definition) || stores_pointers(definition) ||

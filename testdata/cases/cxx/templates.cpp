@@ -140,3 +140,11 @@ void throws(int n)
         cudaFree(x);
     }
 }
+
+template <class T> void lambda_in_a_template(cublasHandle_t h, const T *a, T *x)
+{
+    auto run = [&](int m) {
+        cublasSgemv(h, CUBLAS_OP_N, m + 1, 4, a, a, m, a, 1, a, x, 1); // expect: leading-dimension
+    };
+    run(3);
+}

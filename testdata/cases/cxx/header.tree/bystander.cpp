@@ -1,0 +1,6 @@
+#include "scale.h"
+
+void finish(cublasHandle_t h)
+{
+    cublasDestroy(h);
+}
