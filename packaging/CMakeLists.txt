@@ -27,6 +27,7 @@ function(install_helpers program folder)
 endfunction()
 
 install_helpers(cublas-probe "${CMAKE_CURRENT_SOURCE_DIR}")
+install(FILES ../runtime_probe/include/cublas_probe_pool.h DESTINATION include)
 
 if(CUBLAS_TIDY_ANALYZER)
   add_executable(fill-template fill_template.c)

@@ -11,5 +11,3 @@ foreach(name dw elf z lzma bz2 zstd)
 endforeach()
 
 add_stage(probe_run USES tidy_rules ${dwarf_libraries} ${CMAKE_DL_LIBS} pthread)
-
-install(FILES ../include/cublas_probe_pool.h DESTINATION include)
