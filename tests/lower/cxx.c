@@ -170,7 +170,7 @@ Test(cxx, a_default_that_did_not_parse_is_unknown)
 {
     const IrUnit *unit = lowered("a.cpp", "struct S { int rows = 6 +; int ld = ; S() {} };\n"
                                           "void f() { S s; }\n");
-    expect_in_order(dump_of(unit, "S::S"), "forget this->rows", "forget this->ld");
+    expect_in_order(dump_of(unit, "S::S"), "this->rows = ?", "this->ld = ?");
 }
 
 Test(cxx, kernels)
