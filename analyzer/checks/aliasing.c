@@ -34,6 +34,15 @@ static bool lies_before(const Call *call, const Use *a, const Use *b)
                   test_at_least(pitch, poly_add(gap, poly_times(b->rows, b->element_size))));
 }
 
+// The entry at a symbolic index, if each lies a whole matrix beyond the one before.
+static bool are_spaced_out(const Call *call, const Use *first, const Use *any)
+{
+    const Symbol *index = first->param == any->param ? poly_as_symbol(any->index) : NULL;
+    return index &&
+           proves(call->facts, SIZES,
+                  test_at_least(poly_coefficient(any->pointer.poly, index), use_reach(call, any)));
+}
+
 static Answer may_be_in_place(Call *call, const Use *output, const Use *input)
 {
     for (int i = 0; i < call->routine->in_place_count; i++) {
@@ -52,7 +61,8 @@ static Ruling rule_on_pair(Call *call, const Use *output, const Use *other)
     if (poly_is(gap, 0) && is_in_place != ANSWER_NO)
         return is_in_place == ANSWER_YES ? (Ruling){.verdict = VERDICT_PROVED}
                                          : ruling_of_unknown(other->pitch);
-    if (lies_before(call, output, other) || lies_before(call, other, output))
+    if (lies_before(call, output, other) || lies_before(call, other, output) ||
+        are_spaced_out(call, output, other))
         return (Ruling){.verdict = VERDICT_PROVED};
     // Two triangles can share a matrix.
     if (other->is_touched != ANSWER_YES || output->operand->is_triangle ||
@@ -61,7 +71,10 @@ static Ruling rule_on_pair(Call *call, const Use *output, const Use *other)
     if (poly_is(gap, 0))
         return ruling_of_fault(call, SEVERITY_ERROR);
 
-    const Model *model = model_find(call->engine->algebra, call->facts, &call->sizes);
+    const Fact *facts = call->facts;
+    if (output->param == other->param)
+        facts = facts_assume(facts, test_negated(test_equal(output->index, other->index)));
+    const Model *model = model_find(call->engine->algebra, facts, &call->sizes);
     Footprint a, b;
     if (!model || !footprint_in(model, output, &a) || !footprint_in(model, other, &b) ||
         (a.start == b.start && is_in_place != ANSWER_NO))
@@ -86,8 +99,7 @@ static bool are_distinct(const Use *a, const Use *b)
     if (a->param != b->param)
         return a->kind != USE_ENTRY || b->kind != USE_ENTRY ||
                !poly_depends_on(poly_subtract(a->index, b->index), SYMBOL_COUNTER);
-    return a < b &&
-           (!poly_depends_on(b->index, SYMBOL_COUNTER) || a->pointer.poly == b->pointer.poly);
+    return a < b;
 }
 
 void check_aliasing(Call *call)

@@ -109,11 +109,11 @@ Engine *engine_run(Arena *arena, Program *program, Function *entry, const Analys
                    bool constants_are_symbols)
 {
     Table empty = {.arena = arena};
-    Engine *engine = arena_new(arena, Engine, .arena = arena, .algebra = algebra_create(arena),
-                               .program = program, .options = options,
-                               .constants_are_symbols = constants_are_symbols, .names = empty,
-                               .fields = empty, .globals = empty, .constants = empty,
-                               .unknown_values = empty, .visited_copies = empty, .unrolling = 1);
+    Engine *engine = arena_new(
+        arena, Engine, .arena = arena, .algebra = algebra_create(arena), .program = program,
+        .options = options, .constants_are_symbols = constants_are_symbols, .names = empty,
+        .fields = empty, .fields_by_name = empty, .globals = empty, .constants = empty,
+        .unknown_values = empty, .visited_copies = empty, .unrolling = 1);
     const IrFunction *ir = entry->ir;
     Value *parameters = arena_array(arena, Value, ir->parameter_count);
     for (size_t i = 0; i < ir->parameter_count; i++) {

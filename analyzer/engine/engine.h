@@ -43,7 +43,7 @@ struct Engine {
     bool constants_are_symbols; // named constants stand for any value
 
     RegionList regions, mutable_globals;
-    Table names, fields, globals, constants, unknown_values, visited_copies;
+    Table names, fields, fields_by_name, globals, constants, unknown_values, visited_copies;
     uint32_t clock;
     size_t steps;
     size_t unrolling;          // the product of the trip counts of the loops being unrolled

@@ -111,6 +111,31 @@ static void offer_ld_expressions(Search *search, const Use *use)
         offer(search, CHANGE_OF_LDS, &(Change){operand->ld, TO_ROWS, .source = use->param}, 1);
 }
 
+static void offer_allocated_ld(Search *search, const Use *use)
+{
+    const Poly *columns = poly_times(poly_multiply(use->columns, use->count), use->element_size);
+    const Poly *ld = poly_divide_exactly(poly_subtract(use->end, use->first), columns);
+    Change change;
+    if (ld != use->rows && use->pointer.poly == use->first &&
+        change_to_value(search->call, use->operand->ld, ld, &change))
+        offer(search, CHANGE_OF_LDS, &change, 1);
+}
+
+static void offer_other_lds(Search *search, const Use *use)
+{
+    ParamIndex ld = use->operand->ld;
+    for (int i = 0; i < search->call->routine->arity; i++) {
+        if (search->call->routine->params[i].role != ROLE_LD ||
+            call_integer(search->call, i) == use->pitch)
+            continue;
+        Change exchange[] = {to_argument(ld, i), to_argument(i, ld)};
+        offer(search, CHANGE_OF_LDS, exchange, 2);
+        search->candidates.items[search->candidates.count - 1].mistakes = 1;
+        if (!poly_is(use->count, 1)) // matrices that lie side by side share their ld
+            offer(search, CHANGE_OF_LDS, exchange, 1);
+    }
+}
+
 static void offer_lds(Search *search)
 {
     Change changes[MAX_OPERANDS] = {0};
@@ -122,10 +147,8 @@ static void offer_lds(Search *search)
             continue;
         last = use->param;
         offer_ld_expressions(search, use);
-        // Matrices that lie side by side share their ld.
-        for (int i = 0; !poly_is(use->count, 1) && i < search->call->routine->arity; i++)
-            if (search->call->routine->params[i].role == ROLE_LD && i != use->operand->ld)
-                offer(search, CHANGE_OF_LDS, (Change[]){to_argument(use->operand->ld, i)}, 1);
+        offer_allocated_ld(search, use);
+        offer_other_lds(search, use);
     }
 }
 

@@ -85,7 +85,7 @@ static const char *spell_opposite(const Change *change, const Call *call, int le
 {
     const Param *param = &call->routine->params[change->param];
     const char *text = text_at(call, change->source, level);
-    int64_t flag = call->numbers.values[change->source], named;
+    int64_t flag = call->numbers.values[change->source];
     if (text && param->passing == PASS_LETTER && strlen(text) == 3 &&
         isalpha((unsigned char)text[1])) {
         int letter = flag_to_letter(param->role, !flag);
@@ -93,7 +93,10 @@ static const char *spell_opposite(const Change *change, const Call *call, int le
                              islower((unsigned char)text[1]) ? tolower(letter) : toupper(letter),
                              text[2]);
     }
-    return text && constant_named(text, &named) ? flag_name(param->role, !flag) : NULL;
+    return text && argument_at(call, change->source, level)->value->kind == IR_INTEGER &&
+                   param->passing != PASS_LETTER
+               ? flag_name(param->role, !flag)
+               : NULL;
 }
 
 // The rows term is `op == CUBLAS_OP_N ? one size : another`.
@@ -104,10 +107,19 @@ static const char *spell_rows(const Change *change, const Call *call, int level)
     const char *op = text_at(call, operand->op, level);
     const char *plain = text_at(call, (ParamIndex)operand->rows->b->value, level);
     const char *transposed = text_at(call, (ParamIndex)operand->rows->c->value, level);
-    return op && plain && transposed
-               ? string_format(arena, "%s == %s ? %s : %s", as_factor(arena, op),
-                               flag_name(ROLE_OP, OP_N), plain, transposed)
-               : NULL;
+    if (!op || !plain || !transposed)
+        return NULL;
+    for (int first = OP_N; first <= OP_T;
+         first++) { // an op that is itself chosen so shares its test
+        const char *arms = string_format(arena, " ? %s : %s", flag_name(ROLE_OP, first),
+                                         flag_name(ROLE_OP, !first));
+        if (string_ends_with(op, arms) && strchr(op, '?') == strrchr(op, '?'))
+            return string_format(arena, "%.*s ? %s : %s", (int)(strlen(op) - strlen(arms)), op,
+                                 first == OP_N ? plain : transposed,
+                                 first == OP_N ? transposed : plain);
+    }
+    return string_format(arena, "%s == %s ? %s : %s", as_factor(arena, op),
+                         flag_name(ROLE_OP, OP_N), plain, transposed);
 }
 
 static const char *spell(const Change *change, const Call *call, int level)

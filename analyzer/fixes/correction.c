@@ -10,13 +10,22 @@ static const Limit *find_limit(const Geometry *geometry, LimitKind kind, Value p
     return NULL;
 }
 
+// The last column may be padded as the others are.
+static bool fills_its_buffer(const Limit *limit)
+{
+    const Use *use = limit->use;
+    return limit->margin &&
+           (poly_is(limit->margin, 0) ||
+            limit->margin == poly_times(poly_subtract(use->pitch, use->rows), use->element_size));
+}
+
 // How much speaks for a call: buffers that it fills exactly, and strides that the program shows.
 static int support_for(Call *call)
 {
     int support = 0;
     list_each (const Limit, limit, &geometry_of(call)->limits)
         if (limit->kind == LIMIT_END && !use_is_scalar(limit->use))
-            support += poly_is(limit->margin, 0) +
+            support += fills_its_buffer(limit) +
                        (use_is_matrix(limit->use) && pitch_is_confirmed(limit->use));
     return support;
 }

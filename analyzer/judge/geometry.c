@@ -68,6 +68,12 @@ static void limit_bounds(Call *call, Geometry *geometry, const Use *use)
         list_push(call->engine->arena, &geometry->limits, unknown);
         return;
     }
+    if (!use->element_size) {
+        unknown.ruling =
+            ruling_of_unknown(call_integer(call, routine_param(call->routine, ROLE_DATA_TYPE)));
+        list_push(call->engine->arena, &geometry->limits, unknown);
+        return;
+    }
     const Fact *facts = facts_of_use(call, use);
     const Poly *lowest = use->pointer.poly;
     if (strides_backwards(call, use))

@@ -15,6 +15,14 @@ static bool shows_stride(const Use *use, const Poly *stride)
     return false;
 }
 
+const Pattern *telling_pattern(const Use *use)
+{
+    list_each (const Pattern, pattern, &use->patterns)
+        if (pattern->weight == PATTERN_TELLS)
+            return pattern;
+    return NULL;
+}
+
 bool pitch_is_confirmed(const Use *use)
 {
     return shows_stride(use, in_bytes(use, use->pitch));
@@ -71,7 +79,7 @@ static bool is_made_of_sizes(const Call *call, const Poly *poly)
 bool find_pitch_conflict(Call *call, const Use *use, Limit *limit)
 {
     const Poly *pitch = in_bytes(use, use->pitch);
-    if (!use->patterns.count || !use->element_size || use->operand->form != FORM_MATRIX ||
+    if (!telling_pattern(use) || !use->element_size || use->operand->form != FORM_MATRIX ||
         poly_is(use->columns, 1) || poly_is(use->rows, 1) || !is_made_of_sizes(call, pitch))
         return false;
     // A copy of whole columns at one pitch moves the same bytes whatever they mean.
@@ -101,7 +109,7 @@ bool find_pitch_conflict(Call *call, const Use *use, Limit *limit)
         }
     }
     facts = facts_of_failure(call, facts, poly_constant(call->engine->algebra, -1));
-    *limit = (Limit){LIMIT_PITCH, use, .facts = call->facts, .pattern = use->patterns.items,
+    *limit = (Limit){LIMIT_PITCH, use, .facts = call->facts, .pattern = telling_pattern(use),
                      .ruling = {VERDICT_FAULTY, .severity = SEVERITY_WARNING, .facts = facts}};
     return facts != NULL;
 }

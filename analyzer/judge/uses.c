@@ -84,21 +84,41 @@ static void add_pattern(Call *call, Use *use, Pattern pattern, const Poly *shift
     list_push(call->engine->arena, &use->patterns, resolved);
 }
 
+static const Write *last_write(const Call *call, Value pointer)
+{
+    return pointer.kind == VALUE_POINTER
+               ? layout_find(call->record->state, pointer.region, pointer.poly)
+               : NULL;
+}
+
+// Then it is a benchmark, and how its result is declared does not matter.
+static bool has_a_shapeless_input(const Call *call)
+{
+    list_each (const Use, use, &call->uses) {
+        const Write *write = use_is_matrix(use) ? last_write(call, use->pointer) : NULL;
+        if (write &&
+            (write->contents->kind == CONTENTS_UNIFORM || write->contents->kind == CONTENTS_FLAT))
+            return true;
+    }
+    return false;
+}
+
 static void find_patterns(Call *call, Use *use)
 {
     const Poly *zero = call->engine->algebra->zero;
     const Contents *result = call->record->outputs[use->param].contents;
-    if (result && use->kind == USE_DIRECT)
-        list_each (const Pattern, pattern, &result->patterns)
-            add_pattern(call, use, *pattern, zero);
+    if (result && use->kind == USE_DIRECT && result->kind == CONTENTS_COMPUTED)
+        list_each (Pattern *const, pattern, &result->patterns)
+            if ((*pattern)->origin != PATTERN_DECLARED || !has_a_shapeless_input(call))
+                add_pattern(call, use, **pattern, zero);
     if (use->is_read == ANSWER_NO)
         return;
-    const Write *write = layout_find(call->record->state, use->pointer.region, use->pointer.poly);
+    const Write *write = last_write(call, use->pointer);
     ContentsKind kind = write ? write->contents->kind : CONTENTS_UNKNOWN;
     // What reads say of a result is for the call that made it.
     if (write && (kind == CONTENTS_UNKNOWN || kind == CONTENTS_FLAT))
-        list_each (const Pattern, pattern, &write->contents->patterns)
-            add_pattern(call, use, *pattern, write->shift);
+        list_each (Pattern *const, pattern, &write->contents->patterns)
+            add_pattern(call, use, **pattern, write->shift);
     Pattern declared;
     if (kind == CONTENTS_UNKNOWN && !use->is_written &&
         shape_pattern(call->engine, use->pointer, &declared))
@@ -269,7 +289,7 @@ void call_list_uses(Call *call)
     const Routine *routine = call->routine;
     for (int i = 0; i < routine->operand_count; i++)
         add_operand(call, &routine->operands[i]);
-    for (int i = 0; i < routine->arity && call->group <= 0; i++)
+    for (int i = 0; i < routine->arity; i++)
         if (routine->params[i].per_group)
             add_use(call,
                     array_use(call, USE_GROUP_ARRAY, i,

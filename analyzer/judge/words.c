@@ -136,12 +136,20 @@ void note_origin(Fault *fault, const Use *use)
 
 void note_pattern(Fault *fault, const Use *use, const Pattern *pattern)
 {
+    static const char *const phrases[] = {
+        [PATTERN_FILLED] = "is filled here",
+        [PATTERN_READ] = "is read here",
+        [PATTERN_DECLARED] = "is declared here",
+        [PATTERN_COPIED] = "is copied here",
+        [PATTERN_EXPECTED] = "is compared with what is stored here,",
+    };
     const Dimension *nearest = pattern->dimensions.items;
     list_each (const Dimension, dimension, &pattern->dimensions)
         if (proves(fault->call->facts, SIZES, test_at_least(nearest->stride, dimension->stride)))
             nearest = dimension;
-    fault_note(fault, pattern->location, "the data of %s is %s here in runs that are %s apart",
-               use_name(fault->call, use), pattern->verb, count_elements(use, nearest->stride));
+    fault_note(fault, pattern->location, "the data of %s %s in runs that are %s apart",
+               use_name(fault->call, use), phrases[pattern->origin],
+               count_elements(use, nearest->stride));
 }
 
 static const Poly *in_example(const Fault *fault, const Poly *poly)
@@ -175,8 +183,8 @@ void explain_limit(Fault *fault, const Limit *limit)
 {
     const Use *use = limit->use;
     note_allocation(fault, use);
-    if (use->patterns.count && (limit->kind == LIMIT_PITCH || !pitch_is_confirmed(use)))
-        note_pattern(fault, use, use->patterns.items);
+    if (telling_pattern(use) && (limit->kind == LIMIT_PITCH || !pitch_is_confirmed(use)))
+        note_pattern(fault, use, telling_pattern(use));
     if (!fault->model)
         return;
     // Of limits that fail in turn, the example shows the one that fails for its numbers.

@@ -36,6 +36,17 @@ static bool tells_apart(const Fact *test, const Fault *fault, const CallList *ca
     return false;
 }
 
+// As at the end of `if (mode == 1) ... else if (mode == 2) ...`.
+static bool is_none_of_the_above(const Fact *test, const Fact *facts)
+{
+    for (; facts && !test->either && test->test.relation == NOT_ZERO; facts = facts->previous)
+        if (!facts->either && facts->test.relation == NOT_ZERO &&
+            facts->test.poly != test->test.poly &&
+            poly_is_constant(poly_subtract(facts->test.poly, test->test.poly), NULL))
+            return true;
+    return false;
+}
+
 const char *reason_to_doubt(const Fault *fault, const CallList *calls)
 {
     const Call *call = fault->call;
@@ -57,6 +68,11 @@ const char *reason_to_doubt(const Fault *fault, const CallList *calls)
             continue;
         if (fact_kinds(test) & SYMBOL_OPAQUE)
             return "it fails only for one outcome of a test that was not followed";
+        if (fact_kinds(test) & SYMBOL_AMBIENT &&
+            (fault->rule == RULE_HANDLE || fault->rule == RULE_LIFETIME))
+            return "it fails only in a state that the program may never be in here";
+        if (is_none_of_the_above(test, call->scenario.facts))
+            return "it fails only for a value that the code does not provide for";
         for (const Fact *other = call->scenario.facts; other; other = other->previous)
             if (is_a_test(other) && !(filter_of(test) & filter_of(other)) &&
                 (fact_kinds(test) | fact_kinds(other)) & (SYMBOL_AMBIENT | SYMBOL_OPAQUE))

@@ -42,6 +42,14 @@ static int64_t wrapped(Stage *stage, const Poly *poly, const Narrowing *narrowin
     return 0;
 }
 
+// A clause that does not bring the numbers leaves the device's copy as good as unwritten.
+static bool lacks_its_data(const Fault *fault, const Use *use)
+{
+    return fault->rule == RULE_OFFLOAD_DATA && fault->use->param == use->param && !fault->example &&
+           use->pointer.region->kind == REGION_MIRROR && use->is_read != ANSWER_NO &&
+           !fault->call->record->outputs[use->param].stale_read.file;
+}
+
 static size_t add_buffer(Stage *stage, const Call *call, const Use *use, Region *region)
 {
     const char *name = buffer_name(stage->fault, use);
@@ -63,6 +71,15 @@ static size_t add_buffer(Stage *stage, const Call *call, const Use *use, Region 
     };
     if (region && state_object(call->record->state, region).mapping && use->place == PLACE_DEVICE)
         buffer.space = SPACE_HOST;
+    // Of two faults in one call, each is shown with the other put right.
+    list_each (Fault *const, other, &stage->fault->call->faults)
+        if ((*other)->use && (*other)->use->param == use->param &&
+            (*other)->rule != stage->fault->rule && !rule_is_about_shapes((*other)->rule) &&
+            use->place != PLACE_ANYWHERE) {
+            buffer.space = needed;
+            buffer.freed = false;
+        }
+    buffer.unwritten |= lacks_its_data(stage->fault, use);
     if (!buffer.size_chosen)
         buffer.bytes = wrapped(stage, poly_subtract(use->end, use->first), region->narrowing);
     if (buffer.bytes < 0)
@@ -147,7 +164,7 @@ static void stage_entries(Stage *stage, Call *call, const Use *table, WitnessVal
     if (pointer.kind != WITNESS_POINTER || stage->obstacle ||
         data_type_named(stage->witness->buffers.items[pointer.buffer].element) != DATA_POINTER)
         return;
-    for (int64_t i = 0; i < count; i++) {
+    for (int64_t i = number(stage, table[1].index); i < count; i++) {
         Use entry = table[1];
         for (const Use *use = table + 1; use < end && use->param == table->param; use++)
             if (poly_is(use->index, i) || (i > 0 && poly_depends_on(use->index, SYMBOL_COUNTER)))
@@ -160,6 +177,18 @@ static void stage_entries(Stage *stage, Call *call, const Use *table, WitnessVal
         bool is_own = !region || region->is_many || region->kind == REGION_UNKNOWN;
         set_content(stage, pointer, 8, i, stage_pointer(stage, call, &entry, is_own));
     }
+}
+
+// Each group of a grouped call is a Call of its own, with its part of the table.
+static void stage_other_groups(Stage *stage, const Call *call, ParamIndex param)
+{
+    if (routine_param(call->routine, ROLE_GROUP_COUNT) == NO_PARAM || !call->siblings)
+        return;
+    list_each (Call *const, group, call->siblings)
+        list_each (const Use, table, &(*group)->uses)
+            if ((*group)->record == call->record && (*group)->group != call->group &&
+                table->kind == USE_TABLE && table->param == param)
+                stage_entries(stage, *group, table, stage_pointer(stage, *group, table, false));
 }
 
 // Element (i, j) is where the program's own stride puts it.
@@ -177,14 +206,17 @@ static void stage_layout(Stage *stage, Call *call, const Use *use, WitnessArgume
 static void stage_use(Stage *stage, Call *call, const Use *use, WitnessArgument *argument)
 {
     argument->value = stage_pointer(stage, call, use, false);
-    argument->origin =
-        use->pointer.kind == VALUE_UNDEFINED ? ORIGIN_SUBSTITUTED : origin_of(use->pointer.poly);
-    if (use->kind == USE_TABLE)
+    argument->origin = use->pointer.kind == VALUE_UNDEFINED || lacks_its_data(stage->fault, use)
+                           ? ORIGIN_SUBSTITUTED
+                           : origin_of(use->pointer.poly);
+    if (use->kind == USE_TABLE) {
         stage_entries(stage, call, use, argument->value);
-    else if (use_is_scalar(use) || use->kind == USE_GROUP_ARRAY)
+        stage_other_groups(stage, call, use->param);
+    } else if (use_is_scalar(use) || use->kind == USE_GROUP_ARRAY) {
         stage_scalars(stage, call, use, argument->value);
-    else
+    } else {
         stage_layout(stage, call, use, argument);
+    }
 }
 
 static void stage_object(const Call *call, ParamIndex index, WitnessArgument *argument)
@@ -211,7 +243,6 @@ static bool stage_argument(Stage *stage, Call *call, ParamIndex index, WitnessAr
         }
     if (param->object != OBJECT_NONE && param->role != ROLE_OUTPUT) {
         stage_object(call, index, argument);
-        // Of two faults in one call, each is shown with the other put right.
         if (stage->fault->rule != RULE_HANDLE && !param->may_be_null)
             *argument = (WitnessArgument){argument->name, argument->text,
                                           .value.kind = WITNESS_LIVE_OBJECT};
@@ -265,13 +296,12 @@ static const char *known_obstacle(const Fault *fault)
     if (fault->rule == RULE_STREAM)
         return "a race between streams depends on timing";
     if (fault->rule == RULE_OFFLOAD_DATA && !fault->example &&
-        fault->use->pointer.region->kind == REGION_MIRROR)
+        fault->use->pointer.region->kind == REGION_MIRROR && !lacks_its_data(fault, fault->use))
         return "the fault is in a directive, not in the call";
     if (!call->routine->operand_count)
         return "the routine has no operands to stage";
-    ParamIndex groups = routine_param(call->routine, ROLE_GROUP_COUNT);
-    if (groups != NO_PARAM && (call->group != 0 || call->numbers.values[groups] != 1))
-        return "only a grouped call with one group can be staged";
+    if (call->group < 0)
+        return "the number of groups is not known";
     if (fault->rule == RULE_DATA_TYPE &&
         call->routine->params[fault->culprit].role == ROLE_SCALAR_VALUE)
         return "the fault is in how the binding passes the value";
@@ -285,7 +315,7 @@ void stage_witness(Arena *arena, const Fault *fault, Finding *finding)
                    .obstacle = known_obstacle(fault)};
     if (!stage.obstacle) {
         stage.witness->call = stage_call(&stage, call);
-        if (fault->correction)
+        if (fault->correction && routine_param(call->routine, ROLE_GROUP_COUNT) == NO_PARAM)
             stage.witness->corrected = stage_call(&stage, fault->correction->call);
         stage.witness->culprit = fault->use ? param_name(call, fault->use->param) : NULL;
     }

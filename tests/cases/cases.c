@@ -119,7 +119,7 @@ static void check_cases(size_t first)
 {
     const char *wanted = getenv("CASE");
     StringList paths =
-        lines_of(sandbox_run("cd " CASES " && find * -mindepth 1 -maxdepth 1 | sort").out);
+        lines_of(sandbox_run("cd " CASES " && find */ -mindepth 1 -maxdepth 1 | sort").out);
     cr_assert_gt(paths.count, 0);
     for (size_t i = first; i < paths.count; i += 2)
         if (!wanted || strstr(paths.items[i], wanted))

@@ -88,7 +88,7 @@ void model_zero(Point at, Value address, const Poly *bytes)
         state_remove(state, zeros.region);
     }
     address.type = DATA_UNKNOWN; // zero is zero in every type
-    layout_note_write(state, address, bytes, CONTENTS_UNIFORM, at.location);
+    layout_note_write(state, address, bytes, CONTENTS_UNIFORM, at.location)->is_constant = true;
 }
 
 // Only a non-blocking stream fails to wait for the default stream.

@@ -18,22 +18,27 @@ void return_value(const Invocation *call, Value value)
         store(call->at, call->result, value, type);
 }
 
+// As of a mathematical function.
 static Value fresh_result(const Invocation *call, SymbolKind kind)
 {
-    bool varies = false;
-    for (size_t i = 0; i < call->count; i++) {
-        Value argument = call->arguments[i];
-        varies |= argument.varies ||
-                  (argument.kind == VALUE_INTEGER && argument.poly->kinds & SYMBOL_COUNTER);
-    }
-    Value value =
-        value_fresh(call->at.state->engine, result_type(call), varies ? SYMBOL_OPAQUE : kind, NULL);
-    value.varies = varies;
+    Engine *engine = call->at.state->engine;
+    Value all = {0};
+    for (size_t i = 0; i < call->count; i++)
+        all = reading_combine(engine, all, call->arguments[i], all);
+    Value value = value_fresh(engine, result_type(call), all.varies ? SYMBOL_OPAQUE : kind, NULL);
+    value.varies = all.varies;
+    value.reading = all.reading;
     return value;
 }
 
 void return_unknown(const Invocation *call, SymbolKind kind)
 {
+    // What gives no number back is there to print or store the ones that it gets.
+    const IrType *type = result_type(call);
+    for (size_t i = 0;
+         i < call->count && (!type || type->kind == TYPE_POINTER || call->site->call->drops_result);
+         i++)
+        reading_confirm(call->arguments[i]);
     if (result_type(call))
         return_value(call, fresh_result(call, kind));
 }

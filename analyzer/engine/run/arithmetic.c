@@ -2,17 +2,12 @@
 // a Narrowing for the check that reports it.
 #include "analyzer/engine/run/run.h"
 
-static bool varies(Value value)
-{
-    return value.varies || (value.kind == VALUE_INTEGER && value.poly->kinds & SYMBOL_COUNTER);
-}
-
-const Poly *poly_extreme(const State *state, const Poly *a, const Poly *b, bool is_maximum)
+const Poly *poly_extreme(State *state, const Poly *a, const Poly *b, bool is_maximum)
 {
     Test a_is_larger = test_at_least(a, b);
     const Poly *if_so = is_maximum ? a : b, *if_not = is_maximum ? b : a;
     int64_t answer;
-    if (poly_is_constant(truth_value((State *)state, a_is_larger).poly, &answer))
+    if (poly_is_constant(truth_value(state, a_is_larger).poly, &answer))
         return answer ? if_so : if_not;
     return poly_select(choice_of_test(a_is_larger), if_so, if_not);
 }
@@ -109,7 +104,7 @@ static Value apply_to_pointer(Engine *engine, IrExprKind kind, Value a, Value b)
 
 static Value apply_to_reals(const IrExpr *expression, Value a, Value b)
 {
-    Value result = {.type = expression->type->data, .varies = varies(a) || varies(b)};
+    Value result = {.type = expression->type->data};
     if (a.kind != VALUE_REAL || b.kind != VALUE_REAL || a.imaginary != 0 || b.imaginary != 0)
         return result;
     result.kind = VALUE_REAL;
@@ -138,21 +133,29 @@ static const Narrowing *find_narrowing(Point at, const IrExpr *expression, const
     return arena_new(at.state->engine->arena, Narrowing, result, type->is_unsigned, at.location);
 }
 
+static bool has_wrapped(Value value)
+{
+    return value.narrowing && (value.narrowing->is_unsigned || !value.narrowing->value->kinds);
+}
+
 Value apply_operator(Point at, const IrExpr *expression, Value a, Value b)
 {
     Engine *engine = at.state->engine;
     if (a.kind == VALUE_POINTER || b.kind == VALUE_POINTER)
         return apply_to_pointer(engine, expression->kind, a, b);
     if (expression->type->kind == TYPE_REAL || a.kind != VALUE_INTEGER || b.kind != VALUE_INTEGER)
-        return convert(engine, apply_to_reals(expression, a, b), expression->type);
-    const Poly *poly = apply_to_integers(at, expression, a.poly, b.poly);
+        return reading_combine(engine, a, b,
+                               convert(engine, apply_to_reals(expression, a, b), expression->type));
+    // A hash is meant to wrap, and what is made of it is no size.
+    bool is_hash = has_wrapped(a) && expression->kind >= IR_REMAINDER;
+    const Poly *poly = is_hash ? NULL : apply_to_integers(at, expression, a.poly, b.poly);
     Value result = value_integer(engine, poly);
     result.type = expression->type->data;
-    result.varies = varies(a) || varies(b);
+
     result.narrowing = find_narrowing(at, expression, poly);
-    if (!result.narrowing)
+    if (!result.narrowing && expression->kind < IR_REMAINDER)
         result.narrowing = a.narrowing ? a.narrowing : b.narrowing;
-    return result;
+    return reading_combine(engine, a, b, result);
 }
 
 Value convert(Engine *engine, Value value, const IrType *type)
@@ -167,11 +170,16 @@ Value convert(Engine *engine, Value value, const IrType *type)
     } else if (type->kind == TYPE_INTEGER && value.kind == VALUE_REAL && value.real > INT32_MIN &&
                value.real < INT32_MAX) {
         result = value_constant(engine, (int64_t)value.real);
+    } else if (type->kind == TYPE_INTEGER && (type->size == 1 || type->size == 2) &&
+               value.kind == VALUE_INTEGER && poly_is_constant(value.poly, &constant)) {
+        int64_t range = INT64_C(1) << 8 * type->size, low = type->is_unsigned ? 0 : -range / 2;
+        result = value_constant(engine, ((constant % range - low) % range + range) % range + low);
     } else if (value.kind == VALUE_UNKNOWN || value.kind == VALUE_REAL) {
         result = value_fresh(engine, type, SYMBOL_OPAQUE, NULL);
     }
     if (result.kind != VALUE_POINTER && result.kind != VALUE_COPY)
         result.type = type->data;
-    result.varies = varies(value);
+    result.varies = value_varies(value);
+    result.reading = value.reading;
     return result;
 }

@@ -25,7 +25,9 @@ static Carried *find_carried(const Carry *carry, const Region *region)
 // Takes the difference for the step, if it is the same in every iteration.
 static bool try_step(Carry *carry, Carried *carried, Value from, Value to)
 {
-    if (carried->was_stepped || from.kind != to.kind || from.region != to.region || !from.poly)
+    enum { MAX_TRIES = 2 }; // a guess from the text, and one from a run
+    if (carried->steps_tried == MAX_TRIES || from.kind != to.kind || from.region != to.region ||
+        !from.poly)
         return false;
     const Poly *step = poly_subtract(to.poly, from.poly);
     SymbolList symbols = {0};
@@ -38,7 +40,7 @@ static bool try_step(Carry *carry, Carried *carried, Value from, Value to)
         return false;
     carried->kind = CARRY_STEPPED;
     carried->step = step;
-    carried->was_stepped = true;
+    carried->steps_tried++;
     return true;
 }
 
@@ -78,7 +80,8 @@ Carry carry_guess(State *before, Frame *frame, const Loop *loop)
         const IrExpr *value = (*assignment)->value;
         Carried *carried =
             find_carried(&carry, variable_region(engine, frame, (*assignment)->address->variable));
-        if (carried && value->a && value->kind != IR_LOAD && carried->type->kind != TYPE_REAL)
+        if (carried && !carried->steps_tried && value->a && value->kind != IR_LOAD &&
+            carried->type->kind != TYPE_REAL)
             try_step(&carry, carried, read_scalar(top, carried),
                      evaluate((Point){top, frame, (*assignment)->location}, value));
     }
@@ -167,7 +170,8 @@ static bool scalar_holds(Carry *carry, Carried *carried, State *top, State *end)
     if (to.kind == from.kind && to.region == from.region &&
         poly_subtract(to.poly, from.poly) == carried->step)
         return true;
-    carried->kind = CARRY_SCALAR;
+    if (!try_step(carry, carried, from, to))
+        carried->kind = CARRY_SCALAR;
     return false;
 }
 
@@ -204,11 +208,7 @@ static bool region_holds(Carry *carry, Region *region, State *top, State *end, b
         list_push(top->engine->arena, &carry->carried, (Carried){region, .kind = CARRY_NUMBERS});
         carried = &carry->carried.items[carry->carried.count - 1];
     }
-    bool holds = true;
-    if (carried->kind == CARRY_STEPPED || carried->kind == CARRY_SCALAR)
-        holds = scalar_holds(carry, carried, top, end);
-    else if (carried->kind == CARRY_NUMBERS)
-        holds = values_hold(carry, carried, top, end);
+    bool holds = carried->kind != CARRY_NUMBERS || values_hold(carry, carried, top, end);
 
     Object from = state_object(top, region), to = state_object(end, region);
     if (!carried->changes_life && (from.life != to.life || from.mapping != to.mapping)) {
@@ -226,15 +226,14 @@ static bool region_holds(Carry *carry, Region *region, State *top, State *end, b
 bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas)
 {
     bool holds = true;
-    RegionList differences = memory_differences(top->engine, top->memory, end->memory);
     // A variable that was expected to step, and stood still, is not among the differences.
     list_each (Carried, carried, &carry->carried)
-        if (carried->kind == CARRY_STEPPED)
+        if (carried->kind == CARRY_STEPPED || carried->kind == CARRY_SCALAR)
             holds &= scalar_holds(carry, carried, top, end);
+    RegionList differences = memory_differences(top->engine, top->memory, end->memory);
     list_each (Region *const, region, &differences)
-        if (!is_made_in_the_loop(carry, *region)) {
+        if (!is_made_in_the_loop(carry, *region))
             holds &= region_holds(carry, *region, top, end, calls_cublas);
-        }
     return holds;
 }
 
@@ -313,7 +312,7 @@ static const Poly *completed_trips(const Carry *carry)
     return proves(carry->before->facts, SIZES, (Test){NOT_NEGATIVE, trips}) ? trips : NULL;
 }
 
-void carry_leave(Carry *carry, const State *top, const State *end, State *exit, bool is_complete)
+void carry_leave(Carry *carry, const State *top, State *end, State *exit, bool is_complete)
 {
     Engine *engine = exit->engine;
     list_each (const Carried, carried, &carry->carried) {
@@ -326,6 +325,9 @@ void carry_leave(Carry *carry, const State *top, const State *end, State *exit, 
             // The pointer that it held is out of sight now, and so is whatever is stored through
             // it.
             memory_forget(exit, read_scalar(carry->before, carried));
+        } else if (carried->kind == CARRY_SCALAR && read_scalar(end, carried).varies) {
+            value.varies = true; // a sum over the inner index still varies with the outer ones
+            write_scalar(exit, carried, value);
         } else if (poly_mentions(value.poly, carry->counter)) {
             const Poly *trips = is_complete ? completed_trips(carry) : NULL;
             value.poly =

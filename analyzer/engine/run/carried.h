@@ -15,7 +15,7 @@ typedef struct {
     CarryKind kind;
     const IrType *type; // of a scalar
     const Poly *step;
-    bool was_stepped;  // a step has been tried, and there is no second try
+    int steps_tried;
     Fill fill;         // what cells that change are taken to hold
     bool changes_life; // or its mapping
     bool ends_layout;  // for cuBLAS calls in the loop
@@ -42,4 +42,4 @@ bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas);
 
 // Brings what the iterations did into a state that leaves the loop. With `is_complete`, it left
 // because the counter reached its bound.
-void carry_leave(Carry *carry, const State *top, const State *end, State *exit, bool is_complete);
+void carry_leave(Carry *carry, const State *top, State *end, State *exit, bool is_complete);

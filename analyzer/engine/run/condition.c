@@ -44,6 +44,7 @@ static Test compare(Point at, const IrExpr *comparison)
 {
     Engine *engine = at.state->engine;
     Value a = evaluate(at, comparison->a), b = evaluate(at, comparison->b);
+    reading_combine(engine, a, b, (Value){0});
     const Poly *lead = difference(engine, a, b), *zero = engine->algebra->zero;
     bool is_equality = comparison->kind == IR_EQUAL || comparison->kind == IR_NOT_EQUAL;
     if (!lead && is_equality && is_known_pointer(a) && is_known_pointer(b) &&

@@ -104,15 +104,10 @@ static Value evaluate_load(Point at, const IrExpr *load)
         return view_as(state->engine, value, load->type);
     if (address.kind != VALUE_POINTER || load->a->kind == IR_ADDRESS)
         return value;
-    if (load->type->kind == TYPE_REAL || load->type->kind == TYPE_INTEGER) {
-        layout_note_read(state, address, load->type, at.location);
-        offload_note_read(state, address, at.location);
-    }
-    if (address.poly->kinds & SYMBOL_COUNTER) {
-        const Write *write = layout_find(state, address.region, address.poly);
-        value.varies = !write || write->contents->kind != CONTENTS_UNIFORM;
-    }
-    return value;
+    if (load->type->kind != TYPE_REAL && load->type->kind != TYPE_INTEGER)
+        return value;
+    offload_note_read(state, address, at.location);
+    return reading_begin(state, address, load->type, value, at.location);
 }
 
 static Value evaluate_field(Point at, const IrExpr *field)

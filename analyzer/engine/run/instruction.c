@@ -22,9 +22,7 @@ void store(Point at, Value address, Value value, const IrType *type)
                      region->kind != REGION_MIRROR &&
                      (!region->bytes || poly_is(region->bytes, type->size));
     if (is_number && !is_scalar)
-        layout_note_store(state, address, type,
-                          value.varies || (value.poly && value.poly->kinds & SYMBOL_COUNTER),
-                          at.location);
+        layout_note_store(state, address, type, value, at.location);
     else if (!is_scalar && state_object(state, region).writes)
         layout_forget(state, address.region);
 }

@@ -98,12 +98,12 @@ static StateList unroll(Pass *outer, State *state, size_t iterations)
 }
 
 // Which iteration left, and why, is not known afterwards: only that one of the exits was taken.
-static void leave(Pass *outer, Carry *carry, const Pass *pass, const State *top)
+static void leave(Pass *outer, Carry *carry, const Pass *pass, State *top)
 {
     Engine *engine = top->engine;
     StateList repeats = pass->repeats;
     states_merge(&repeats, 1);
-    const State *end = repeats.count ? repeats.items[0] : top;
+    State *end = repeats.count ? repeats.items[0] : top;
     bool is_complete = pass->exits.count == 1 && pass->exits.items[0].state == pass->bound_exit &&
                        pass->facts_at_bound == top->facts && repeats.count;
     carry->counter->is_uncertain = !is_complete;

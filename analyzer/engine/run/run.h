@@ -3,6 +3,7 @@
 
 #include "analyzer/engine/engine.h"
 #include "analyzer/engine/state/memory.h"
+#include "analyzer/engine/state/reading.h"
 
 // One path, at one place in the code.
 typedef struct {
@@ -19,7 +20,7 @@ Region *variable_region(Engine *engine, Frame *frame, const IrVariable *variable
 // arithmetic.c
 Value apply_operator(Point at, const IrExpr *expression, Value a, Value b);
 Value convert(Engine *engine, Value value, const IrType *type);
-const Poly *poly_extreme(const State *state, const Poly *a, const Poly *b, bool is_maximum);
+const Poly *poly_extreme(State *state, const Poly *a, const Poly *b, bool is_maximum);
 
 // condition.c
 Test evaluate_test(Point at, const IrExpr *condition);

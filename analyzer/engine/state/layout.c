@@ -1,6 +1,7 @@
 #include "analyzer/engine/state/layout.h"
 
 #include "analyzer/engine/engine.h"
+#include "analyzer/engine/state/reading.h"
 #include "analyzer/symbolic/rewrite.h"
 
 enum { MAX_WRITES = 24, MAX_PATTERNS = 24 };
@@ -74,23 +75,27 @@ Contents *layout_note_write(State *state, Value address, const Poly *bytes, Cont
 
 static bool is_same_pattern(const Pattern *a, const Pattern *b)
 {
-    bool is_same = a->start == b->start && a->dimensions.count == b->dimensions.count;
+    bool is_same = a->origin == b->origin && a->start == b->start &&
+                   a->dimensions.count == b->dimensions.count;
     for (size_t i = 0; is_same && i < a->dimensions.count; i++)
         is_same = a->dimensions.items[i].stride == b->dimensions.items[i].stride;
     return is_same && a->bytes == b->bytes;
 }
 
-static void add_pattern(Engine *engine, const Write *write, Pattern pattern)
+Pattern *layout_add_pattern(Engine *engine, const Write *write, Pattern pattern)
 {
     Contents *contents = write->contents;
     pattern.start = poly_subtract(pattern.start, write->shift);
-    list_each (const Pattern, known, &contents->patterns)
-        if (is_same_pattern(known, &pattern))
-            return;
+    list_each (Pattern *const, known, &contents->patterns)
+        if (is_same_pattern(*known, &pattern))
+            return *known;
     if (contents->patterns.count == MAX_PATTERNS) // too many to tell anything
         contents->kind = CONTENTS_UNIFORM;
-    if (contents->kind != CONTENTS_UNIFORM)
-        list_push(engine->arena, &contents->patterns, pattern);
+    if (contents->kind == CONTENTS_UNIFORM)
+        return NULL;
+    Pattern *kept = arena_copy(engine->arena, &pattern, sizeof pattern);
+    list_push(engine->arena, &contents->patterns, kept);
+    return kept;
 }
 
 static void add_dimension(Engine *engine, Pattern *pattern, const Poly *stride, const Poly *count,
@@ -136,17 +141,15 @@ static bool access_pattern(Engine *engine, const Poly *offset, Pattern *pattern)
     return is_linear && counters > 1 && is_contiguous && pattern->dimensions.count;
 }
 
-void layout_note_read(State *state, Value address, const IrType *type, Location location)
+Pattern *layout_note_read(Engine *engine, const Write *write, const Poly *offset,
+                          const IrType *type, Location location)
 {
-    Pattern pattern = {.element_size = type->size, .location = location, .verb = "read"};
-    if (!(address.poly->kinds & SYMBOL_COUNTER))
-        return;
-    const Write *write = layout_find(state, address.region, address.poly);
-    if (write && access_pattern(state->engine, address.poly, &pattern))
-        add_pattern(state->engine, write, pattern);
+    Pattern pattern = {.element_size = type->size, .location = location, .origin = PATTERN_READ};
+    return access_pattern(engine, offset, &pattern) ? layout_add_pattern(engine, write, pattern)
+                                                    : NULL;
 }
 
-void layout_note_store(State *state, Value address, const IrType *type, bool varies,
+void layout_note_store(State *state, Value address, const IrType *type, Value value,
                        Location location)
 {
     Engine *engine = state->engine;
@@ -159,13 +162,28 @@ void layout_note_store(State *state, Value address, const IrType *type, bool var
                               address.region->bytes, CONTENTS_UNKNOWN, location);
         return;
     }
-    Pattern pattern = {.element_size = type->size, .location = location, .verb = "filled"};
-    bool is_matrix = access_pattern(engine, address.poly, &pattern);
+    Pattern pattern = {.element_size = type->size,
+                       .location = location,
+                       .origin = PATTERN_FILLED,
+                       .weight = PATTERN_TELLS};
+    const Poly *index =
+        poly_divide_exactly(address.poly, poly_constant(engine->algebra, type->size));
+    bool is_matrix = access_pattern(engine, address.poly, &pattern), varies = value_varies(value);
+    if (reading_is_copied(value, index)) {
+        is_matrix = false;
+        const Write *source = value.reading->write;
+        if (source && source->contents->element == type->data) { // as good as memcpy
+            Write copy = {pattern.start, pattern.bytes, source->contents, .shift = source->shift};
+            add_write(state, address.region, copy);
+            return;
+        }
+    }
     address.poly = pattern.start ? pattern.start : address.poly;
     ContentsKind kind = !varies ? CONTENTS_UNIFORM : is_matrix ? CONTENTS_UNKNOWN : CONTENTS_FLAT;
-    layout_note_write(state, address, pattern.bytes, kind, location);
+    layout_note_write(state, address, pattern.bytes, kind, location)->is_constant =
+        value.kind == VALUE_REAL;
     if (is_matrix)
-        add_pattern(engine, state_object(state, address.region).writes, pattern);
+        layout_add_pattern(engine, state_object(state, address.region).writes, pattern);
 }
 
 const Poly *shape_bytes(const Shape *shape)
@@ -186,7 +204,8 @@ bool shape_pattern(Engine *engine, Value pointer, Pattern *pattern)
                          .element_size = shape->element_size,
                          .run = shape->extents.items[0],
                          .location = pointer.region->location,
-                         .verb = "declared"};
+                         .origin = PATTERN_DECLARED,
+                         .weight = PATTERN_TELLS};
     const Poly *stride = poly_constant(engine->algebra, shape->element_size);
     for (size_t i = 1; i < shape->extents.count; i++) {
         stride = poly_multiply(stride, shape->extents.items[i - 1]);
@@ -200,7 +219,7 @@ static void add_declared_pattern(Engine *engine, const Write *write, Value point
 {
     Pattern pattern;
     if (write->contents->kind != CONTENTS_FLAT && shape_pattern(engine, pointer, &pattern))
-        add_pattern(engine, write, pattern);
+        layout_add_pattern(engine, write, pattern);
 }
 
 // What a copy takes from its source. Unknown data gets contents too, for later reads to speak of.
@@ -240,7 +259,8 @@ static Pattern pitched_pattern(Engine *engine, const PitchedCopy *copy, Value si
         .start = poly_at_start(side.poly),
         .bytes = poly_add(poly_multiply(pitch, poly_plus(copy->runs, -1)), copy->run_bytes),
         .location = copy->location,
-        .verb = "copied"};
+        .origin = PATTERN_COPIED,
+        .weight = PATTERN_TELLS};
     list_push(engine->arena, &pattern.dimensions, (Dimension){pitch, copy->runs});
     return pattern;
 }
@@ -258,9 +278,10 @@ void layout_note_pitched_copy(State *state, const PitchedCopy *copy)
                               : NULL;
     if (source && source->contents->kind == CONTENTS_COMPUTED &&
         copy->from_pitch != copy->run_bytes)
-        add_pattern(engine, source, pitched_pattern(engine, copy, copy->from, copy->from_pitch));
+        layout_add_pattern(engine, source,
+                           pitched_pattern(engine, copy, copy->from, copy->from_pitch));
     if (copy->to.kind != VALUE_POINTER)
         return;
     layout_note_write(state, copy->to, written.bytes, CONTENTS_UNKNOWN, copy->location);
-    add_pattern(engine, state_object(state, copy->to.region).writes, written);
+    layout_add_pattern(engine, state_object(state, copy->to.region).writes, written);
 }

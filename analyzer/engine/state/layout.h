@@ -12,6 +12,21 @@ typedef struct {
     const Poly *count;  // NULL if unknown
 } Dimension;
 
+typedef enum {
+    PATTERN_FILLED,
+    PATTERN_READ,
+    PATTERN_DECLARED,
+    PATTERN_COPIED,
+    PATTERN_EXPECTED, // a reference with this layout is compared with it
+} PatternOrigin;
+
+// Any pattern can agree with a call, but only one that tells can speak against it. See reading.h.
+typedef enum {
+    PATTERN_IDLE,
+    PATTERN_TELLS,
+    PATTERN_MIRRORS, // it only follows another array, whatever else is done with the numbers
+} PatternWeight;
+
 // One nest of loops, declaration or pitched copy that treats the contents as a matrix.
 typedef struct {
     const Poly *start, *bytes; // NULL bytes are unknown
@@ -19,7 +34,8 @@ typedef struct {
     LIST(Dimension) dimensions; // all but the one whose elements are adjacent
     const Poly *run;            // the count of that one, or NULL
     Location location;
-    const char *verb; // "filled", "read", "declared", "copied"
+    PatternOrigin origin;
+    PatternWeight weight;
 } Pattern;
 
 typedef enum {
@@ -33,7 +49,8 @@ typedef struct {
     ContentsKind kind;
     DataType element;
     Location location;
-    LIST(Pattern) patterns;
+    bool is_constant;
+    LIST(Pattern *) patterns;
 } Contents;
 
 typedef struct Write {
@@ -50,8 +67,12 @@ const Write *layout_find(const State *state, Region *region, const Poly *offset)
 // True if nothing can have been written to it yet.
 bool layout_is_unwritten(const State *state, const Region *region);
 
-void layout_note_read(State *state, Value address, const IrType *type, Location location);
-void layout_note_store(State *state, Value address, const IrType *type, bool varies,
+// These return the pattern as the contents keep it, or NULL.
+Pattern *layout_add_pattern(Engine *engine, const Write *write, Pattern pattern);
+Pattern *layout_note_read(Engine *engine, const Write *write, const Poly *offset,
+                          const IrType *type, Location location);
+
+void layout_note_store(State *state, Value address, const IrType *type, Value value,
                        Location location);
 void layout_note_copy(State *state, Value to, Value from, const Poly *bytes, Location location);
 

@@ -41,6 +41,7 @@ static Value merge_values(Merge *merge, Value a, Value b)
 {
     Value merged = a;
     merged.varies |= b.varies;
+    merged.reading = a.reading ? a.reading : b.reading;
     merged.narrowing = a.narrowing ? a.narrowing : b.narrowing;
     merged.shape = a.shape == b.shape ? a.shape : NULL;
     merged.type = a.type == b.type ? a.type : DATA_UNKNOWN;

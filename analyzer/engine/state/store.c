@@ -72,6 +72,22 @@ static void disturb_records(State *state, Region *field)
     }
 }
 
+// A pointer that came from elsewhere may lead to a record of ours that somebody else has seen.
+static void disturb_namesakes(State *state, Region *field)
+{
+    const Region *root = region_root(field);
+    if (field->kind != REGION_FIELD || root->kind != REGION_UNKNOWN ||
+        root->address->kinds == SYMBOL_PARAMETER)
+        return;
+    const RegionList *namesakes = table_get(&state->engine->fields_by_name, field->field);
+    list_each (Region *const, other, namesakes) {
+        const Region *owner = region_root(*other);
+        if (owner->kind != REGION_UNKNOWN && owner->has_escaped &&
+            memory_find(state->memory, owner))
+            memory_fill(state, *other, FILL_OPAQUE);
+    }
+}
+
 static bool is_outside(const Poly *offset, const Cell *cell)
 {
     int64_t inside, bytes;
@@ -128,6 +144,7 @@ void memory_store(State *state, Value address, Value value, int64_t bytes)
     if (value.kind == VALUE_POINTER && (root->kind == REGION_UNKNOWN || root->birth == 0))
         value.region->has_escaped = true;
     disturb_records(state, region);
+    disturb_namesakes(state, region);
     bool is_number =
         value.kind != VALUE_POINTER && value.kind != VALUE_COPY && value.kind != VALUE_FUNCTION;
     if (is_number && !poly_is_constant(address.poly, NULL))

@@ -82,6 +82,7 @@ typedef struct {
     Region *region;
     const Shape *shape;
     const Narrowing *narrowing;
+    const struct Reading *reading;
     union {
         struct {
             double real, imaginary;

@@ -1,16 +1,4 @@
-#include <cublas_v2.h>
-#include <cuda_runtime.h>
-
-#define N CUBLAS_OP_N
-#define T CUBLAS_OP_T
-static const float one = 1, zero = 0;
-
-static float *matrix(size_t rows, size_t cols)
-{
-    float *p;
-    cudaMalloc((void **)&p, rows * cols * sizeof *p);
-    return p;
-}
+#include "../cases.h"
 
 void too_small(cublasHandle_t h, const float *a, const float *b, float *c)
 {
@@ -45,9 +33,29 @@ void window_with_its_own_height(cublasHandle_t h, const float *x, float *y)
     cublasSgemv(h, N, 4, 5, &one, a + HEIGHT, 4, x, 1, &zero, y, 1); // expect: leading-dimension "HEIGHT"
 }
 
-void tight(cublasHandle_t h, int m, int n, int k)
+void pitch_in_bytes(cublasHandle_t h, const float *x, float *y)
 {
-    cublasSgemm(h, T, N, m, n, k, &one, matrix(k, m), k, matrix(k, n), k, &zero, matrix(m, n), m);
+    float *a;
+    size_t pitch;
+    cudaMallocPitch((void **)&a, &pitch, 10 * sizeof *a, 6);
+    cudaMemcpy2D(a, pitch, x, 10 * sizeof *a, 10 * sizeof *a, 6, cudaMemcpyHostToDevice);
+    cublasSgemv(h, N, 10, 6, &one, a, pitch, x, 1, &zero, y, 1); // expect: leading-dimension "pitch / sizeof(float)"
+}
+
+static void product(cublasHandle_t h, int m, int n, int k, const float *a, int lda, float *c)
+{
+    cublasSgemm(h, N, N, m, n, k, &one, a, lda, matrix(k, n), k, &zero, c, m);
+}
+
+void breaks_a_wrapper(cublasHandle_t h, const float *a, float *c, int small)
+{
+    product(h, 2 * small, 3, small, a, small, c); // expect: leading-dimension "passed to cublasSgemm as lda"
+    product(h, 2 * small, 3, small, a, 2 * small, c);
+}
+
+void tight(int m, int n, int k)
+{
+    cublasSgemm(new_handle(), T, N, m, n, k, &one, matrix(k, m), k, matrix(k, n), k, &zero, matrix(m, n), m); // verdict: proved
 }
 
 void padded(cublasHandle_t h, const float *a, const float *b, int m, int n, int k)
@@ -100,4 +108,22 @@ void op_and_ld_from_one_flag(cublasHandle_t h, cublasOperation_t op, const float
 void op_left_to_the_caller(cublasHandle_t h, cublasOperation_t op, const float *b, float *c)
 {
     cublasSgemm(h, op, N, 3, 5, 9, &one, matrix(3, 9), 3, b, 9, &zero, c, 3);
+}
+
+void every_other_column(cublasHandle_t h, const float *x, float *y)
+{
+    float host[6][5];
+    for (int j = 0; j < 6; j++)
+        for (int i = 0; i < 5; i++)
+            host[j][i] = (float)(i * j);
+    cublasSgemv(h, N, 5, 3, &one, upload(host, 30), 10, x, 1, &zero, y, 1);
+}
+
+void one_column_has_no_pitch(cublasHandle_t h, const float *x, float *y)
+{
+    float host[6][5];
+    for (int j = 0; j < 6; j++)
+        for (int i = 0; i < 5; i++)
+            host[j][i] = (float)(i * j);
+    cublasSgemv(h, N, 4, 1, &one, upload(host, 30), 4, x, 1, &zero, y, 1);
 }

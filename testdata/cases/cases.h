@@ -1,0 +1,32 @@
+// Shorthand for the cases.
+#pragma once
+
+#include <cublas_v2.h>
+#include <cuda_runtime.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define N CUBLAS_OP_N
+#define T CUBLAS_OP_T
+
+static const float one = 1, zero = 0;
+
+static inline float *matrix(size_t rows, size_t cols)
+{
+    float *p;
+    cudaMalloc((void **)&p, rows * cols * sizeof *p);
+    return p;
+}
+
+static inline float *upload(const void *host, size_t count)
+{
+    float *p = matrix(count, 1);
+    cudaMemcpy(p, host, count * sizeof *p, cudaMemcpyHostToDevice);
+    return p;
+}
+
+static inline cublasHandle_t new_handle(void)
+{
+    cublasHandle_t h;
+    return cublasCreate(&h) == CUBLAS_STATUS_SUCCESS ? h : NULL;
+}

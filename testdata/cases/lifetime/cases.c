@@ -1,0 +1,89 @@
+#include "../cases.h"
+
+void freed_too_soon(cublasHandle_t h)
+{
+    float *x = matrix(8, 1), *alias = x + 4;
+    cudaFree(x);
+    cublasSscal(h, 4, &one, alias, 1); // expect: lifetime "cudaFree"
+}
+
+static void allocate_by_value(float *p)
+{
+    cudaMalloc((void **)&p, 32);
+}
+
+void allocated_in_a_copy(cublasHandle_t h)
+{
+    float *x = NULL;
+    allocate_by_value(x);
+    cublasSscal(h, 8, &one, x, 1); // expect: lifetime "null"
+}
+
+void lost_in_a_reset(void)
+{
+    float *x = matrix(8, 1);
+    cudaDeviceReset();
+    cublasSscal(new_handle(), 8, &one, x, 1); // expect: lifetime "cudaDeviceReset"
+}
+
+void another_device_is_reset(void)
+{
+    cudaSetDevice(0);
+    float *x = matrix(8, 1);
+    cudaSetDevice(1);
+    cudaDeviceReset();
+    cudaSetDevice(0);
+    cublasSscal(new_handle(), 8, &one, x, 1);
+}
+
+void each_step_frees_the_last(cublasHandle_t h, int steps)
+{
+    float *x = matrix(8, 1);
+    for (int i = 0; i < steps; i++) {
+        float *next = matrix(8, 1);
+        cublasScopy(h, 8, x, 1, next, 1);
+        cudaFree(x);
+        x = next;
+    }
+    cublasSscal(h, 8, &one, x, 1);
+}
+
+void freed_only_if_not_needed(cublasHandle_t h, int is_needed)
+{
+    float *x = matrix(8, 1);
+    if (!is_needed)
+        cudaFree(x);
+    if (is_needed)
+        cublasSscal(h, 8, &one, x, 1);
+}
+
+void nothing_for_nothing(cublasHandle_t h, int n)
+{
+    cublasSscal(h, n, &one, n > 0 ? matrix(n, 1) : NULL, 1);
+}
+
+void null_where_beta_excuses_it(cublasHandle_t h, const float *a, float beta, float *c)
+{
+    cublasSgeam(h, N, N, 4, 4, &one, a, 4, &beta, NULL, 4, c, 4);
+}
+
+void allocated_through_a_table(cublasHandle_t h, int count)
+{
+    float *x = NULL, *y = NULL, **targets[] = {&x, &y};
+    for (int i = 0; i < count; i++)
+        *targets[i] = matrix(8, 1);
+    cublasScopy(h, 8, x, 1, y, 1);
+}
+
+struct counted {
+    float *data;
+    int users;
+};
+
+void still_has_a_user(cublasHandle_t h, struct counted *shared)
+{
+    float *x = shared->data;
+    if (--shared->users == 0)
+        cudaFree(x);
+    cublasSscal(h, 8, &one, x, 1);
+}

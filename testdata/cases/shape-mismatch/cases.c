@@ -1,0 +1,59 @@
+#include "../cases.h"
+
+#include <cublasLt.h>
+
+void sizes_exchanged(cublasHandle_t h, const float *x)
+{
+    int rows = 30, cols = 7;
+    cublasSgemv(h, N, cols, rows, &one, matrix(rows, cols), rows, matrix(cols, 1), 1, &zero, matrix(rows, 1), 1); // expect: shape-mismatch
+}
+
+void wrong_op(cublasHandle_t h)
+{
+    int rows = 30, cols = 7;
+    cublasSgemv(h, T, rows, cols, &one, matrix(rows, cols), rows, matrix(cols, 1), 1, &zero, matrix(rows, 1), 1); // expect: shape-mismatch "CUBLAS_OP_N"
+}
+
+static cublasLtMatrixLayout_t layout(int rows, int cols)
+{
+    cublasLtMatrixLayout_t made;
+    cublasLtMatrixLayoutCreate(&made, CUDA_R_32F, rows, cols, rows);
+    return made;
+}
+
+static cublasLtMatmulDesc_t product(cublasOperation_t op)
+{
+    cublasLtMatmulDesc_t made;
+    cublasLtMatmulDescCreate(&made, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+    cublasLtMatmulDescSetAttribute(made, CUBLASLT_MATMUL_DESC_TRANSA, &op, sizeof op);
+    return made;
+}
+
+void layouts_disagree(cublasLtHandle_t lt, const float *a, const float *b, float *d)
+{
+    cublasLtMatrixLayout_t la = layout(8, 4), lb = layout(4, 6), ld = layout(8, 6);
+    cublasLtMatmul(lt, product(T), &one, a, la, b, lb, &zero, d, ld, d, ld, NULL, NULL, 0, 0); // expect: shape-mismatch
+}
+
+void layouts_agree(cublasLtHandle_t lt, const float *a, const float *b, float *d)
+{
+    cublasLtMatrixLayout_t la = layout(4, 8), lb = layout(4, 6), ld = layout(8, 6);
+    cublasLtMatmul(lt, product(T), &one, a, la, b, lb, &zero, d, ld, d, ld, NULL, NULL, 0, 0);
+}
+
+void layout_follows_the_op(cublasLtHandle_t lt, const float *a, const float *b, float *d, int turn, int m, int k)
+{
+    cublasLtMatrixLayout_t la = turn ? layout(k, m) : layout(m, k), lb = layout(k, 6), ld = layout(m, 6);
+    cublasLtMatmul(lt, product(turn ? T : N), &one, a, la, b, lb, &zero, d, ld, d, ld, NULL, NULL, 0, 0);
+}
+
+void sizes_that_the_caller_matches(cublasLtHandle_t lt, const float *a, const float *b, float *d, int p, int q)
+{
+    cublasLtMatrixLayout_t la = layout(8, p), lb = layout(q, 6), ld = layout(8, 6);
+    cublasLtMatmul(lt, product(N), &one, a, la, b, lb, &zero, d, ld, d, ld, NULL, NULL, 0, 0); // verdict: conditional
+}
+
+void a_corner_of_larger_buffers(cublasHandle_t h)
+{
+    cublasSgemm(h, N, N, 3, 4, 5, &one, matrix(30, 30), 30, matrix(30, 30), 30, &zero, matrix(30, 30), 30);
+}

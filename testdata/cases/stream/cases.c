@@ -1,0 +1,57 @@
+#include "../cases.h"
+
+static cudaStream_t new_stream(unsigned flags)
+{
+    cudaStream_t stream;
+    cudaStreamCreateWithFlags(&stream, flags);
+    return stream;
+}
+
+static float *send(const float *host, cudaStream_t stream)
+{
+    float *x = matrix(8, 1);
+    cudaMemcpyAsync(x, host, 32, cudaMemcpyHostToDevice, stream);
+    return x;
+}
+
+void input_still_on_its_way(const float *host)
+{
+    cublasHandle_t h = new_handle();
+    cublasSscal(h, 8, &one, send(host, new_stream(cudaStreamNonBlocking)), 1); // expect: stream
+}
+
+void result_fetched_too_soon(float *x, float *host)
+{
+    cublasHandle_t h = new_handle();
+    cublasSetStream(h, new_stream(cudaStreamNonBlocking));
+    cublasSscal(h, 8, &one, x, 1); // expect: stream "before the call"
+    cudaMemcpyAsync(host, x, 32, cudaMemcpyDeviceToHost, new_stream(cudaStreamNonBlocking));
+}
+
+void the_same_stream(const float *host)
+{
+    cublasHandle_t h = new_handle();
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    cublasSetStream(h, stream);
+    cublasSscal(h, 8, &one, send(host, stream), 1);
+}
+
+void a_blocking_stream(const float *host)
+{
+    cublasSscal(new_handle(), 8, &one, send(host, new_stream(cudaStreamDefault)), 1);
+}
+
+void joined_by_an_event(const float *host, cudaEvent_t event)
+{
+    cublasHandle_t h = new_handle();
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    float *x = send(host, stream);
+    cudaEventRecord(event, stream);
+    cudaStreamWaitEvent(0, event, 0);
+    cublasSscal(h, 8, &one, x, 1);
+}
+
+void a_handle_from_outside(cublasHandle_t h, const float *host)
+{
+    cublasSscal(h, 8, &one, send(host, new_stream(cudaStreamNonBlocking)), 1);
+}

@@ -1,0 +1,39 @@
+#include "../cases.h"
+
+#define ADD_PRODUCT(h, a, beta, c) cublasSgemm(h, N, N, 4, 4, 4, &one, a, 4, a, 4, beta, c, 4)
+
+void added_to_nothing(cublasHandle_t h, const float *a)
+{
+    ADD_PRODUCT(h, a, &one, matrix(4, 4)); // expect: uninitialized
+}
+
+void cleared_first(cublasHandle_t h, const float *a)
+{
+    float *c = matrix(4, 4);
+    cudaMemset(c, 0, 64);
+    ADD_PRODUCT(h, a, &one, c);
+}
+
+void the_first_term_overwrites(cublasHandle_t h, const float *a, int terms)
+{
+    float *c = matrix(4, 4);
+    for (int i = 0; i < terms; i++)
+        ADD_PRODUCT(h, a, i == 0 ? &zero : &one, c);
+}
+
+void a_benchmark_that_fills_nothing(cublasHandle_t h)
+{
+    float *a = matrix(4, 4);
+    ADD_PRODUCT(h, a, &one, matrix(4, 4));
+}
+
+void beta_from_outside(cublasHandle_t h, const float *a, float beta)
+{
+    ADD_PRODUCT(h, a, &beta, matrix(4, 4));
+}
+
+void filled_if_beta_needs_it(cublasHandle_t h, const float *a, int accumulates)
+{
+    float *c = accumulates ? upload(a, 16) : matrix(4, 4), beta = accumulates ? 1 : 0;
+    ADD_PRODUCT(h, a, &beta, c);
+}
