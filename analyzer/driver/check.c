@@ -37,7 +37,7 @@ static void complain_of_files(Run *run)
     list_each (const Input, input, &run->inputs.files)
         complain(run, input->path, input->error);
     list_each (File *const, file, &run->readings.tree->files)
-        if (file_is_asked_for(*file))
+        if (file_is_counted(*file))
             complain(run, (*file)->path, (*file)->error);
     list_each (const Reading, reading, &run->readings.readings)
         if (!reading->lowered.unit)

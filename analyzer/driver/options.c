@@ -133,7 +133,8 @@ static const char *set(Arena *arena, Options *options, const Option *option, con
     case OPTION_CHOICE:
         return set_choice(arena, option, value, field);
     case OPTION_NUMBER:
-        if ((*(size_t *)field = read_number(&rest)) && !*rest)
+        *(size_t *)field = read_number(&rest);
+        if (*(size_t *)field && !*rest)
             return NULL;
         return string_format(arena, "--%s takes a number from 1 to %d, not `%s`", option->name,
                              LARGEST_NUMBER, value);

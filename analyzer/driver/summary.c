@@ -104,7 +104,7 @@ static void count_files(const Inputs *inputs, const Readings *readings, const Op
     list_each (const Input, input, &inputs->files)
         summary->failed_files += input->error != NULL;
     list_each (File *const, file, &readings->tree->files) {
-        if (!file_is_asked_for(*file))
+        if (!file_is_counted(*file))
             continue;
         summary->failed_files += (*file)->error != NULL;
         summary->skipped_files += !(*file)->error && !(*file)->host && options->shard.number == 1;

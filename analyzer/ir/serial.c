@@ -10,7 +10,7 @@
 enum {
     FORMAT_VERSION = 1,
 
-    // Bounds every recursion over the IR. What lies deeper is written as unknown.
+    // What lies deeper in an expression is written as unknown.
     MAX_DEPTH = 1000,
 
     LAST_TYPE = TYPE_RECORD,
@@ -76,7 +76,7 @@ static uint64_t bounded(Codec *codec, uint64_t value, uint64_t last)
 {
     value = number(codec, value);
     require(codec, value <= last);
-    return codec->failed ? 0 : value;
+    return value <= last ? value : 0;
 }
 
 // A number of things that each take at least a byte of what is left.
@@ -100,7 +100,7 @@ static size_t count(Codec *codec, size_t value)
             (list).items =                                                                         \
                 arena_allocate((codec)->pool->arena, (list).count, sizeof *(list).items);          \
         }                                                                                          \
-        for (size_t i = 0; i < (list).count && !(codec)->failed; i++) {                            \
+        for (size_t i = 0; (list).items && i < (list).count && !(codec)->failed; i++) {            \
             __typeof__(*(list).items) item = (list).items[i];                                      \
             move(codec, &item);                                                                    \
             if (!(codec)->out)                                                                     \

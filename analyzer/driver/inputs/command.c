@@ -230,7 +230,9 @@ static void set_language(Command *command, const char *name)
 static void take_item(Reader *reader, const ValueFlag *flag, const char *value)
 {
     const char *path = path_join(reader->arena, reader->folder, value);
-    switch (*value ? flag->treatment : TAKE_NOTHING) {
+    if (!*value)
+        return;
+    switch (flag->treatment) {
     case TAKE_MACRO:
         add_flag(reader, flag->becomes, value);
         break;

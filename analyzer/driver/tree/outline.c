@@ -21,11 +21,14 @@ typedef enum {
     KEYWORD_CXX,
 } Keyword;
 
+static const char plain_keywords[] =
+    "auto bool break case char const continue default do double else final float for goto if "
+    "inline int long override return short signed sizeof switch typedef unsigned void volatile "
+    "while alignas size_t __attribute__ __declspec __restrict__ __launch_bounds__ __align__ "
+    "__forceinline__";
+
 static const char *const keywords[] = {
-    [KEYWORD_OTHER] = "auto bool break case char const continue default do double else final float "
-                      "for goto if inline int long override return short signed sizeof switch "
-                      "typedef unsigned void volatile while alignas size_t __attribute__ "
-                      "__declspec __restrict__ __launch_bounds__ __align__ __forceinline__",
+    [KEYWORD_OTHER] = plain_keywords,
     [KEYWORD_CLASS] = "struct union",
     [KEYWORD_ENUM] = "enum",
     [KEYWORD_EXTERN] = "extern",
@@ -36,8 +39,7 @@ static const char *const keywords[] = {
     [KEYWORD_OPERATOR] = "operator",
     [KEYWORD_VIRTUAL] = "virtual",
     [KEYWORD_ACCESS] = "public protected private",
-    [KEYWORD_CXX] = "template typename using constexpr noexcept decltype nullptr static_cast "
-                    "reinterpret_cast",
+    [KEYWORD_CXX] = "template typename using constexpr noexcept decltype nullptr static_cast",
 };
 
 // What matters of a token. A punctuator of one character is that character.

@@ -62,9 +62,9 @@ static File *file_in(Tree *tree, const char *folder, const char *name)
     File *file = table_get(&tree->by_path, path);
     if (!file) {
         FileId id;
-        if (!path_identify(path, &id) || path_is_folder(path))
-            file = &nothing;
-        else if (!(file = table_find(&tree->by_id, &id, sizeof id)))
+        bool is_file = path_identify(path, &id) && !path_is_folder(path);
+        file = is_file ? table_find(&tree->by_id, &id, sizeof id) : &nothing;
+        if (!file)
             file = add_file(tree, path_simplified(tree->arena, path), id);
         table_put(&tree->by_path, path, file);
     }
@@ -313,7 +313,7 @@ bool file_is_source(const File *file)
     return file->input && !file->input->is_header;
 }
 
-bool file_is_asked_for(const File *file)
+bool file_is_counted(const File *file)
 {
-    return file->input && (!file->input->is_header || file->input->is_named);
+    return file->input && (!file->input->is_header || file->input->is_named || file->error);
 }

@@ -58,4 +58,6 @@ File *tree_file(Tree *tree, const char *path);
 // For a header, what its text suggests.
 Language file_language(const File *file);
 bool file_is_source(const File *file);
-bool file_is_asked_for(const File *file); // a source, or a header that the user named
+
+// The inputs that the summary counts: sources, and headers that were named or cannot be read.
+bool file_is_counted(const File *file);

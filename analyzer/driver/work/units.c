@@ -211,7 +211,7 @@ Readings units_read(Arena *arena, const Inputs *inputs, const Options *options)
                                           : "none, for want of a private folder");
     }
     list_each (File *const, file, &tree->files)
-        if (file_is_asked_for(*file) && !(*file)->host && !(*file)->error)
+        if (file_is_counted(*file) && !(*file)->host && !(*file)->error)
             say_verbosely(options, "%s: skipped, being far from any cuBLAS call", (*file)->path);
     list_each (File *const, unit, &units)
         add_unit(&loader, *unit);
