@@ -122,22 +122,24 @@ static Token make_token(Lexer *lexer, const Character *first, size_t count, Toke
 
 static void end_statement(Lexer *lexer, StatementKind kind, StatementList *statements)
 {
-    if (!lexer->tokens.count)
+    if (lexer->tokens.count <= 1)
         return;
     Arena *arena = lexer->corpus->arena;
     Token last = lexer->tokens.items[lexer->tokens.count - 1];
     list_push(arena, &lexer->tokens, (Token){.text = "", .position = last.position});
-    Statement statement = {
-        .tokens = arena_copy(arena, lexer->tokens.items, lexer->tokens.count * sizeof(Token)),
-        .kind = kind};
+    const Token *tokens =
+        arena_copy(arena, lexer->tokens.items, lexer->tokens.count * sizeof(Token));
+    Statement statement = {.tokens = tokens + 1, .kind = kind};
     if (statement.tokens->kind == TOKEN_INTEGER)
         statement.label = (uint32_t)strtoul(statement.tokens++->text, NULL, 10);
     list_push(arena, statements, statement);
-    lexer->tokens.count = 0;
+    lexer->tokens.count = 1;
 }
 
 void lex_line(Lexer *lexer, const Characters *line, StatementKind kind, StatementList *statements)
 {
+    if (!lexer->tokens.count)
+        list_push(lexer->corpus->arena, &lexer->tokens, (Token){.text = ""});
     size_t after_number = SIZE_MAX;
     for (size_t at = 0; (at = skip(line, at, is_blank)) < line->count;) {
         if (peek(line, at) == ';' || peek(line, at) == '\0') {

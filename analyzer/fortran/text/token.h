@@ -32,7 +32,7 @@ typedef enum {
 } StatementKind;
 
 typedef struct {
-    const Token *tokens; // up to a TOKEN_END
+    const Token *tokens; // there is a TOKEN_END before them, and one after
     StatementKind kind;
     uint32_t label;
     struct Scope *scope; // the innermost, once the outline is known
