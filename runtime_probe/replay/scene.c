@@ -97,7 +97,8 @@ static void read_buffers(Scene *scene, const Witness *witness)
             .alignment = 1,
             .freed = given->freed,
             // Benchmarks leave their inputs unwritten too, which is not what other rules are about.
-            .unwritten = given->unwritten && scene->rule == RULE_UNINITIALIZED,
+            .unwritten = given->unwritten &&
+                         (scene->rule == RULE_UNINITIALIZED || scene->rule == RULE_OFFLOAD_DATA),
             .contents = given->contents.items,
             .content_count = given->contents.count,
         };
