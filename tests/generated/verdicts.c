@@ -57,7 +57,7 @@ Test(generated, no_false_alarm_and_no_false_proof)
     Score score = {0};
     for (long seed = 1; seed <= seeds; seed++)
         score_program((uint64_t)seed, &score);
-    cr_log_warn("%d calls: %d of the %d that break were found, %d of the %d others proved",
+    cr_log_info("%d calls: %d of the %d that break were found, %d of the %d others proved",
                 score.calls, score.found, score.broken, score.proved, score.calls - score.broken);
     cr_assert_eq(score.calls, seeds * CASES);
     // Saying nothing would pass the rest.
