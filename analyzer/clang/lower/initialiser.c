@@ -16,9 +16,7 @@ void initialise_from(Lowerer *l, const IrExpr *address, CXType type, Value sourc
             store(l, address, load(l, source.address));
         else
             forget(l, address);
-    } else if (model_of(l, type) == MODEL_REFERENCE && !is_same_class(type, source.type)) {
-        construct(l, address, type, one_operand(l, source));
-    } else if (!is_object(l, type)) {
+    } else if (!is_object(l, type) && model_of(l, type) != MODEL_REFERENCE) {
         store(l, address, value_of(l, convert(l, source, type)));
     } else if (!is_same_class(type, source.type)) {
         construct(l, address, type, one_operand(l, source));

@@ -80,13 +80,13 @@ static void capture_all(Lowerer *l, Record *closure, const IrExpr *object, CXCur
             clang_Cursor_hasVarDeclGlobalStorage(variable) <= 0)
             capture_variable(l, closure, object, variable, is_copied(closure, mentions, variable));
     }
-    // No variable is a pointer to the enclosing class and has no name in the text.
+    // `this` may go unmentioned, but it needs a field of its type.
     list_each (const Field, field, &closure->fields) {
         CXType target = field->type.kind == CXType_Pointer ? target_of(field->type) : field->type;
         if (l->self && l->owner && is_same_class(target, l->owner->type))
             closure->enclosing = l->owner;
     }
-    if (closure->enclosing)
+    if (closure->enclosing && l->self)
         store(l, ir_field(l->arena, object, enclosing_this, l->self->type), l->self);
 }
 
@@ -113,6 +113,11 @@ Value lower_lambda(Lowerer *l, CXCursor expression, Use use)
     CXCursor body = call_operator(l, closure, SIZE_MAX);
     if (!is_null(body))
         want_function(l->unit, callee_of(l->unit, body));
+    // The body of a generic lambda is a template, which only its parameters lead to.
+    CXCursor generic =
+        clang_getCursorSemanticParent(child_of_kind(l->scratch, expression, CXCursor_ParmDecl));
+    if (is_null(body) && is_function(generic))
+        list_push(l->unit->scratch, &l->unit->patterns, generic);
     return fresh_object(l, object, type, use);
 }
 

@@ -19,11 +19,11 @@ typedef struct StatementHooks {
     void (*at_block_end)(struct StatementHooks *, Lowerer *, CXCursor block);
 } StatementHooks;
 
-// Adds the functions and globals outside system headers to `unit`, whose path must be set. A
+// Adds the functions and globals outside system headers to `ir`, whose path must be set. A
 // function that holds an error among the diagnostics is damaged, unless the error's line is a
 // #pragma. `hooks` may be NULL. `precompiled` are the paths of the files in a precompiled header.
 void lower_unit(Arena *arena, CXTranslationUnit source, StringList precompiled,
-                StatementHooks *hooks, IrUnit *unit);
+                StatementHooks *hooks, IrUnit *ir);
 
 // The rest is for hooks.
 

@@ -100,7 +100,6 @@ static ValueList evaluate_written(Lowerer *l, WrittenArguments written)
     return arguments;
 }
 
-// In a macro's body, the gaps that dropped arguments leave cannot be found.
 static const Routine *routine_by_name(const char *name, size_t arity)
 {
     const Routine *routine = routine_by_symbol(name);
@@ -162,7 +161,6 @@ Value lower_unresolved_call(Lowerer *l, CXCursor expression, CursorList operands
     } else if (routine || is_runtime) {
         call.callee = stand_in(l, spelling, routine, true);
     } else {
-        // In C, nothing is passed by reference, and only there is the callee a plain name.
         list_each (const Value, argument, &arguments)
             if (is_null(function) || !is_in_library(function))
                 forget_operand(l, *argument);

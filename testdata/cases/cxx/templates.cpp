@@ -148,3 +148,10 @@ template <class T> void lambda_in_a_template(cublasHandle_t h, const T *a, T *x)
     };
     run(3);
 }
+
+void generic_lambda_that_is_not_called(cublasHandle_t h, float *x)
+{
+    auto run = [&](int m, auto *a) {
+        cublasSgemv(h, CUBLAS_OP_N, m + 1, 4, a, a, m, a, 1, a, x, 1); // expect: leading-dimension
+    };
+}

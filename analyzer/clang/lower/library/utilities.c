@@ -103,9 +103,11 @@ static bool call_on_two(Lowerer *l, const Call *call, Value a, Value b, Value *r
     Elements row;
     if (is_called(call, "swap")) {
         swap_objects(l, a, b);
-    } else if (is_object(l, a.type) || is_object(l, b.type)) {
+        return true;
+    }
+    if (is_object(l, a.type) || is_object(l, b.type))
         return false;
-    } else if (is_called(call, "min max") && lower_type(l, type)->kind == TYPE_INTEGER) {
+    if (is_called(call, "min max") && lower_type(l, type)->kind == TYPE_INTEGER) {
         IrExprKind kind = is_called(call, "min") ? IR_MIN : IR_MAX;
         *result = value_operand(
             arithmetic(l, kind, lower_type(l, type), value_of(l, a), value_of(l, b)), type);
@@ -142,7 +144,7 @@ static bool copy_range(Lowerer *l, const Call *call, Value *result)
     return true;
 }
 
-static bool is_device_memory_call(Lowerer *l, const Call *call, Value *result)
+static bool call_on_device_memory(Lowerer *l, const Call *call, Value *result)
 {
     const Record *pointer = record_of(l->unit, call->result_type);
     const IrExpr *argument = value_of(l, call->arguments.items[0]);
@@ -189,7 +191,7 @@ bool call_utility(Lowerer *l, const Call *call, Value *result)
         return copy_range(l, call, result);
     if (arguments.count == 1)
         return call_on_one(l, call, arguments.items[0], result) ||
-               is_device_memory_call(l, call, result);
+               call_on_device_memory(l, call, result);
     return arguments.count == 2 &&
            call_on_two(l, call, arguments.items[0], arguments.items[1], result);
 }
