@@ -104,6 +104,16 @@ Test(planning, every_allocator_is_read_however_many)
     cr_expect_eq(units_for(".").count, 101);
 }
 
+Test(planning, other_callees_are_bounded_nearest_first)
+{
+    sandbox_write("main.c", "int main(void) { cublasSscal(); f0(); }");
+    for (int i = 0; i < 50; i++)
+        sandbox_write(string_format(test_arena, "%02d.c", i),
+                      string_format(test_arena, "void f%d(void) { f%d(); }", i, i + 1));
+    expect_contains(plan_of("."), "31.c 32.c main.c");
+    cr_expect_eq(units_for("--all-files --shard=51/51 .").count, 51);
+}
+
 Test(planning, include_folders_are_found_nearest_first)
 {
     sandbox_write("p/src/a.c", "#include \"util.h\"\n#include <lib/api.h>\n#include <stdio.h>\n"

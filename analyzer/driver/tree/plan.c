@@ -153,7 +153,7 @@ static void plan_with_uses(Arena *arena, File *unit)
 
 FileList plan_units(Tree *tree, const Options *options)
 {
-    relevance_mark(tree);
+    relevance_mark(tree, options->takes_all_files);
     FileList units = choose_units(tree, options->takes_all_files || options->dumps_ir);
     share_guards(tree, &units);
 

@@ -306,9 +306,10 @@ static bool may_take_operands(const Table *routines_by_name, const Name *name)
     return !is_defined && !string_starts_with(name->text, "cublasGet");
 }
 
-void relevance_mark(Tree *tree)
+void relevance_mark(Tree *tree, bool has_no_bound)
 {
-    Linker linker = {.arena = tree->arena, .tree = tree, .spare_files = SPARE_FILES};
+    Linker linker = {.arena = tree->arena, .tree = tree};
+    linker.spare_files = has_no_bound ? tree->files.count : SPARE_FILES;
     linker.meanings.arena = linker.definitions.arena = linker.uses.arena = tree->arena;
     Table routines_by_name = {.arena = tree->arena};
     for (const Routine *routine = routines; routine < routines + routine_count; routine++) {

@@ -5,7 +5,7 @@
 #include "analyzer/driver/tree/tree.h"
 
 // Sets each file's names_cublas, leads_to_cublas, is_needed, uses and program.
-void relevance_mark(Tree *tree);
+void relevance_mark(Tree *tree, bool has_no_bound);
 
 // The same file for all that link together.
 File *file_program(File *file);
