@@ -62,9 +62,8 @@ static void check_use(Call *call, const Use *use)
         return;
     Fault *fault = report_operand(call, RULE_DATA_TYPE, SEVERITY_ERROR, use);
     fault->held = held;
-    fault_say(fault, "%s is %s, which points to %s, but %s %s reads it as %s", use_name(call, use),
-              quote_pointer(fault, use), data_type_c_name(held),
-              param == NO_PARAM ? "the routine" : "with",
+    fault_say(fault, "%s points to %s, but %s %s reads it as %s", introduce_operand(fault, use),
+              data_type_c_name(held), param == NO_PARAM ? "the routine" : "with",
               param == NO_PARAM
                   ? call->routine->spelling
                   : string_format(call->engine->arena, "%s cuBLAS", quote_argument(fault, param)),
@@ -117,8 +116,28 @@ static void check_combination(Call *call)
                   : "");
 }
 
+// A matrix that was allocated a row at a time is not in one piece.
+static void check_copy(Call *call)
+{
+    list_each (const Use, use, &call->uses) {
+        const Use *other = &call->uses.items[use == call->uses.items];
+        if (use->pointer.kind != VALUE_POINTER || use->pointer.type != DATA_POINTER ||
+            !data_type_is_floating(other->pointer.type) || !use->operand ||
+            use->operand->form != FORM_MATRIX)
+            continue;
+        Fault *fault = report_operand(call, RULE_DATA_TYPE, SEVERITY_ERROR, use);
+        fault_say(fault,
+                  "%s is an array of pointers, but %s copies one block of %s values; allocate the "
+                  "matrix in one piece",
+                  introduce_operand(fault, use), call->routine->spelling,
+                  data_type_c_name(other->pointer.type));
+    }
+}
+
 void check_data_type(Call *call)
 {
+    if (call->routine->action == ACTION_COPY && call->uses.count == 2)
+        check_copy(call);
     list_each (const Use, use, &call->uses)
         if (use->operand && use->kind != USE_TABLE && use->pointer.kind == VALUE_POINTER &&
             use->is_touched != ANSWER_NO && !operand_is_condemned(call, use->param))

@@ -15,9 +15,9 @@ static Ruling check_use(Call *call, const Use *use)
         return (Ruling){.verdict = VERDICT_PROVED};
 
     Fault *fault = report_operand(call, RULE_HOST_POINTER, SEVERITY_ERROR, use);
-    fault_say(fault, "%s is %s, which is in %s memory, but %s needs it in %s memory",
-              use_name(call, use), quote_pointer(fault, use), space_name(use->space),
-              call->routine->spelling, wants_device ? "device" : "host");
+    fault_say(fault, "%s is in %s memory, but %s needs it in %s memory",
+              introduce_operand(fault, use), space_name(use->space), call->routine->spelling,
+              wants_device ? "device" : "host");
     note_origin(fault, use);
     return fault->ruling;
 }

@@ -15,13 +15,12 @@ static Ruling check_use(Call *call, const Use *use)
 
     Fault *fault = report_operand(call, RULE_LIFETIME, SEVERITY_ERROR, use);
     if (is_missing) {
-        fault_say(fault, "%s is %s, which %s; allocate it before this call", use_name(call, use),
-                  quote_pointer(fault, use), is_unset ? "is never set" : "is null");
+        fault_say(fault, "%s %s; allocate it before this call", introduce_operand(fault, use),
+                  is_unset ? "is never set" : "is null");
         if (is_unset)
             fault_note(fault, use->pointer.region->location, "it is declared here");
     } else {
-        fault_say(fault, "%s is %s, whose memory has been freed", use_name(call, use),
-                  quote_pointer(fault, use));
+        fault_say(fault, "%s has been freed", introduce_operand(fault, use));
         if (use->space != SPACE_UNKNOWN)
             note_origin(fault, use);
         const IrCall *ending = object.ending->call;

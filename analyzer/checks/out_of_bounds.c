@@ -12,6 +12,12 @@ static void report(Call *call, const Limit *limit)
     if (limit->kind == LIMIT_START)
         fault_say(fault, "the call %s %s before the start of %s", verb, use_name(call, use),
                   quote_buffer(fault, use));
+    else if (use->pointer.poly == use->first && use->operand && use->operand->form == FORM_VECTOR &&
+             !poly_is(use->pitch, 1))
+        fault_say(fault, "with %s as %s, %s spans %s, so the call %s past the end of %s",
+                  quote_argument(fault, use->operand->ld), param_name(call, use->operand->ld),
+                  use_name(call, use), count_elements(use, use_reach(call, use)), verb,
+                  quote_buffer(fault, use));
     else if (use->pointer.poly == use->first)
         fault_say(fault, "%s needs %s, so the call %s past the end of %s", use_name(call, use),
                   count_elements(use, use_reach(call, use)), verb, quote_buffer(fault, use));
@@ -21,8 +27,9 @@ static void report(Call *call, const Limit *limit)
     explain_limit(fault, limit);
     if (use->pointer.poly == use->first && use->element_size > 1 &&
         poly_times(held, use->element_size) == use_reach(call, use))
-        fault_note(fault, use->pointer.region->location,
-                   "this size is in bytes: a `sizeof` seems to be missing");
+        fault_note(
+            fault, use->pointer.region->location,
+            "the two sizes differ by that of an element: look for a `sizeof` too few or too many");
 }
 
 void check_out_of_bounds(Call *call)

@@ -23,8 +23,8 @@ static Ruling check_use(Call *call, const Use *use)
     // Some routines happen to deliver a result to the device even so.
     Severity severity = !wants_device && use->is_written ? SEVERITY_WARNING : SEVERITY_ERROR;
     Fault *fault = report_operand(call, RULE_POINTER_MODE, severity, use);
-    fault_say(fault, "%s is %s, which is in %s memory, but the pointer mode is %s",
-              use_name(call, use), quote_pointer(fault, use), space_name(use->space),
+    fault_say(fault, "%s is in %s memory, but the pointer mode is %s",
+              introduce_operand(fault, use), space_name(use->space),
               wants_device ? "device" : "host");
     note_origin(fault, use);
     Value owner =

@@ -12,6 +12,9 @@ static const Limit *find_transposed(Call *call)
         if (limit->kind == LIMIT_PITCH && pitch_is_transposed(use) && (!found || use->is_written))
             found = limit;
         has_agreement |= use_is_matrix(use) && use->rows != use->columns && pitch_is_confirmed(use);
+        // Under a transposition, such data is by columns already.
+        has_agreement |= limit->kind == LIMIT_PITCH && use->operand->op != NO_PARAM &&
+                         call->numbers.values[use->operand->op] != OP_N;
     }
     // A result cannot be turned round by an op, as an input can.
     return found && (found->use->is_written || !has_agreement) ? found : NULL;

@@ -155,7 +155,7 @@ static void offer_lds(Search *search)
 // The change alone, and with the lds that suit the new shape.
 static void offer_shape(Search *search, const Change *given, size_t count)
 {
-    Change changes[MAX_OPERANDS + 2];
+    Change changes[2 * MAX_OPERANDS];
     for (size_t i = 0; i < count; i++)
         changes[i] = given[i];
     offer(search, CHANGE_OF_SHAPE, changes, count);
@@ -168,8 +168,21 @@ static void offer_shape(Search *search, const Change *given, size_t count)
         offer(search, CHANGE_OF_SHAPE, changes, longer);
 }
 
+static void offer_all_ops(Search *search)
+{
+    Change changes[MAX_OPERANDS] = {0};
+    size_t count = 0;
+    list_each (const Use, use, &search->call->uses)
+        if (use_is_matrix(use) && use->operand->op != NO_PARAM && is_in_trouble(search, use) &&
+            (!count || changes[count - 1].param != use->operand->op))
+            changes[count++] = (Change){use->operand->op, TO_OPPOSITE, .source = use->operand->op};
+    if (count > 1)
+        offer_shape(search, changes, count);
+}
+
 static void offer_shapes(Search *search)
 {
+    offer_all_ops(search);
     const Routine *routine = search->call->routine;
     for (int i = 0; i < routine->arity; i++) {
         if (routine->params[i].role == ROLE_OP)

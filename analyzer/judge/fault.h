@@ -48,7 +48,8 @@ const char *use_name(const Call *call, const Use *use);           // "A", "A[2]"
 const char *quote_argument(const Fault *fault, ParamIndex param); // "`rows` (12)"
 const char *quote_term(const Fault *fault, const Term *term, const Poly *value);
 const char *quote_pointer(const Fault *fault, const Use *use);
-const char *buffer_name(const Fault *fault, const Use *use); // or NULL
+const char *introduce_operand(const Fault *fault, const Use *use); // "A is `a`, which", or "`A`"
+const char *buffer_name(const Fault *fault, const Use *use);       // or NULL
 const char *quote_buffer(const Fault *fault, const Use *use);
 const char *count_elements(const Use *use, const Poly *bytes); // "rows*cols floats"
 const char *space_name(Space space);

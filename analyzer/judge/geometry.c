@@ -47,6 +47,7 @@ static void limit_ld(Call *call, Geometry *geometry, const Use *use)
     if (is_positive.verdict != VERDICT_PROVED) {
         limit->margin = poly_plus(use->pitch, -1);
         limit->ruling = is_positive;
+        limit->ruling.needs_every_path = true;
     }
 }
 
@@ -152,7 +153,7 @@ static void list_limits(Call *call, Geometry *geometry)
 static bool are_free_sizes(const Poly *a, const Poly *b)
 {
     return a && b && a != b && a->kinds & SYMBOL_FREE && b->kinds & SYMBOL_FREE &&
-           !((a->kinds | b->kinds) & ~(unsigned)SYMBOL_FREE);
+           !((a->kinds | b->kinds) & ~(unsigned)(SYMBOL_FREE | SYMBOL_QUOTIENT));
 }
 
 // The first limit that is sure to break whenever `larger > smaller`.
@@ -190,7 +191,7 @@ static bool find_forced_equality(Call *call, Geometry *geometry, const Poly *a, 
             string_format(call->engine->arena, "%s == %s", poly_text(is_in_order ? a : b),
                           poly_text(is_in_order ? b : a));
         limits[0]->ruling = limits[1]->ruling =
-            (Ruling){VERDICT_FAULTY, NULL, SEVERITY_WARNING, condition, failure};
+            (Ruling){VERDICT_FAULTY, NULL, SEVERITY_WARNING, condition, .facts = failure};
         return true;
     }
     return false;

@@ -30,14 +30,28 @@ static const Fact *with_sizes_above_one(const Call *call, const Fact *facts)
 }
 
 // A function that tests `m < n` to pick a value may still expect never to be called that way.
-const Fact *facts_for_all_sizes(const Call *call, const Fact *facts)
+static const Fact *without_orderings(const Call *call, const Fact *facts)
 {
     const Fact *kept = NULL;
     for (; facts; facts = facts->previous)
         if (!facts->either && (facts->origin != FROM_BRANCH || facts->test.relation == ZERO ||
                                facts->test.poly->kinds & SYMBOL_COUNTER))
             kept = facts_push(call->engine->arena, kept, *facts);
-    return with_sizes_above_one(call, facts_append(call->engine->arena, NULL, kept));
+    return facts_append(call->engine->arena, NULL, kept);
+}
+
+const Fact *facts_for_all_sizes(const Call *call, const Fact *facts)
+{
+    return with_sizes_above_one(call, without_orderings(call, facts));
+}
+
+// The one column of a bias is a field like any other, so an error may not need that to be larger.
+static const Fact *assume_above_one(const Fact *facts, const Poly *size)
+{
+    const Symbol *symbol = poly_as_symbol(size);
+    return symbol && symbol->kind & SYMBOL_FREE && !symbol->may_be_one
+               ? facts_assume(facts, (Test){NOT_NEGATIVE, poly_plus(size, -2)})
+               : facts;
 }
 
 static const Fact *if_possible(const Call *call, const Fact *facts)
@@ -107,7 +121,11 @@ static const Fact *in_iteration(const Call *call, const Fact *facts, const Depen
 static const Fact *fails_for_all_sizes(const Call *call, const Fact *facts, const Poly *margin,
                                        const Dependence *dependence)
 {
-    const Fact *general = facts_for_all_sizes(call, facts);
+    const Fact *general = without_orderings(call, facts);
+    list_each (Symbol *const, size, &call->sizes)
+        general = assume_above_one(general, (*size)->poly);
+    list_each (Symbol *const, counter, &dependence->counters)
+        general = assume_above_one(general, (*counter)->trips);
     Iteration last = !dependence->counters.count   ? IN_ANY_ITERATION
                      : dependence->runs_to_the_end ? IN_THE_LAST
                                                    : IN_THE_FIRST;
@@ -150,7 +168,7 @@ static Ruling rule_on_multiples(const Call *call, const Fact *facts, const Poly 
             return (Ruling){VERDICT_FAULTY, NULL, SEVERITY_WARNING,
                             string_format(call->engine->arena, "%s is a multiple of %" PRId64,
                                           poly_text(quotient->a), divisor),
-                            failure};
+                            .facts = failure};
     }
     return (Ruling){VERDICT_CONDITIONAL,
                     .reason =

@@ -12,6 +12,7 @@ typedef struct {
     Severity severity;
     const char *condition; // under which it would be right: "rows == cols"
     const Fact *facts;     // under which it fails
+    bool needs_every_path; // on some paths only it is harmless, as for an input that is empty
 } Ruling;
 
 // `facts` are the call's, with any that the obligation may take for granted.

@@ -70,6 +70,17 @@ const char *quote_pointer(const Fault *fault, const Use *use)
     return text ? string_format(engine->arena, "`%s`", text) : "a pointer";
 }
 
+const char *introduce_operand(const Fault *fault, const Use *use)
+{
+    Arena *arena = fault->call->engine->arena;
+    const char *name = use_name(fault->call, use), *pointer = quote_pointer(fault, use);
+    if (use->kind == USE_ENTRY)
+        return name;
+    return string_equal(argument_text(fault, use->param), name)
+               ? pointer
+               : string_format(arena, "%s is %s, which", name, pointer);
+}
+
 // The name at the call is the one that the reader has in front of them.
 const char *buffer_name(const Fault *fault, const Use *use)
 {

@@ -66,6 +66,8 @@ const char *reason_to_doubt(const Fault *fault, const CallList *calls)
     for (const Fact *test = call->scenario.facts; test; test = test->previous) {
         if (!is_a_test(test) || !tells_apart(test, fault, calls))
             continue;
+        if (fault->ruling.needs_every_path)
+            return "it fails only on a path where there is nothing to compute";
         if (fact_kinds(test) & SYMBOL_OPAQUE)
             return "it fails only for one outcome of a test that was not followed";
         if (fact_kinds(test) & SYMBOL_AMBIENT &&

@@ -81,6 +81,8 @@ static void note_example(Arena *arena, const Fault *fault, Finding *finding)
             role == ROLE_BATCH_COUNT || (fault->use && fault->use->param == i))
             poly_gather_symbols(call->arguments[i].poly, &symbols);
     }
+    for (size_t i = 0; i < symbols.count; i++)
+        poly_gather_symbols(symbols.items[i]->trips, &symbols);
     Text values = {.arena = arena};
     list_each (Symbol *const, each, &call->engine->algebra->symbols) {
         const Symbol *symbol = *each;

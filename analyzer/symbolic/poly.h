@@ -33,6 +33,8 @@ typedef struct {
     const Choice *choice;
     bool is_natural; // never negative
 
+    bool may_be_one; // a field or global as the entry found it: the program may always keep it at 1
+
     // Of a counter.
     const Poly *bound; // the loop goes on while this is not negative
     const Poly *trips;

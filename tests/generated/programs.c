@@ -37,6 +37,7 @@ static const char *dressed(Generator *generator, const char *value)
 {
     return PICK(generator, value, value, value, SPELL("same(%s)", value),
                 SPELL("boxed(%s).value", value), SPELL("counted(%s)", value),
+                SPELL("reboxed(boxed(m), %s).value", value), SPELL("shelved(%s, flag)", value),
                 SPELL("(flag ? %s : same(%s))", value, value), SPELL("(2 * (%s) / 2)", value));
 }
 
@@ -209,6 +210,10 @@ const char *generate_program(uint64_t seed, int count)
         "static struct Box boxed(int x) { struct Box box = {x, 0}; return box; }\n"
         "static int counted(int x) { int sum = 0; for (int i = 0; i < x; i++) sum++; return sum; "
         "}\n"
+        "static struct Box reboxed(struct Box box, int x) { box.value = x; struct Box copy = box; "
+        "return copy; }\n"
+        "static int shelved(int x, int at) { struct Box shelf[2] = {{1, 0}, {2, 0}};\n"
+        "    shelf[at].value = x; shelf[0] = shelf[at]; return shelf[0].value; }\n"
         "static float *on_device(int n) { void *p; cudaMalloc(&p, n * sizeof(float)); return p; }\n"
         "static void fill(struct Box *box, int n) { box->data = on_device(box->value = n); }\n");
     for (; generator.index < count; generator.index++)

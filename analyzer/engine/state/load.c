@@ -10,6 +10,8 @@ typedef struct {
     Region *region;
     const Poly *offset;
 
+    bool has_moved; // this is where the spot that was asked for was copied from
+
     const Cell *cell; // if it has a value of its own
     Value value;
     Fill fill; // if not
@@ -64,18 +66,16 @@ static bool may_be_a_sibling(const Spot *spot)
     return false;
 }
 
-static Spot look_up(const State *state, Spot spot);
+static Spot look_once(const State *state, Spot spot);
 
 static Spot look_in_record(const State *state, Spot spot)
 {
     Region *field = spot.region;
-    Spot record = look_up(state, (Spot){.memory = spot.memory, field->parent, field->offset});
-    if (record.memory != spot.memory || record.region != field->parent ||
-        record.offset != field->offset)
-        return look_up(
-            state, (Spot){.memory = record.memory,
-                          region_field(state->engine, record.region, record.offset, field->field),
-                          spot.offset});
+    Spot record = look_once(state, (Spot){.memory = spot.memory, field->parent, field->offset});
+    if (record.has_moved)
+        return (Spot){record.memory,
+                      region_field(state->engine, record.region, record.offset, field->field),
+                      spot.offset, .has_moved = true};
     bool is_known = record.fill != FILL_AMBIENT && record.fill != FILL_OPAQUE;
     spot.fill = record.cell || (is_known && may_be_a_sibling(&spot)) ? FILL_OPAQUE : record.fill;
     spot.epoch = record.epoch;
@@ -83,7 +83,8 @@ static Spot look_in_record(const State *state, Spot spot)
     return spot;
 }
 
-static Spot look_up(const State *state, Spot spot)
+// Follows one copy at most: each record on the way may have fields that were changed since.
+static Spot look_once(const State *state, Spot spot)
 {
     const Object *object = memory_find(spot.memory, spot.region);
     for (const Cell *cell = object ? object->cells : NULL; cell; cell = cell->older) {
@@ -96,7 +97,7 @@ static Spot look_up(const State *state, Spot spot)
         if (answer == ANSWER_YES && cell->value.kind != VALUE_COPY) {
             spot.cell = cell;
         } else if (answer == ANSWER_YES && source) {
-            return look_up(state, (Spot){.memory = cell->value.memory, cell->value.region, source});
+            return (Spot){cell->value.memory, cell->value.region, source, .has_moved = true};
         } else {
             spot.fill = FILL_OPAQUE;
             spot.obstacle = cell;
@@ -112,6 +113,15 @@ static Spot look_up(const State *state, Spot spot)
         return look_in_record(state, spot);
     bool is_local = spot.region->variable && spot.region->variable->storage != STORAGE_GLOBAL;
     spot.fill = is_local ? FILL_OPAQUE : FILL_AMBIENT;
+    return spot;
+}
+
+static Spot look_up(const State *state, Spot spot)
+{
+    do {
+        spot.has_moved = false;
+        spot = look_once(state, spot);
+    } while (spot.has_moved);
     return spot;
 }
 
@@ -144,6 +154,8 @@ static Value unknown_value(State *state, const Spot *spot, const IrType *type)
     Value value = value_fresh(
         engine, type, spot->fill == FILL_AMBIENT && !is_element ? SYMBOL_AMBIENT : SYMBOL_OPAQUE,
         spot_name(engine, spot, type));
+    if (!value.region && !spot->epoch && !spot->region->is_referent)
+        poly_as_symbol(value.poly)->may_be_one = true;
     if (value.region) {
         if (!is_element && !spot->obstacle)
             value.region->birth =

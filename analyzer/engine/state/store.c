@@ -123,13 +123,27 @@ static void add_cell(State *state, Region *region, Cell cell)
 }
 
 // Messages call a symbol or an allocation after the first variable that holds it.
-static void lend_name(Engine *engine, const Region *holder, Value value)
+static void lend_name(State *state, Region *holder, Value value)
 {
+    Engine *engine = state->engine;
     Symbol *symbol = value.kind == VALUE_INTEGER ? poly_as_symbol(value.poly) : NULL;
     if (symbol && !symbol->name)
         symbol->name = region_name(engine, holder);
-    if (value.kind == VALUE_POINTER && !value.region->name && !value.region->parent)
-        value.region->name = region_name(engine, holder);
+    Region *region = value.kind == VALUE_POINTER && !value.region->parent ? value.region : NULL;
+    if (!region || (region->name && !region->named_after))
+        return;
+    // An allocator's own variable gives way to its caller's.
+    const Region *owner = region->named_after ? region_root(region->named_after) : NULL;
+    const IrVariable *variable = region_root(holder)->variable;
+    bool is_outlived = owner && owner->variable &&
+                       (owner->birth > region_root(holder)->birth ||
+                        (owner->birth && !memory_find(state->memory, owner))) &&
+                       !(variable && variable->storage == STORAGE_PARAMETER);
+    const char *name = !owner || is_outlived ? region_name(engine, holder) : NULL;
+    if (name) {
+        region->name = name;
+        region->named_after = holder;
+    }
 }
 
 void memory_store(State *state, Value address, Value value, int64_t bytes)
@@ -140,7 +154,7 @@ void memory_store(State *state, Value address, Value value, int64_t bytes)
         return;
     }
     Region *region = address.region, *root = region_root(region);
-    lend_name(engine, region, value);
+    lend_name(state, region, value);
     if (value.kind == VALUE_POINTER && (root->kind == REGION_UNKNOWN || root->birth == 0))
         value.region->has_escaped = true;
     disturb_records(state, region);

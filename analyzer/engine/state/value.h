@@ -33,6 +33,7 @@ struct Region {
     RegionKind kind;
     Space space;
     const char *name;
+    Region *named_after; // the variable or field that held the pointer
     Location location;
     const Poly *bytes; // NULL if unknown
     const Narrowing *narrowing;

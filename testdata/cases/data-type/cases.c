@@ -76,3 +76,13 @@ void types_left_to_the_caller(cublasHandle_t h, const void *a, void *c, cudaData
 {
     PRODUCT(h, &one, a, type, &zero, c, type, CUBLAS_COMPUTE_32F); // verdict: conditional
 }
+
+void rows_allocated_one_by_one(float **rows, float *device)
+{
+    cublasSetMatrix(4, 4, sizeof(float), rows, 4, device, 4); // expect: data-type "one piece"
+}
+
+void a_table_copied_as_a_vector(float **host, float **device)
+{
+    cublasSetVector(4, sizeof *host, host, 1, device, 1);
+}

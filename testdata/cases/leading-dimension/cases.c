@@ -127,3 +127,18 @@ void one_column_has_no_pitch(cublasHandle_t h, const float *x, float *y)
             host[j][i] = (float)(i * j);
     cublasSgemv(h, N, 4, 1, &one, upload(host, 30), 4, x, 1, &zero, y, 1);
 }
+
+void a_size_that_is_a_quotient(cublasHandle_t h, const float *v, const float *p, float *y, int tokens, int width, int heads)
+{
+    int depth = width / heads;
+    cublasSgemm(h, N, N, tokens, tokens, depth, &one, v, depth, p, tokens, &zero, y, depth); // expect: leading-dimension "only when tokens == depth"
+    cublasSgemm(h, N, N, depth, tokens, tokens, &one, v, depth, p, tokens, &zero, y, depth);
+}
+
+void empty_only_without_input(cublasHandle_t h, const char *given, const float *a, const float *x, float *y)
+{
+    int m = 0;
+    if (given)
+        m = atoi(given);
+    cublasSgemv(h, N, m, 4, &one, a, m, x, 1, &zero, y, 1);
+}

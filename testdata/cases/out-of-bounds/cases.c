@@ -149,3 +149,39 @@ void a_size_that_is_narrowed(cublasHandle_t h)
     count += 10;
     cublasSscal(h, count, &one, matrix(4, 1), 1);
 }
+
+void an_offset_in_bytes(cublasHandle_t h, int rows, int cols)
+{
+    float *a = matrix(rows, cols);
+    for (int j = 0; j < cols; j++)
+        cublasSscal(h, rows, &one, a + j * rows * sizeof(float), 1); // expect: out-of-bounds "`a` holds"
+}
+
+struct network {
+    int outputs;
+};
+
+void a_field_that_is_always_one(cublasHandle_t h, const struct network *network)
+{
+    cublasSscal(h, network->outputs, &one, matrix(1, 1), 1); // verdict: conditional
+}
+
+struct view {
+    float *data;
+    struct {
+        int rows, cols;
+    } shape;
+};
+
+static struct view first_columns(struct view whole, int cols)
+{
+    whole.shape.cols = cols;
+    return whole;
+}
+
+void a_copy_of_a_changed_copy(void)
+{
+    struct view wide = {matrix(4, 2), {4, 8}}, narrow = first_columns(wide, 2), again = narrow;
+    cublasSscal(new_handle(), again.shape.rows * again.shape.cols, &one, again.data, 1); // verdict: proved
+    cublasSscal(new_handle(), wide.shape.rows * wide.shape.cols, &one, wide.data, 1); // expect: out-of-bounds
+}

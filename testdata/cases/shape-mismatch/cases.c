@@ -57,3 +57,19 @@ void a_corner_of_larger_buffers(cublasHandle_t h)
 {
     cublasSgemm(h, N, N, 3, 4, 5, &one, matrix(30, 30), 30, matrix(30, 30), 30, &zero, matrix(30, 30), 30);
 }
+
+static float *by_columns(int rows, int cols)
+{
+    float *host = malloc(sizeof *host * rows * cols);
+    for (int j = 0; j < cols; j++)
+        for (int i = 0; i < rows; i++)
+            host[j * rows + i] = (float)(i - 2 * j);
+    return upload(host, (size_t)rows * cols);
+}
+
+void transposed_for_nothing(cublasHandle_t h, float *c, int m, int n, int k)
+{
+    float *a = by_columns(m, k), *b = by_columns(k, n);
+    cublasSgemm(h, T, T, m, n, k, &one, a, k, b, n, &zero, c, m); // expect: shape-mismatch "CUBLAS_OP_N, CUBLAS_OP_N, m, n, k, &one, a, m, b, k"
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, c, m);
+}

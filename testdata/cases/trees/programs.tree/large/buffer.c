@@ -1,0 +1,8 @@
+#include <cuda_runtime.h>
+
+float *buffer(void)
+{
+    float *p;
+    cudaMalloc((void **)&p, 1000 * sizeof *p);
+    return p;
+}
