@@ -36,7 +36,7 @@ typedef struct {
 } Program;
 
 Program program_make(Corpus *corpus, size_t source_count);
-void program_add(Program *program, Scope *file);
+void program_add(Program *program, Scope *scope);
 
 // Of several scopes of one name, that in the nearest folder; NULL if none is nearest.
 Scope *program_find(const Program *program, const Table *table, const char *name,

@@ -44,9 +44,13 @@ static size_t number_end(const Characters *line, size_t at, TokenKind *kind)
 static size_t string_end(const Characters *line, size_t at)
 {
     char quote = peek(line, at);
-    for (at++; at < line->count; at++)
-        if (peek(line, at) == quote && peek(line, ++at) != quote)
+    for (at++; at < line->count; at++) {
+        if (peek(line, at) != quote)
+            continue;
+        at++;
+        if (peek(line, at) != quote) // two stand for one
             break;
+    }
     return at;
 }
 

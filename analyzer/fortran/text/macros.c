@@ -44,7 +44,9 @@ void macros_define(Macros *macros, const char *definition)
     size_t length = word_length(definition);
     const char *at = definition + length;
     Macro *macro = arena_new(macros->arena, Macro, .takes_arguments = *at == '(');
-    while (macro->takes_arguments && *at && *at++ != ')') {
+    while (macro->takes_arguments && *at) {
+        if (*at++ == ')')
+            break;
         const char *name = string_starts_with(at, "...") ? "__VA_ARGS__" : at;
         size_t name_length = word_length(name);
         if (name_length)
@@ -70,8 +72,9 @@ static const Character *piece_end(Span span)
     const Character *at = span.start;
     char first = at++->value;
     if (first == '\'' || first == '"') {
-        while (at < span.end && at++->value != first) {
-        }
+        while (at < span.end && at->value != first)
+            at++;
+        at += at < span.end;
     } else if (is_word_character(first)) {
         // The kind of `1.0_WP` is a word of its own.
         while (at < span.end && is_word_character(at->value) &&

@@ -199,8 +199,9 @@ static void obey(Scanner *scanner, const char *directive)
 static StringList candidates_here(const Scanner *scanner)
 {
     StringList candidates = {0};
-    for (size_t i = scanner->conditionals.count; i-- && !scanner->conditionals.items[i].is_active;)
-        list_each (const char *const, name, &scanner->conditionals.items[i].undefined)
+    const Conditional *conditionals = scanner->conditionals.items;
+    for (size_t i = scanner->conditionals.count; i && !conditionals[i - 1].is_active; i--)
+        list_each (const char *const, name, &conditionals[i - 1].undefined)
             if (candidates.count < MOST_CANDIDATES)
                 strings_add_once(scanner->arena, &candidates, *name);
     return candidates;
@@ -212,8 +213,8 @@ static void note_hidden_words(Scanner *scanner, Line code)
     for (const char *at = code.start; at < code.end && *at != '!';) {
         const char *word = at++;
         if (*word == '\'' || *word == '"') {
-            while (at < code.end && *at++ != *word) {
-            }
+            const char *close = memchr(at, *word, (size_t)(code.end - at));
+            at = close ? close + 1 : code.end;
         }
         if (!is_word_character(*word))
             continue;

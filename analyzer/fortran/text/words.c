@@ -12,8 +12,9 @@ static bool matches_any(const char *word, const char *words, bool prefix_will_do
             rest++;
         if ((*at == ' ' || !*at) && (prefix_will_do || !*rest))
             return true;
-        while (*at && *at++ != ' ') {
-        }
+        while (*at && *at != ' ')
+            at++;
+        at += *at == ' ';
     }
     return false;
 }
