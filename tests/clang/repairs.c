@@ -80,6 +80,15 @@ Test(repairs, missing_headers_are_named_and_templates_still_instantiate)
                      "lost.h far/away.hpp ../up.h computed.h /no/such.h");
 }
 
+Test(repairs, includes_written_for_another_machine_are_found)
+{
+    sandbox_write("sub/gemm.h", GEMM_FUNCTION);
+    const IrUnit *unit =
+        expect_whole("a.c", "#include \"/no/cuda/include/cublas_v2.h\"\n"
+                            "#include \"Sub\\GEMM.h\"\n#include \"Sub\\other.h\"\n");
+    cr_expect_str_eq(words(unit->missing_headers), "Sub\\other.h");
+}
+
 Test(repairs, check_macros_are_guessed)
 {
     const IrUnit *unit = expect_whole(

@@ -3,6 +3,7 @@
 #include "analyzer/clang/host/headers.h"
 #include "common/text.h"
 
+#include <dirent.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -101,19 +102,23 @@ static const char *look_in_each(Project *project, StringList folders, const char
     return path;
 }
 
-static const char *look_in_project(Project *project, const SourceFile *from, const char *name)
+static const char *folder_of(Arena *arena, const SourceFile *file)
 {
-    const char *path = NULL;
+    const char *slash = strrchr(file->path, '/');
+    return slash ? string_slice(arena, file->path, (size_t)(slash - file->path)) : ".";
+}
+
+static StringList folders_searched(const Project *project, const SourceFile *from)
+{
+    StringList folders = {0};
     if (from) {
-        const char *slash = strrchr(from->path, '/');
-        path = look_in(
-            project,
-            slash ? string_slice(project->arena, from->path, (size_t)(slash - from->path)) : ".",
-            name);
+        list_push(project->arena, &folders, folder_of(project->arena, from));
+        list_each (const char *, folder, &project->flags.quote_folders)
+            list_push(project->arena, &folders, *folder);
     }
-    if (from && !path)
-        path = look_in_each(project, project->flags.quote_folders, name);
-    return path ? path : look_in_each(project, project->flags.project_folders, name);
+    list_each (const char *, folder, &project->flags.project_folders)
+        list_push(project->arena, &folders, *folder);
+    return folders;
 }
 
 static IncludeKind library_kind(Project *project, const char *name)
@@ -137,7 +142,7 @@ static IncludeKind library_kind(Project *project, const char *name)
 const Include *project_resolve(Project *project, const SourceFile *from, const char *name)
 {
     Include *include = arena_new(project->arena, Include, .name = name);
-    const char *path = look_in_project(project, from, name);
+    const char *path = look_in_each(project, folders_searched(project, from), name);
     if (path)
         include->file = project_read(project, path);
     include->kind = !path           ? library_kind(project, name)
@@ -154,15 +159,55 @@ const char *header_name(Arena *arena, const Token *first)
     return length ? string_slice(arena, first->start + 1, length) : NULL;
 }
 
-const Include *project_include(Project *project, const SourceFile *file, ControlLine *line)
+// The name as the folder spells it, where it differs only in case or by `\` for `/`; or NULL.
+static const char *as_on_windows(Arena *arena, const char *folder, const char *name)
+{
+    Text found = {.arena = arena};
+    char *rest = string_copy(arena, name);
+    for (const char *part; (part = strsep(&rest, "/\\"));) {
+        DIR *listing = opendir(string_format(arena, "%s/%s", folder, text_string(&found)));
+        if (!listing)
+            return NULL;
+        const char *match = *part ? NULL : ".";
+        for (const struct dirent *entry; (entry = readdir(listing));)
+            if (strcasecmp(entry->d_name, part) == 0 &&
+                (!match || strcmp(entry->d_name, match) < 0))
+                match = string_copy(arena, entry->d_name);
+        closedir(listing);
+        if (!match)
+            return NULL;
+        text_printf(&found, "%s%s", match, rest ? "/" : "");
+    }
+    return text_string(&found);
+}
+
+// What a name that leads nowhere meant on its author's machine, or NULL.
+static const char *respell(const Project *project, const SourceFile *from, const char *name)
+{
+    StringList folders = folders_searched(project, from);
+    const char *found = NULL, *base = name + strlen(name);
+    for (size_t i = 0; i < folders.count && !found && *name != '/'; i++)
+        found = as_on_windows(project->arena, folders.items[i], name);
+    while (base > name && !strchr("/\\", base[-1]))
+        base--;
+    bool is_absolute = *name == '/' || (*name && name[1] == ':');
+    return !found && is_absolute && header_has_cuda_stand_in(base) ? base : found;
+}
+
+const Include *project_include(Project *project, SourceFile *file, ControlLine *line)
 {
     static const Include computed = {.kind = INCLUDE_COMPUTED, .name = ""};
-    if (!line->include) {
-        const Token *first = line->keyword + 1;
-        const char *name = header_name(project->arena, first);
-        line->include = name
-                            ? project_resolve(project, token_spells(first, "<") ? NULL : file, name)
-                            : &computed;
+    if (line->include)
+        return line->include;
+    const Token *first = line->keyword + 1;
+    const SourceFile *from = token_spells(first, "<") ? NULL : file;
+    const char *name = header_name(project->arena, first);
+    line->include = name ? project_resolve(project, from, name) : &computed;
+    const char *meant =
+        line->include->kind == INCLUDE_UNKNOWN ? respell(project, from, name) : NULL;
+    if (meant) {
+        source_file_change(file, first->start + 1, first->start + 1 + strlen(name), meant);
+        line->include = project_resolve(project, from, meant);
     }
     return line->include;
 }

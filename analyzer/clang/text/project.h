@@ -46,7 +46,7 @@ SourceFile *project_find(const Project *project, const char *path);
 
 // `from` is the file that has the name in quotes, or NULL for angle brackets.
 const Include *project_resolve(Project *project, const SourceFile *from, const char *name);
-const Include *project_include(Project *project, const SourceFile *file, ControlLine *line);
+const Include *project_include(Project *project, SourceFile *file, ControlLine *line);
 
 // The header that the tokens name in quotes or angle brackets, or NULL.
 const char *header_name(Arena *arena, const Token *first);

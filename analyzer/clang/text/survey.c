@@ -14,12 +14,16 @@ static const char library_settings[] =
 
 static Truth least(Truth a, Truth b)
 {
-    return a < b ? a : b;
+    if (a < b)
+        return a;
+    return b;
 }
 
 static Truth activity(const Branch *branch)
 {
-    return branch ? branch->is_active : TRUTH_YES;
+    if (!branch)
+        return TRUTH_YES;
+    return branch->is_active;
 }
 
 bool branch_is_active(const Branch *branch)
