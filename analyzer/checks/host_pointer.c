@@ -1,6 +1,15 @@
 // Each operand must be on the side that reads it. Pinned and managed memory is on both.
 #include "analyzer/checks/checks.h"
 
+static bool has_directives(const Function *function)
+{
+    list_each (const IrBlock, block, &function->ir->blocks)
+        list_each (const IrInstruction, instruction, &block->instructions)
+            if (instruction->kind == IR_MAP || instruction->kind == IR_ENTER_DEVICE)
+                return true;
+    return false;
+}
+
 static Ruling check_use(Call *call, const Use *use)
 {
     const IrCall *site = call->record->site->call;
@@ -19,6 +28,8 @@ static Ruling check_use(Call *call, const Use *use)
               introduce_operand(fault, use), space_name(use->space), call->routine->spelling,
               wants_device ? "device" : "host");
     note_origin(fault, use);
+    if (wants_device && has_directives(call->record->frame->function))
+        note_managed_heap(fault, use);
     return fault->ruling;
 }
 

@@ -60,6 +60,7 @@ static void check_use(Call *call, const Use *use)
                   "the device's address of %s is asked for, but no clause has put it on the device",
                   quote_buffer(fault, use));
         note_origin(fault, use);
+        note_managed_heap(fault, use);
     } else if (mapping && needs_device && use->kind != USE_ENTRY &&
                !call->engine->options->unified_memory && !use_is_scalar(use) &&
                !use_object(call, use).space_is_unknown) {

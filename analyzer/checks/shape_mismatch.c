@@ -27,7 +27,12 @@ void check_shape_mismatch(Call *call)
                             quote_argument(fault, use->operand->ld))
             : string_format(call->engine->arena, "that is not the shape of %s",
                             quote_buffer(fault, use));
-    fault_say(fault, "%s is %s, which makes the stored %s %s, but %s", param_name(call, culprit),
-              quote_argument(fault, culprit), param_name(call, use->param), shape, conflict);
+    if (call->routine->params[culprit].role == ROLE_OPERAND)
+        fault_say(fault, "the stored %s is %s, but %s; the operands are the wrong way round",
+                  param_name(call, use->param), shape, conflict);
+    else
+        fault_say(fault, "%s is %s, which makes the stored %s %s, but %s",
+                  param_name(call, culprit), quote_argument(fault, culprit),
+                  param_name(call, use->param), shape, conflict);
     explain_limit(fault, limit);
 }

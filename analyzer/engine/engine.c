@@ -9,12 +9,13 @@ enum { STEP_BUDGET = 150000, BYTE_BUDGET = 120 << 20 };
 
 bool engine_is_tired(const Engine *engine)
 {
-    return engine->steps > STEP_BUDGET || arena_size(engine->arena) > BYTE_BUDGET;
+    return engine->steps + engine->algebra->effort / 8 > STEP_BUDGET ||
+           arena_size(engine->arena) > BYTE_BUDGET;
 }
 
 bool engine_is_exhausted(Engine *engine)
 {
-    engine->gave_up |= engine->steps > 2 * (size_t)STEP_BUDGET ||
+    engine->gave_up |= engine->steps + engine->algebra->effort / 8 > 2 * (size_t)STEP_BUDGET ||
                        arena_size(engine->arena) > 2 * (size_t)BYTE_BUDGET;
     return engine->gave_up;
 }

@@ -168,6 +168,14 @@ static void offer_shape(Search *search, const Change *given, size_t count)
         offer(search, CHANGE_OF_SHAPE, changes, longer);
 }
 
+static bool all_buffers_are_known(const Call *call)
+{
+    list_each (const Use, use, &call->uses)
+        if (use_is_matrix(use) && !use->end)
+            return false;
+    return true;
+}
+
 static void offer_all_ops(Search *search)
 {
     Change changes[MAX_OPERANDS] = {0};
@@ -185,6 +193,10 @@ static void offer_shapes(Search *search)
     offer_all_ops(search);
     const Routine *routine = search->call->routine;
     for (int i = 0; i < routine->arity; i++) {
+        ParamIndex mirror = routine->params[i].mirror;
+        if (routine->has_mirror && routine->params[i].role == ROLE_OPERAND && i < mirror &&
+            all_buffers_are_known(search->call))
+            offer_shape(search, (Change[]){to_argument(i, mirror), to_argument(mirror, i)}, 2);
         if (routine->params[i].role == ROLE_OP)
             offer_shape(search, &(Change){i, TO_OPPOSITE, .source = i}, 1);
         for (int j = 0; routine->params[i].role == ROLE_SIZE && j < routine->arity; j++) {

@@ -94,6 +94,24 @@ static bool has_all_evidence(Call *call)
     return true;
 }
 
+// A block of a larger matrix has that matrix's ld, however many rows it has itself.
+static bool new_lds_are_shown(const Candidate *candidate, Call *varied)
+{
+    list_each (const Change, change, &candidate->changes)
+        list_each (const Limit, limit, &geometry_of(varied)->limits) {
+            const Use *use = limit->use;
+            bool is_changed = limit->kind == LIMIT_END && use_is_matrix(use) &&
+                              use->operand->ld == change->param &&
+                              candidate->kind != CHANGE_OF_ORDER &&
+                              change->replacement != TO_AT_LEAST_ONE;
+            bool is_whole = use->end ? fills_its_buffer(limit)
+                                     : poly_is(use->pointer.poly, 0) && !use->pointer.shape;
+            if (is_changed && !is_whole && !pitch_is_confirmed(use))
+                return false;
+        }
+    return true;
+}
+
 // In a wrapper, a size, op or number that suits today's caller may not suit tomorrow's.
 static bool suits_any_caller(const Candidate *candidate, const Call *call)
 {
@@ -176,7 +194,8 @@ const Corrections *corrections_of(Call *call)
         // A wrapper may use its parameter for more than the call.
         correction->fix.is_certain = correction->fix.summary && correction->level == 0 &&
                                      corrections->is_unrivalled[kind] && has_all_evidence(call) &&
-                                     suits_any_caller(best->candidate, call);
+                                     suits_any_caller(best->candidate, call) &&
+                                     new_lds_are_shown(best->candidate, best->call);
     }
     return call->corrections = corrections;
 }

@@ -3,7 +3,7 @@
 #include "analyzer/engine/state/memory.h"
 #include "analyzer/ir/build.h"
 
-enum { MAX_SCENARIOS = 64, MAX_GROUPS = 16 };
+enum { MAX_SCENARIOS = 64, MAX_EFFORT = 40000, MAX_GROUPS = 16 };
 
 const Poly *call_integer(const Call *call, ParamIndex param)
 {
@@ -140,12 +140,15 @@ typedef struct {
     int group;
     CallList *calls;
     int budget;
+    size_t effort_limit;
 } Enumeration;
 
 // Builds the call; where that meets an open choice, makes it both ways and starts again.
 static void enumerate(Enumeration *all, Scenario scenario, bool is_hypothetical)
 {
     Arena *arena = all->record->state->engine->arena;
+    if (all->record->state->engine->algebra->effort > all->effort_limit)
+        all->budget = 0;
     if (all->budget-- <= 0)
         return;
     Call *call = begin(all->record, scenario, is_hypothetical, all->group);
@@ -156,25 +159,39 @@ static void enumerate(Enumeration *all, Scenario scenario, bool is_hypothetical)
     const Choice *choice = call->scenario.pending;
     if (!choice && !call->is_vacuous)
         list_push(arena, all->calls, call);
-    for (int side = 0; choice && side < 2; side++) {
+    for (int side = 0; choice && all->budget >= 0 && side < 2; side++) {
         Scenario decided;
         if (scenario_decide(arena, &scenario, choice, side, &decided))
             enumerate(all, decided, call->is_hypothetical || choice->is_doubtful[side]);
     }
 }
 
-bool calls_of_record(const Record *record, CallList *calls)
+static Call *coarse_call(const Record *record, int group)
 {
+    Call *call = begin(record, scenario_begin(record->state->facts), true, group);
+    call->is_coarse = true;
+    for (int i = 0; i < call->routine->param_count; i++)
+        call->arguments[i] = read_argument(call, i);
+    complete(call);
+    return call;
+}
+
+void calls_of_record(const Record *record, bool may_split, CallList *calls)
+{
+    Engine *engine = record->state->engine;
     ParamIndex param = routine_param(record->routine, ROLE_GROUP_COUNT);
     int64_t groups = 1;
     bool is_counted =
         param == NO_PARAM || (poly_is_constant(record->arguments[param].poly, &groups) &&
                               groups > 0 && groups <= MAX_GROUPS);
-    bool is_whole = true;
     for (int group = is_counted ? 0 : -1; group < (is_counted ? groups : 0); group++) {
-        Enumeration all = {record, group, calls, 2 * MAX_SCENARIOS};
+        size_t count = calls->count;
+        Enumeration all = {record, group, calls, may_split ? 2 * MAX_SCENARIOS : 1,
+                           engine->algebra->effort + MAX_EFFORT};
         enumerate(&all, scenario_begin(record->state->facts), false);
-        is_whole &= all.budget >= 0;
+        if (all.budget < 0) {
+            calls->count = count;
+            list_push(engine->arena, calls, coarse_call(record, group));
+        }
     }
-    return is_whole;
 }

@@ -43,8 +43,9 @@ struct Call {
     const Routine *routine;
     Scenario scenario;
     bool is_hypothetical; // the scenario gives a value to a flag that the caller picks
-    bool is_vacuous;      // the path has no sizes of at least 1
-    int group;            // of a grouped call; -1 if the groups are not known
+    bool is_coarse; // it stands for too many scenarios to list, and can only be proved or left open
+    bool is_vacuous; // the path has no sizes of at least 1
+    int group;       // of a grouped call; -1 if the groups are not known
 
     const Fact *facts; // the scenario's, and the assumptions about sizes
     SymbolList sizes;  // the free symbols that the call's sizes are made of
@@ -59,8 +60,9 @@ struct Call {
     LIST(ObligationResult) obligations;
 };
 
-// One Call for each scenario and group. False if there were too many to list them all.
-bool calls_of_record(const Record *record, CallList *calls);
+// One Call for each scenario and group; a coarse one for each group if there are too many, or if
+// `may_split` is false.
+void calls_of_record(const Record *record, bool may_split, CallList *calls);
 
 // The same call with other arguments. NULL if that needs a choice that the scenario has not made.
 Call *call_vary(const Call *call, const Value *arguments);

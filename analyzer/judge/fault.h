@@ -53,7 +53,8 @@ const char *buffer_name(const Fault *fault, const Use *use);       // or NULL
 const char *quote_buffer(const Fault *fault, const Use *use);
 const char *count_elements(const Use *use, const Poly *bytes); // "rows*cols floats"
 const char *space_name(Space space);
-void note_allocation(Fault *fault, const Use *use); // where it is, and how large
-void note_origin(Fault *fault, const Use *use);     // where it is, and in which space
+void note_allocation(Fault *fault, const Use *use);   // where it is, and how large
+void note_origin(Fault *fault, const Use *use);       // where it is, and in which space
+void note_managed_heap(Fault *fault, const Use *use); // where a compiler flag may excuse it
 void note_pattern(Fault *fault, const Use *use, const Pattern *pattern);
 void explain_limit(Fault *fault, const Limit *limit); // with the notes and the example that fit

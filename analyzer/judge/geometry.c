@@ -165,7 +165,8 @@ static Limit *limit_that_breaks(const Call *call, Geometry *geometry, const Poly
         if (limit->margin && limit->margin->filter & is_larger.poly->filter &&
             !poly_depends_on(limit->margin, SYMBOL_OPAQUE | SYMBOL_COUNTER) &&
             proves(facts_assume(facts_for_all_sizes(call, limit->facts), is_larger), SIZES,
-                   test_of_failure(limit->margin)))
+                   test_of_failure(limit->margin)) &&
+            !proves(facts_for_all_sizes(call, limit->facts), SIZES, test_of_failure(limit->margin)))
             return limit;
     return NULL;
 }
@@ -175,7 +176,7 @@ static bool find_forced_equality(Call *call, Geometry *geometry, const Poly *a, 
 {
     Limit *limits[2] = {limit_that_breaks(call, geometry, a, b), NULL};
     limits[1] = limits[0] ? limit_that_breaks(call, geometry, b, a) : NULL;
-    if (!limits[1])
+    if (!limits[1] || limits[0] == limits[1])
         return false;
     if (limits[0]->kind != LIMIT_END) { // an overrun makes the better example
         Limit *first = limits[0];
@@ -266,7 +267,7 @@ const Geometry *geometry_of(Call *call)
     Geometry *geometry = arena_array(call->engine->arena, Geometry, 1);
     list_limits(call, geometry);
     PolyList sizes = list_sizes(call);
-    for (size_t i = 0; i < sizes.count; i++)
+    for (size_t i = 0; i < sizes.count && !call->is_coarse; i++)
         for (size_t j = 0; j < i && !first_broken(geometry); j++)
             if (are_free_sizes(sizes.items[i], sizes.items[j]))
                 find_forced_equality(call, geometry, sizes.items[i], sizes.items[j]);

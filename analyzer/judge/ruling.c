@@ -175,12 +175,29 @@ static Ruling rule_on_multiples(const Call *call, const Fact *facts, const Poly 
                         string_format(call->engine->arena, "needs %s >= 0", poly_text(margin))};
 }
 
+// Unlike poly_depends_on, this does not count the tests that choose between values.
+static bool has_opaque_value(const Poly *poly)
+{
+    SymbolList symbols = {0};
+    poly_list_symbols(poly, &symbols);
+    list_each (Symbol *const, symbol, &symbols)
+        if ((*symbol)->kind == SYMBOL_OPAQUE || has_opaque_value((*symbol)->a) ||
+            has_opaque_value((*symbol)->b))
+            return true;
+    return false;
+}
+
 Ruling rule_on(const Call *call, const Fact *facts, const Poly *margin)
 {
     if (!margin)
         return (Ruling){VERDICT_UNDECIDED, .reason = "a size is unknown or too large to work with"};
     if (proves(facts, SIZES, (Test){NOT_NEGATIVE, margin}))
         return (Ruling){.verdict = VERDICT_PROVED};
+    if (call->is_coarse)
+        return has_opaque_value(margin)
+                   ? ruling_of_unknown(NULL)
+                   : (Ruling){VERDICT_CONDITIONAL,
+                              .reason = "it depends on values from outside, in many ways"};
     Dependence dependence = dependence_of(call, facts, margin);
     if (dependence.kinds & SYMBOL_OPAQUE)
         return ruling_of_unknown(NULL);
@@ -196,6 +213,9 @@ Ruling rule_on(const Call *call, const Fact *facts, const Poly *margin)
                         .reason = "it depends on which iterations reach the call"};
     if (is_concrete)
         return (Ruling){VERDICT_UNDECIDED,
-                        .reason = "neither a proof nor a failing case was found"};
+                        .reason =
+                            string_format(call->engine->arena,
+                                          "needs %s >= 0, with neither a proof nor a failing case",
+                                          poly_text(margin))};
     return rule_on_multiples(call, facts, margin);
 }

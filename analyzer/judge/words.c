@@ -145,6 +145,15 @@ void note_origin(Fault *fault, const Use *use)
                space_name(use->space));
 }
 
+void note_managed_heap(Fault *fault, const Use *use)
+{
+    const Region *root = region_root(use->pointer.region);
+    if (root->kind != REGION_VARIABLE)
+        fault_note(fault, fault->call->record->site->location,
+                   "if the build makes the heap managed memory, as `-gpu=managed` does, check with "
+                   "`--unified-memory`");
+}
+
 void note_pattern(Fault *fault, const Use *use, const Pattern *pattern)
 {
     static const char *const phrases[] = {

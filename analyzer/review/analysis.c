@@ -6,7 +6,8 @@
 #include <string.h>
 
 // Of one entry, over all its paths and scenarios.
-enum { MAX_CALLS = 2000 };
+enum { MAX_CALLS = 2000, MAX_EFFORT = 600000 };
+static const char OVER_BUDGET[] = "it is reached in more ways than the analysis budget allows";
 
 // Calls that share something, in the order of their first appearance.
 typedef struct {
@@ -60,12 +61,25 @@ static void review_engine(Review *review, Function *entry, Engine *engine)
 {
     Grouping ways = {.by_key.arena = engine->arena}, sites = {.by_key.arena = engine->arena};
     bool counts = !engine->constants_are_symbols;
+    size_t start = engine->algebra->effort;
     CallList calls = {0};
     list_each (Record *const, record, &engine->records) {
-        bool is_whole = calls.count < MAX_CALLS && calls_of_record(*record, &calls);
-        if (!is_whole && counts)
-            coverage_add_gap(review, entry, *record,
-                             "it is reached with too many different arguments");
+        size_t effort = engine->algebra->effort - start, first = calls.count;
+        if (calls.count >= MAX_CALLS || effort > 2 * (size_t)MAX_EFFORT) {
+            if (counts)
+                coverage_add_gap(review, entry, *record, OVER_BUDGET);
+            continue;
+        }
+        calls_of_record(*record, effort < MAX_EFFORT, &calls);
+        // This is most of the work, so it is done while the scenarios can still be given up.
+        for (size_t i = first; i < calls.count && !calls.items[i]->is_coarse; i++) {
+            geometry_of(calls.items[i]);
+            if (calls.count > first + 1 && engine->algebra->effort - start > MAX_EFFORT) {
+                calls.count = first;
+                calls_of_record(*record, false, &calls);
+                break;
+            }
+        }
     }
     list_each (Call *const, call, &calls) {
         (*call)->siblings =
@@ -73,7 +87,10 @@ static void review_engine(Review *review, Function *entry, Engine *engine)
         group_by_way(&ways, *call);
     }
     list_each (Call *const, call, &calls)
-        (counts ? check_call : check_square_only)(*call);
+        if (engine->algebra->effort - start < 4 * (size_t)MAX_EFFORT)
+            (counts ? check_call : check_square_only)(*call);
+        else if (counts)
+            coverage_add_gap(review, entry, (*call)->record, OVER_BUDGET);
     list_each (CallList *const, way, &ways.lists)
         review_way(review, *way);
     list_each (Call *const, call, &calls)

@@ -52,6 +52,13 @@ const char *reason_to_doubt(const Fault *fault, const CallList *calls)
     const Call *call = fault->call;
     if (!fault->model)
         return "it may fail, but no values were found that lead there";
+    if (call->is_coarse)
+        return "it is reached in too many ways to tell whether it fails";
+    // The paths with something to compute may be the ones that were not followed.
+    for (const Fact *test = call->scenario.facts; test && fault->ruling.needs_every_path;
+         test = test->previous)
+        if (is_a_test(test) && fact_kinds(test) & (SYMBOL_OPAQUE | SYMBOL_AMBIENT))
+            return "it fails only on a path where there is nothing to compute";
     bool is_everywhere = true;
     list_each (Call *const, other, calls)
         is_everywhere &= has_same_fault(*other, fault) &&

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_CANDIDATES = 40, MAX_TRIALS = 20000, MAX_EVALUATIONS = 2000 };
+enum { MAX_CANDIDATES = 40, MAX_TRIALS = 4000, MAX_EVALUATIONS = 2000 };
 
 typedef struct {
     const Model *model;
@@ -188,6 +188,7 @@ static bool assign(Search *search, size_t index)
     choose_candidates(search, index, &candidates);
     for (size_t i = 0; i < candidates.count && search->trials++ < MAX_TRIALS; i++) {
         search->model->values[symbol->id] = candidates.values[i];
+        symbol->poly->algebra->effort += 1 + search->constraints.count / 4;
         bool fits = !symbol->is_natural || candidates.values[i] >= 0;
         list_each (const Constraint *const, constraint, &search->constraints)
             if (fits && (*constraint)->last == symbol)

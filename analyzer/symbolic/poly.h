@@ -49,6 +49,7 @@ typedef struct {
     Table polys, symbols_by_definition, choices_by_test, proofs;
     SymbolList symbols; // by id; 0 is no symbol
     const Poly *zero, *one;
+    size_t effort; // spent on proofs and examples, for budgets
 } Algebra;
 
 enum { MAX_DEGREE = 8, MAX_WEIGHT = 400 };

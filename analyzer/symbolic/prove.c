@@ -129,6 +129,7 @@ static bool search_from_term(Prover *prover, const Poly *goal, const Monomial *t
 static bool search(Prover *prover, const Poly *goal, int steps)
 {
     prover->attempts++;
+    prover->algebra->effort += 1 + prover->count / 4;
     if (!goal || samples_refute(&prover->samples, goal))
         return false;
     goal = tighten(goal);
@@ -314,6 +315,7 @@ static bool prove_from(Premises *premises, Domain domain, Test test)
     add_factored_bounds(&prover);
     if (!goal)
         return false;
+    prover.algebra->effort += 2 * prover.count;
     samples_draw(&prover.samples, goal, prover.bounds, prover.count);
     if (test.relation == NOT_ZERO)
         return search_deeper(&prover, poly_plus(goal, -1)) ||
@@ -336,6 +338,7 @@ bool proves(const Fact *facts, Domain domain, Test test)
     Algebra *algebra = test.poly->algebra;
     Premises premises;
     choose_premises(facts, test.poly, &premises);
+    algebra->effort += 1 + (facts ? facts->depth / 8 : 0);
     uintptr_t key[2 + MAX_BOUNDS] = {domain, (uintptr_t)test.poly | test.relation};
     for (size_t i = 0; i < premises.count; i++)
         key[2 + i] = (uintptr_t)premises.tests[i].poly | premises.tests[i].relation;

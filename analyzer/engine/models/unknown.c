@@ -110,6 +110,10 @@ void model_unknown(const Invocation *call, Function *function)
     bool is_foreign = !function && !ir->is_library;
     if (!ir->is_launch && (is_foreign || calls_back || (function && function->writes_globals)))
         memory_forget_globals(state);
+    list_each (Region *const, global, &state->engine->mutable_globals)
+        if (ir->is_launch && (*global)->space != SPACE_HOST)
+            memory_forget(state,
+                          value_pointer(state->engine, *global, state->engine->algebra->zero));
     if (function)
         function_mark_skipped(function);
     if (ir->pointer || calls_back)

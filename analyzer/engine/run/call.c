@@ -19,6 +19,9 @@ StateList run_function(State *state, Frame given)
               value_pointer(engine, region, engine->algebra->zero), value, parameter->type);
     }
 
+    for (size_t i = ir->parameter_count; i < frame->given_count; i++) // `va_arg` is not followed
+        memory_forget(state, frame->given[i]);
+
     Pass pass = {.frame = frame, .loop = &function_flow(engine->program, frame->function)->body};
     run_pass(&pass, (StateList){&state, 1, 1});
 

@@ -145,9 +145,8 @@ State *carry_enter(Carry *carry)
 static bool is_made_in_the_loop(const Carry *carry, Region *region)
 {
     const Region *root = region_root(region);
-    if (root->kind == REGION_VARIABLE && root->birth)
-        return !memory_find(carry->before->memory, root);
-    return region->birth > carry->start;
+    return region->birth > carry->start || (root->kind == REGION_VARIABLE && root->birth &&
+                                            !memory_find(carry->before->memory, root));
 }
 
 // The one cell of a variable or field that holds a single value, or NULL.

@@ -66,6 +66,16 @@ static bool may_be_a_sibling(const Spot *spot)
     return false;
 }
 
+static bool may_be_in_a_base(const State *state, const Spot *spot)
+{
+
+    const RegionList *namesakes = table_get(&state->engine->fields_by_name, spot->region->field);
+    list_each (Region *const, other, namesakes)
+        if (fields_may_be_one(*other, spot->region) && memory_find(spot->memory, *other))
+            return true;
+    return false;
+}
+
 static Spot look_once(const State *state, Spot spot);
 
 static Spot look_in_record(const State *state, Spot spot)
@@ -77,7 +87,10 @@ static Spot look_in_record(const State *state, Spot spot)
                       region_field(state->engine, record.region, record.offset, field->field),
                       spot.offset, .has_moved = true};
     bool is_known = record.fill != FILL_AMBIENT && record.fill != FILL_OPAQUE;
-    spot.fill = record.cell || (is_known && may_be_a_sibling(&spot)) ? FILL_OPAQUE : record.fill;
+    spot.fill =
+        record.cell || (is_known && (may_be_a_sibling(&spot) || may_be_in_a_base(state, &spot)))
+            ? FILL_OPAQUE
+            : record.fill;
     spot.epoch = record.epoch;
     spot.obstacle = record.cell ? record.cell : record.obstacle;
     return spot;
@@ -136,6 +149,15 @@ static const char *spot_name(Engine *engine, const Spot *spot, const IrType *typ
     return string_format(engine->arena, "%s[%s]", name, poly_text(index));
 }
 
+// In a global table, at an index from outside: as free as the index is.
+static bool is_a_lookup(const Spot *spot)
+{
+    const Region *root = region_root(spot->region);
+    const Poly *index = spot->region == root ? spot->offset : spot->region->offset;
+    return root->variable && !root->birth && index->kinds &&
+           !(index->kinds & ~(unsigned)SYMBOL_FREE);
+}
+
 // Reading the same unknown place twice gives the same symbol.
 static Value unknown_value(State *state, const Spot *spot, const IrType *type)
 {
@@ -151,9 +173,11 @@ static Value unknown_value(State *state, const Spot *spot, const IrType *type)
         return *known;
     bool is_element = poly_depends_on(spot->offset, SYMBOL_COUNTER | SYMBOL_OPAQUE) ||
                       (spot->region->offset && spot->region->offset->kinds & SYMBOL_COUNTER);
-    Value value = value_fresh(
-        engine, type, spot->fill == FILL_AMBIENT && !is_element ? SYMBOL_AMBIENT : SYMBOL_OPAQUE,
-        spot_name(engine, spot, type));
+    Value value = value_fresh(engine, type,
+                              (spot->fill == FILL_AMBIENT || is_a_lookup(spot)) && !is_element
+                                  ? SYMBOL_AMBIENT
+                                  : SYMBOL_OPAQUE,
+                              spot_name(engine, spot, type));
     if (!value.region && !spot->epoch && !spot->region->is_referent)
         poly_as_symbol(value.poly)->may_be_one = true;
     if (value.region) {

@@ -75,15 +75,15 @@ static void disturb_records(State *state, Region *field)
 // A pointer that came from elsewhere may lead to a record of ours that somebody else has seen.
 static void disturb_namesakes(State *state, Region *field)
 {
-    const Region *root = region_root(field);
-    if (field->kind != REGION_FIELD || root->kind != REGION_UNKNOWN ||
-        root->address->kinds == SYMBOL_PARAMETER)
+    if (field->kind != REGION_FIELD)
         return;
+    const Region *root = region_root(field);
+    bool is_foreign = root->kind == REGION_UNKNOWN && root->address->kinds != SYMBOL_PARAMETER;
     const RegionList *namesakes = table_get(&state->engine->fields_by_name, field->field);
     list_each (Region *const, other, namesakes) {
         const Region *owner = region_root(*other);
-        if (owner->kind != REGION_UNKNOWN && owner->has_escaped &&
-            memory_find(state->memory, owner))
+        if (is_foreign ? owner->has_escaped && memory_find(state->memory, owner)
+                       : owner == root && fields_may_be_one(*other, field))
             memory_fill(state, *other, FILL_OPAQUE);
     }
 }

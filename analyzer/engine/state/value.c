@@ -136,3 +136,15 @@ bool region_is_handle(const Region *region)
     return region->object == OBJECT_HANDLE || region->object == OBJECT_XT_HANDLE ||
            region->object == OBJECT_LT_HANDLE;
 }
+
+static bool is_in_first_field(const Region *inner, const Region *outer)
+{
+    const Region *base = inner->parent;
+    return base->parent == outer->parent && base->offset == outer->offset &&
+           base == base->parent->fields.items[0];
+}
+
+bool fields_may_be_one(const Region *a, const Region *b)
+{
+    return is_in_first_field(a, b) || is_in_first_field(b, a);
+}

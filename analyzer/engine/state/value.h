@@ -97,6 +97,9 @@ Region *region_create(Engine *engine, Region region);
 Region *region_field(Engine *engine, Region *parent, const Poly *offset, const char *field);
 Region *region_root(Region *region); // the whole allocation, above all fields
 const char *region_name(Engine *engine, const Region *region);
+// C gives a record a base by starting it with another and casting the pointer, so `d.x` may be
+// `d.base.x`. Takes two fields of one name.
+bool fields_may_be_one(const Region *a, const Region *b);
 bool region_is_handle(const Region *region);
 
 // An opaque value if the polynomial is NULL.

@@ -98,3 +98,11 @@ int cleaned_up_after_a_failure(float *x, int n)
 done:
     return cublasDestroy(h);
 }
+
+void records_in_a_local_array(int count)
+{
+    struct worker workers[16] = {0};
+    for (int i = 0; i < count; i++)
+        cublasCreate(&workers[i].handle);
+    cublasSscal(workers[1].handle, 8, &one, matrix(4, 1), 1); // expect: out-of-bounds
+}

@@ -142,3 +142,12 @@ void empty_only_without_input(cublasHandle_t h, const char *given, const float *
         m = atoi(given);
     cublasSgemv(h, N, m, 4, &one, a, m, x, 1, &zero, y, 1);
 }
+
+struct shape {
+    int rows, cols;
+};
+
+void an_inner_size_that_is_always_one(cublasHandle_t h, const struct shape *bias, const float *a, const float *ones, float *c)
+{
+    cublasSgemm(h, N, N, bias->rows, 7, bias->cols, &one, a, bias->rows, ones, 1, &zero, c, bias->rows); // verdict: conditional
+}

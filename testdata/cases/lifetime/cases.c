@@ -87,3 +87,29 @@ void still_has_a_user(cublasHandle_t h, struct counted *shared)
         cudaFree(x);
     cublasSscal(h, 8, &one, x, 1);
 }
+
+void allocate_all(int count, ...)
+{
+    __builtin_va_list targets;
+    __builtin_va_start(targets, count);
+    while (count--)
+        *__builtin_va_arg(targets, float **) = matrix(8, 1);
+    __builtin_va_end(targets);
+}
+
+void allocated_through_an_ellipsis(cublasHandle_t h)
+{
+    float *x = NULL;
+    allocate_all(1, &x);
+    cublasSscal(h, 8, &one, x, 1);
+}
+
+void allocated_through_a_base(cublasHandle_t h)
+{
+    struct {
+        struct counted base;
+        int more;
+    } derived = {0};
+    ((struct counted *)&derived)->data = matrix(8, 1);
+    cublasSscal(h, 8, &one, derived.base.data, 1);
+}

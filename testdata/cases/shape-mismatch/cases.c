@@ -73,3 +73,10 @@ void transposed_for_nothing(cublasHandle_t h, float *c, int m, int n, int k)
     cublasSgemm(h, T, T, m, n, k, &one, a, k, b, n, &zero, c, m); // expect: shape-mismatch "CUBLAS_OP_N, CUBLAS_OP_N, m, n, k, &one, a, m, b, k"
     cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, c, m);
 }
+
+void sizes_swapped_but_not_operands(cublasHandle_t h)
+{
+    float *a = matrix(6, 10), *b = matrix(10, 4);
+    cublasSgemm(h, N, N, 4, 6, 10, &one, a, 4, b, 10, &zero, matrix(6, 4), 4); // expect: shape-mismatch "wrong way round"
+    cublasSgemm(h, N, N, 4, 6, 10, &one, b, 4, a, 10, &zero, matrix(6, 4), 4);
+}
