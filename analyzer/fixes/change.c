@@ -230,6 +230,16 @@ static bool is_in_scope(const IrVariable *variable, Location at)
             at.offset < variable->scope_end);
 }
 
+// That two buffers have the same pitch today is luck.
+static bool is_another_ld(const Call *call, const IrVariable *variable)
+{
+    for (int i = 0; i < call->routine->arity; i++)
+        if (call->routine->params[i].role == ROLE_LD &&
+            string_equal(text_at(call, i, 0), variable->name))
+            return true;
+    return false;
+}
+
 bool change_to_value(Call *call, ParamIndex param, const Poly *value, Change *change)
 {
     *change = (Change){param, TO_ARGUMENT, .source = NO_PARAM};
@@ -244,7 +254,7 @@ bool change_to_value(Call *call, ParamIndex param, const Poly *value, Change *ch
     list_each (IrVariable *const, variable, &call->record->frame->function->ir->variables)
         if ((*variable)->type->kind == TYPE_INTEGER &&
             is_in_scope(*variable, call->record->site->location) &&
-            variable_value(call, *variable).poly == value) {
+            !is_another_ld(call, *variable) && variable_value(call, *variable).poly == value) {
             change->replacement = TO_VARIABLE;
             change->variable = *variable;
             return true;
