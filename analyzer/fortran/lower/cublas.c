@@ -187,8 +187,9 @@ static bool emit(const CublasCall *call, Value *result)
         call->binding == BINDING_OWN
             ? &scope_declarations(lowering->program, call->symbol->definition)->dummies
             : NULL;
-    const Value *actuals[MAX_PARAMS];
-    for (int i = 0; i < routine->arity; i++) {
+    const int arity = routine->arity;
+    const Value **actuals = arena_array(lowering->scratch, const Value *, (size_t)arity);
+    for (int i = 0; i < arity; i++) {
         if (dummies && ((int)dummies->count != routine->arity || !dummies->items[i]))
             return false;
         const char *keyword = dummies ? dummies->items[i]->name : routine->params[i].name;
@@ -204,7 +205,7 @@ static bool emit(const CublasCall *call, Value *result)
                  .takes_host_arrays = call->binding == BINDING_UNSEEN ||
                                       call->binding == BINDING_WRAPPER ||
                                       relies_on_managed_memory(call, actuals)};
-    for (int i = 0; i < routine->arity; i++) {
+    for (int i = 0; i < arity; i++) {
         const IrExpr *value = dummies ? pass_to_dummy(lowering, actuals[i], dummies->items[i])
                                       : pass(call, i, actuals[i]);
         add_argument(lowering, &ir, value, actuals[i]);
@@ -215,14 +216,15 @@ static bool emit(const CublasCall *call, Value *result)
             ir.takes_host_arrays = false;
     }
     *result = emit_call(lowering, call->site, ir, result_type(call));
-    for (int i = 0; i < routine->operand_count; i++) {
-        const Operand *operand = &routine->operands[i];
-        if (operand->access == ACCESS_READ || operand->pointer >= routine->arity)
+    list_each (const IrArgument, argument, &ir.arguments) {
+        ParamIndex index = (ParamIndex)(argument - ir.arguments.items);
+        const Operand *operand = routine_operand(routine, index);
+        if (!operand || operand->access == ACCESS_READ)
             continue;
-        if (ir.arguments.items[operand->pointer].value->kind == IR_UNKNOWN)
-            forget(lowering, actuals[operand->pointer]->storage);
+        if (argument->value->kind == IR_UNKNOWN)
+            forget(lowering, actuals[index]->storage);
         else
-            forget_copies(lowering, actuals[operand->pointer]);
+            forget_copies(lowering, actuals[index]);
     }
     return true;
 }

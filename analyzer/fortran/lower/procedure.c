@@ -68,7 +68,7 @@ static bool is_cublas_operation(Program *program, const Symbol *symbol, const ch
 {
     const char *c_name = symbol && symbol->definition ? bound_name(symbol->definition) : NULL;
     const Routine *routine = c_name ? routine_by_symbol(c_name) : program_routine(program, name);
-    if (!routine && is_from_cublas_module(symbol))
+    if (!routine && symbol && is_from_cublas_module(symbol))
         routine = program_blas_routine(program, symbol->name);
     return routine && routine->operand_count;
 }

@@ -86,6 +86,8 @@ static Type implicit_type(Program *program, const Symbol *symbol)
     if (letter < 'a' || letter > 'z')
         return (Type){0};
     Scope *scope = symbol->scope;
+    Type by_letter =
+        default_type(program, scope, letter >= 'i' && letter <= 'n' ? BASE_INTEGER : BASE_REAL);
     for (int depth = 0; scope && depth < DEEPEST_LOOKUP; depth++) {
         const Declarations *declared = scope_declarations(program, scope);
         if (declared->implicit[letter - 'a'].is_given)
@@ -94,8 +96,7 @@ static Type implicit_type(Program *program, const Symbol *symbol)
             return (Type){0};
         scope = scope->parent && scope->parent->kind == SCOPE_INTERFACE ? NULL : declared->host;
     }
-    return default_type(program, symbol->scope,
-                        letter >= 'i' && letter <= 'n' ? BASE_INTEGER : BASE_REAL);
+    return by_letter;
 }
 
 Type symbol_type(Program *program, Symbol *symbol)

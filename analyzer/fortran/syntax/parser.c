@@ -339,9 +339,14 @@ static const Expr *parse_above(Parser *parser, Level level)
     } else {
         left = parse_primary(parser);
     }
-    for (Level next; !parser->failed && (next = binary_level(parser->at)) > level;) {
+    while (!parser->failed) {
+        Level next = binary_level(parser->at);
+        if (next <= level)
+            break;
+        if (next == LEVEL_POWER) // groups to the right
+            next = LEVEL_PRODUCT;
         const char *symbol = parser->at++->text;
-        const Expr *right = parse_above(parser, next == LEVEL_POWER ? LEVEL_PRODUCT : next);
+        const Expr *right = parse_above(parser, next);
         left = make(
             parser,
             (Expr){.kind = EXPR_BINARY, .text = symbol, .a = left, .b = right, .first = first});

@@ -181,7 +181,7 @@ static Characters substitute(Macros *macros, const Macro *macro, const Spans *ar
 
 static void expand(Macros *macros, Span span, Characters *out, int depth)
 {
-    while (span.start < span.end) {
+    while (span.start && span.start < span.end) {
         Span piece = {span.start, piece_end(span)};
         Macro *macro =
             depth < DEEPEST_NESTING && macros->budget ? macro_named(macros, piece) : NULL;

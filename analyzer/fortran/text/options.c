@@ -28,8 +28,6 @@ bool is_fortran_path(const char *path)
 static const char *value_of(const StringList *flags, size_t *index, const char *option)
 {
     const char *flag = flags->items[*index];
-    if (!string_starts_with(flag, option))
-        return NULL;
     if (flag[strlen(option)] || *index + 1 == flags->count)
         return flag + strlen(option);
     return flags->items[++*index];
@@ -91,19 +89,17 @@ ReadOptions options_of(Arena *arena, const Source *source)
 
     const StringList *flags = &source->flags;
     for (size_t i = 0; i < flags->count; i++) {
-        const char *value = value_of(flags, &i, "-I");
-        if (!value)
-            value = value_of(flags, &i, "-isystem");
-        if (value) {
-            list_push(arena, &options.include_folders, value);
-        } else if (string_starts_with(flags->items[i], "-D")) {
-            value = as_definition(arena, value_of(flags, &i, "-D"));
-            list_push(arena, &options.definitions, value);
-        } else if (string_starts_with(flags->items[i], "-U")) {
+        const char *flag = flags->items[i];
+        if (string_starts_with(flag, "-I"))
+            list_push(arena, &options.include_folders, value_of(flags, &i, "-I"));
+        else if (string_starts_with(flag, "-isystem"))
+            list_push(arena, &options.include_folders, value_of(flags, &i, "-isystem"));
+        else if (string_starts_with(flag, "-D"))
+            list_push(arena, &options.definitions, as_definition(arena, value_of(flags, &i, "-D")));
+        else if (string_starts_with(flag, "-U"))
             undefine(arena, &options, value_of(flags, &i, "-U"));
-        } else {
-            read_switch(arena, &options, flags->items[i]);
-        }
+        else
+            read_switch(arena, &options, flag);
     }
     return options;
 }
