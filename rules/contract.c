@@ -130,3 +130,8 @@ bool constant_named(const char *name, int64_t *value)
         }
     return false;
 }
+
+int64_t attribute_size(const Attribute *attribute)
+{
+    return attribute->passing == PASS_INT32 ? 4 : 8;
+}

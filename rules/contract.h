@@ -246,6 +246,7 @@ const Operand *routine_operand(const Routine *routine, ParamIndex pointer); // o
 
 const Attribute *attribute_by_number(ObjectKind object, int64_t number); // NULL if not followed
 const Attribute *attributes_of(ObjectKind object, int *count); // in the order of their slots
+int64_t attribute_size(const Attribute *attribute); // in bytes, as SetAttribute must be told
 const Attribute *attribute_named(ObjectKind object, const char *name);
 
 // The values of the flags, as in cublas_api.h.

@@ -40,8 +40,28 @@ static void check_pointer(Call *call, const Use *use)
     }
 }
 
+// The attribute goes unset, so the product is made with its default.
+static void check_attribute_size(Call *call)
+{
+    const Routine *routine = call->routine;
+    ParamIndex size = routine_param(routine, ROLE_ATTRIBUTE_SIZE);
+    const Attribute *attribute =
+        attribute_by_number(routine->params[0].object,
+                            call->numbers.values[routine_param(routine, ROLE_ATTRIBUTE_NAME)]);
+    int64_t given = call->numbers.values[size];
+    if (!attribute || given == UNKNOWN_NUMBER || given == attribute_size(attribute))
+        return;
+    Fault *fault = fault_report((Fault){call, RULE_INVALID_ARGUMENT,
+                                        ruling_of_fault(call, SEVERITY_ERROR), .culprit = size});
+    fault_say(fault, "%s is %s, but the attribute `%s` takes %d bytes, so cuBLAS leaves it unset",
+              param_name(call, size), quote_argument(fault, size), attribute->name,
+              (int)attribute_size(attribute));
+}
+
 void check_invalid_argument(Call *call)
 {
+    if (call->routine->action == ACTION_SET_BY_NAME)
+        check_attribute_size(call);
     Fault *fault = check_requirements(call, RULE_INVALID_ARGUMENT);
     if (fault)
         suggest_enumerator(call, fault);

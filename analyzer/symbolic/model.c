@@ -181,7 +181,7 @@ static void choose_candidates(Search *search, size_t index, Candidates *candidat
 
 static bool assign(Search *search, size_t index)
 {
-    if (index == search->unknowns.count)
+    if (!search->unknowns.items || index == search->unknowns.count)
         return true;
     const Symbol *symbol = search->unknowns.items[index];
     Candidates candidates = {0};

@@ -245,7 +245,7 @@ const Poly *poly_quotient(const Poly *a, const Poly *b)
     if (!a || !b || b->count == 0)
         return NULL;
     if (poly_is_constant(a, &x) && poly_is_constant(b, &y))
-        return poly_constant(a->algebra, x / y);
+        return y ? poly_constant(a->algebra, x / y) : NULL;
     const Poly *exact = poly_divide_exactly(a, b);
     return exact ? exact : define(SYMBOL_QUOTIENT, NULL, a, b);
 }

@@ -202,6 +202,14 @@ static void write_operand(const Invocation *call, Record *record, const Operand 
     }
 }
 
+static void compute(const Invocation *call, Record *record)
+{
+    const Routine *routine = record->routine;
+    for (int i = 0; i < routine->operand_count; i++)
+        if (routine->operands[i].access & ACCESS_WRITE)
+            write_operand(call, record, &routine->operands[i]);
+}
+
 // A routine that the contract does not describe may write through any pointer but its object.
 static void forget_outputs(const Invocation *call, const Routine *routine)
 {
@@ -221,27 +229,31 @@ static bool may_be_at_fault(const Invocation *call, const Routine *routine)
              state_object(call->at.state, object.region).life == LIFE_ENDED))
             return true;
     }
+    if (routine->action == ACTION_SET_BY_NAME) {
+        int64_t number = -1;
+        poly_is_constant(argument_with(call, routine, ROLE_ATTRIBUTE_NAME).poly, &number);
+        const Attribute *attribute = attribute_by_number(routine->params[0].object, number);
+        return attribute && !poly_is(argument_with(call, routine, ROLE_ATTRIBUTE_SIZE).poly,
+                                     attribute_size(attribute));
+    }
     return routine->requirement_count > 0;
 }
 
 void model_cublas(const Invocation *call, const Routine *routine)
 {
     State *state = call->at.state;
-    Record *record = routine->operand_count || may_be_at_fault(call, routine)
-                         ? record_call(call, routine)
-                         : NULL;
+    if (!routine->operand_count && may_be_at_fault(call, routine))
+        record_call(call, routine);
     state->facts_at_unknown_call = NULL; // an error handler does not go on to compute
     switch (routine->action) {
     case ACTION_NONE:
         forget_outputs(call, routine);
         break;
     case ACTION_COMPUTE:
-        for (int i = 0; i < routine->operand_count; i++)
-            if (routine->operands[i].access & ACCESS_WRITE)
-                write_operand(call, record, &routine->operands[i]);
+        compute(call, record_call(call, routine));
         break;
     case ACTION_COPY:
-        copy(call, record);
+        copy(call, record_call(call, routine));
         break;
     case ACTION_CREATE:
         create(call, routine);

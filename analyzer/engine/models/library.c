@@ -13,6 +13,8 @@ typedef struct LibraryFunction {
     int pointer, source, size, factor, stream;
     IrInstructionKind directive;
     IrMapKind map;
+    bool is_query; // its result is an answer, not a status
+    bool is_maximum;
 } LibraryFunction;
 
 static Value argument(const Invocation *call, int position)
@@ -175,7 +177,7 @@ static void create_stream(const Invocation *call, const LibraryFunction *functio
 static void wait(const Invocation *call, const LibraryFunction *function)
 {
     call->at.state->waits = ++call->at.state->engine->clock;
-    if (function->source)
+    if (function->is_query)
         return_unknown(call, SYMBOL_OPAQUE);
     else
         succeed(call);
@@ -218,7 +220,7 @@ static void extreme(const Invocation *call, const LibraryFunction *function)
     const Poly *other = call->count > 1 ? b.poly : poly_times(a.poly, -1);
     return_value(call,
                  value_integer(call->at.state->engine,
-                               poly_extreme(call->at.state, a.poly, other, function->source)));
+                               poly_extreme(call->at.state, a.poly, other, function->is_maximum)));
 }
 
 static void first_argument(const Invocation *call, const LibraryFunction *function)
@@ -302,22 +304,22 @@ static const LibraryFunction functions[] = {
     {"cudaHostGetDevicePointer", same_pointer, .pointer = 1, .source = 2},
     {"cuMemHostGetDevicePointer", same_pointer, .pointer = 1, .source = 2},
 
-    {"cudaStreamCreate", create_stream, .source = 0},
+    {"cudaStreamCreate", .run = create_stream},
     {"cudaStreamCreateWithFlags", create_stream, .source = 2},
     {"cudaStreamCreateWithPriority", create_stream, .source = 2},
-    {"cudaDeviceSynchronize", wait, .source = 0},
-    {"cudaThreadSynchronize", wait, .source = 0},
-    {"cudaStreamSynchronize", wait, .source = 0},
-    {"cudaEventSynchronize", wait, .source = 0},
-    {"cudaStreamWaitEvent", wait, .source = 0},
-    {"cuCtxSynchronize", wait, .source = 0},
-    {"cuStreamSynchronize", wait, .source = 0},
-    {"cuEventSynchronize", wait, .source = 0},
-    {"cuStreamWaitEvent", wait, .source = 0},
-    {"cudaStreamQuery", wait, .source = 1},
-    {"cudaEventQuery", wait, .source = 1},
-    {"cudaDeviceReset", reset_device, .source = 0},
-    {"cudaThreadExit", reset_device, .source = 0},
+    {"cudaDeviceSynchronize", .run = wait},
+    {"cudaThreadSynchronize", .run = wait},
+    {"cudaStreamSynchronize", .run = wait},
+    {"cudaEventSynchronize", .run = wait},
+    {"cudaStreamWaitEvent", .run = wait},
+    {"cuCtxSynchronize", .run = wait},
+    {"cuStreamSynchronize", .run = wait},
+    {"cuEventSynchronize", .run = wait},
+    {"cuStreamWaitEvent", .run = wait},
+    {"cudaStreamQuery", wait, .is_query = true},
+    {"cudaEventQuery", wait, .is_query = true},
+    {"cudaDeviceReset", .run = reset_device},
+    {"cudaThreadExit", .run = reset_device},
     {"cudaSetDevice", set_device, .source = 1},
 
     {"acc_copyin", map, .size = 2, .directive = IR_MAP, .map = MAP_TO},
@@ -326,20 +328,20 @@ static const LibraryFunction functions[] = {
     {"acc_delete", map, .size = 2, .directive = IR_UNMAP, .map = MAP_CREATE},
     {"acc_update_device", map, .size = 2, .directive = IR_UPDATE, .map = MAP_TO},
     {"acc_update_self", map, .size = 2, .directive = IR_UPDATE, .map = MAP_FROM},
-    {"acc_deviceptr", map, .size = 0},
-    {"omp_get_mapped_ptr", map, .size = 0},
+    {"acc_deviceptr", .run = map},
+    {"omp_get_mapped_ptr", .run = map},
 
-    {"min", extreme, .source = false},
-    {"max", extreme, .source = true},
-    {"abs", extreme, .source = true},
-    {"labs", extreme, .source = true},
-    {"llabs", extreme, .source = true},
+    {"min", extreme, .is_maximum = false},
+    {"max", extreme, .is_maximum = true},
+    {"abs", extreme, .is_maximum = true},
+    {"labs", extreme, .is_maximum = true},
+    {"llabs", extreme, .is_maximum = true},
     {"expect", first_argument, .source = 1},
     {"assume_aligned", first_argument, .source = 1},
-    {"printf", harmless, HOST},
-    {"fprintf", harmless, HOST},
-    {"rand", harmless, HOST},
-    {"random", harmless, HOST},
+    {"printf", .run = harmless},
+    {"fprintf", .run = harmless},
+    {"rand", .run = harmless},
+    {"random", .run = harmless},
 };
 
 // `std::malloc`, `__builtin_memcpy` and `cuMemAlloc_v2` go by their plain names.

@@ -36,12 +36,15 @@ StateList run_function(State *state, Frame given)
     return returned;
 }
 
+static bool is_running(const Frame *frame, const Function *function)
+{
+    return frame && (frame->function == function || is_running(frame->caller, function));
+}
+
 static bool is_worth_following(Point at, const Function *function, const IrCall *call)
 {
-    for (const Frame *frame = at.frame; frame; frame = frame->caller)
-        if (frame->function == function)
-            return false;
-    if (call->is_launch || function->is_too_large || at.frame->depth >= MAX_DEPTH)
+    if (call->is_launch || function->is_too_large || at.frame->depth >= MAX_DEPTH ||
+        is_running(at.frame, function))
         return false;
     if (function->reaches_cublas)
         return true;

@@ -15,9 +15,9 @@ void store(Point at, Value address, Value value, const IrType *type)
     if (is_number && value.kind != VALUE_POINTER)
         value.type = type->data;
     memory_store(state, address, value, type->size);
-    if (address.kind != VALUE_POINTER)
-        return;
     const Region *region = address.region;
+    if (address.kind != VALUE_POINTER || !region)
+        return;
     bool is_scalar = poly_is(address.poly, 0) && region->kind != REGION_HEAP &&
                      region->kind != REGION_MIRROR &&
                      (!region->bytes || poly_is(region->bytes, type->size));

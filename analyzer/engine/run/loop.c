@@ -85,6 +85,7 @@ static StateList unroll(Pass *outer, State *state, size_t iterations)
     Engine *engine = state->engine;
     StateList states = {0};
     list_push(engine->arena, &states, state);
+    size_t around = engine->unrolling;
     engine->unrolling *= iterations;
     for (size_t i = 0; i < iterations && states.count; i++) {
         Pass pass = {.frame = outer->frame, .loop = outer->loop, .exits = outer->exits};
@@ -92,7 +93,7 @@ static StateList unroll(Pass *outer, State *state, size_t iterations)
         outer->exits = pass.exits;
         states = pass.repeats;
     }
-    engine->unrolling /= iterations;
+    engine->unrolling = around;
     states_merge(&states, 1);
     return states;
 }

@@ -64,4 +64,4 @@ bool note_loop_test(Pass *pass, Test *stays);
 
 // call.c
 void execute_call(Point at, const IrInstruction *instruction, StateList *next);
-StateList run_function(State *state, Frame frame);
+StateList run_function(State *state, Frame given);

@@ -1,5 +1,7 @@
 #include "../cases.h"
 
+#include <cublasLt.h>
+
 void a_letter_for_an_op(cublasHandle_t h, const float *a, const float *x, float *y)
 {
     cublasSgemv(h, 't', 4, 4, &one, a, 4, x, 1, &zero, y, 1); // expect: invalid-argument "CUBLAS_OP_T"
@@ -51,4 +53,14 @@ void a_size_that_is_tested(cublasHandle_t h, const float *a, const float *x, flo
 void one_value_for_all(cublasHandle_t h, const float *x, float *y)
 {
     cublasScopy(h, 8, x, 0, y, 1);
+}
+
+void attributes_and_their_sizes(cublasLtMatrixLayout_t layout, size_t any_size)
+{
+    int narrow = 16;
+    int64_t wide = 16;
+    cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &narrow, sizeof narrow); // expect: invalid-argument "8 bytes"
+    cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &wide, sizeof wide);
+    cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &narrow, sizeof narrow);
+    cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &narrow, any_size);
 }
