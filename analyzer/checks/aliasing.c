@@ -104,6 +104,8 @@ static bool are_distinct(const Use *a, const Use *b)
 
 void check_aliasing(Call *call)
 {
+    if (!call->uses.items)
+        return;
     list_each (const Use, output, &call->uses)
         list_each (const Use, other, &call->uses) {
             if (!output->is_written || !is_array(output) || !is_array(other) ||

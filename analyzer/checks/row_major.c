@@ -33,6 +33,8 @@ static void report_widths(Call *call, const Correction *swap)
     const Geometry *geometry = geometry_of(call);
     const Limit *broken = geometry->broken;
     const Use *use = broken && use_is_matrix(broken->use) ? broken->use : first_oblong(call);
+    if (!use)
+        return;
     Fault *fault = fault_report(
         (Fault){call, RULE_ROW_MAJOR, broken ? broken->ruling : geometry->ruling_on_widths,
                 .culprit = use->operand->ld, .use = use, .correction = swap});

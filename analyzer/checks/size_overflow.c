@@ -6,7 +6,7 @@ static bool check_product(Call *call, const Narrowing *narrowing, ParamIndex par
 {
     Scenario scenario = call->scenario;
     const Poly *value = narrowing ? scenario_resolve(&scenario, narrowing->value) : NULL;
-    if (poly_depends_on(value, ~(unsigned)(SYMBOL_COUNTER | SYMBOL_QUOTIENT)))
+    if (!narrowing || poly_depends_on(value, ~(unsigned)(SYMBOL_COUNTER | SYMBOL_QUOTIENT)))
         return false;
     const Poly *room =
         poly_constant(call->engine->algebra, narrowing->is_unsigned ? UINT32_MAX : INT32_MAX);

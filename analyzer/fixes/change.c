@@ -88,7 +88,7 @@ static const char *spell_opposite(const Change *change, const Call *call, int le
     int64_t flag = call->numbers.values[change->source];
     if (text && param->passing == PASS_LETTER && strlen(text) == 3 &&
         isalpha((unsigned char)text[1])) {
-        int letter = flag_to_letter(param->role, !flag);
+        int letter = (unsigned char)flag_to_letter(param->role, !flag);
         return string_format(call->engine->arena, "%c%c%c", text[0],
                              islower((unsigned char)text[1]) ? tolower(letter) : toupper(letter),
                              text[2]);

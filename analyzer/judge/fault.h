@@ -35,7 +35,7 @@ void settle_use(Call *call, const char *aspect, const Use *use, Ruling ruling); 
 Ruling ruling_on_origin(Value pointer);
 
 // Takes the call, rule, ruling and culprit, and perhaps the use and correction.
-Fault *fault_report(Fault fault);
+Fault *fault_report(Fault given);
 void fault_say(Fault *fault, const char *format, ...) PRINTF_LIKE(2);
 void fault_note(Fault *fault, Location location, const char *format, ...) PRINTF_LIKE(3);
 

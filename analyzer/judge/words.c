@@ -42,6 +42,8 @@ static const char *quote(Arena *arena, const char *text, const Poly *value)
 const char *quote_argument(const Fault *fault, ParamIndex param)
 {
     const Call *call = fault->call;
+    if (param < 0)
+        return "its argument";
     const char *text = argument_text(fault, param);
     const char *flag = flag_name(call->routine->params[param].role, call->numbers.values[param]);
     if (flag || (text && call->routine->params[param].passing == PASS_LETTER))

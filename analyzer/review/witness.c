@@ -45,9 +45,9 @@ static int64_t wrapped(Stage *stage, const Poly *poly, const Narrowing *narrowin
 // A clause that does not bring the numbers leaves the device's copy as good as unwritten.
 static bool lacks_its_data(const Fault *fault, const Use *use)
 {
-    return fault->rule == RULE_OFFLOAD_DATA && fault->use->param == use->param && !fault->example &&
-           use->pointer.region->kind == REGION_MIRROR && use->is_read != ANSWER_NO &&
-           !fault->call->record->outputs[use->param].stale_read.file;
+    return fault->rule == RULE_OFFLOAD_DATA && fault->use && fault->use->param == use->param &&
+           !fault->example && use->pointer.region->kind == REGION_MIRROR &&
+           use->is_read != ANSWER_NO && !fault->call->record->outputs[use->param].stale_read.file;
 }
 
 static size_t add_buffer(Stage *stage, const Call *call, const Use *use, Region *region)

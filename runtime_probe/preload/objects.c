@@ -52,18 +52,13 @@ static Object *object_begin(int64_t address, ObjectKind kind, int device)
     return object;
 }
 
-static size_t width_of(const Attribute *attribute)
-{
-    return attribute->passing == PASS_INT32 ? sizeof(int32_t) : sizeof(int64_t);
-}
-
 static int64_t value_in(const void *buffer, const Attribute *attribute)
 {
     union {
         int32_t narrow;
         int64_t wide;
     } value;
-    memcpy(&value, buffer, width_of(attribute));
+    memcpy(&value, buffer, (size_t)attribute_size(attribute));
     return attribute->passing == PASS_INT32 ? value.narrow : value.wide;
 }
 
@@ -83,8 +78,8 @@ static int64_t ask_cublas(const Call *call, int64_t address, const Attribute *at
     int64_t buffer = 0;
     size_t written;
     // An older cuBLAS lacks some attributes, and so acts as their initial values say.
-    int status =
-        get(as_pointer(address), (int)attribute->number, &buffer, width_of(attribute), &written);
+    int status = get(as_pointer(address), (int)attribute->number, &buffer,
+                     (size_t)attribute_size(attribute), &written);
     return status == 0 ? value_in(&buffer, attribute) : attribute->initial;
 }
 
@@ -183,7 +178,7 @@ static void apply_settings(const Call *call, Object *object)
             routine->params[0].object, values[routine_param(routine, ROLE_ATTRIBUTE_NAME)]);
         const void *buffer = as_pointer(values[routine_param(routine, ROLE_ATTRIBUTE_BUFFER)]);
         int64_t size = values[routine_param(routine, ROLE_ATTRIBUTE_SIZE)];
-        if (attribute && buffer && size == (int64_t)width_of(attribute))
+        if (attribute && buffer && size == attribute_size(attribute))
             object->values[attribute->slot] = value_in(buffer, attribute);
         else if (attribute)
             object->life = LIFE_UNSEEN;
