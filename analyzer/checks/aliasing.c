@@ -102,27 +102,29 @@ static bool are_distinct(const Use *a, const Use *b)
     return a < b;
 }
 
+static void check_pair(Call *call, const Use *output, const Use *other)
+{
+    if (!output->is_written || !is_array(output) || !is_array(other) ||
+        !are_distinct(output, other) || output->pointer.region != other->pointer.region)
+        return;
+    Ruling ruling = rule_on_pair(call, output, other);
+    settle_use(call, "overlap", output, ruling);
+    if (ruling.verdict != VERDICT_FAULTY)
+        return;
+    Fault *fault =
+        fault_report((Fault){call, RULE_ALIASING, ruling, .culprit = output->param, .use = output});
+    fault_say(fault,
+              "the call writes %s while it %s %s, and they share elements of %s; give the result "
+              "memory of its own",
+              use_name(call, output), other->is_written ? "writes" : "reads", use_name(call, other),
+              quote_buffer(fault, output));
+    note_allocation(fault, output);
+}
+
 void check_aliasing(Call *call)
 {
-    if (!call->uses.items)
-        return;
-    list_each (const Use, output, &call->uses)
-        list_each (const Use, other, &call->uses) {
-            if (!output->is_written || !is_array(output) || !is_array(other) ||
-                !are_distinct(output, other) || output->pointer.region != other->pointer.region ||
-                shapes_are_explained(call) || call_fault(call, RULE_ALIASING))
-                continue;
-            Ruling ruling = rule_on_pair(call, output, other);
-            settle_use(call, "overlap", output, ruling);
-            if (ruling.verdict != VERDICT_FAULTY)
-                continue;
-            Fault *fault = fault_report(
-                (Fault){call, RULE_ALIASING, ruling, .culprit = output->param, .use = output});
-            fault_say(fault,
-                      "the call writes %s while it %s %s, and they share elements of %s; give the "
-                      "result memory of its own",
-                      use_name(call, output), other->is_written ? "writes" : "reads",
-                      use_name(call, other), quote_buffer(fault, output));
-            note_allocation(fault, output);
-        }
+    size_t count = shapes_are_explained(call) ? 0 : call->uses.count;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count && !call_fault(call, RULE_ALIASING); j++)
+            check_pair(call, &call->uses.items[i], &call->uses.items[j]);
 }
