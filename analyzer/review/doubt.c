@@ -54,6 +54,10 @@ const char *reason_to_doubt(const Fault *fault, const CallList *calls)
         return "it may fail, but no values were found that lead there";
     if (call->is_coarse)
         return "it is reached in too many ways to tell whether it fails";
+    bool rests_on_emptiness =
+        fault->ruling.needs_every_path || (fault->use && poly_is(fault->use->end, 0));
+    if (rests_on_emptiness && call->record->state->is_damaged)
+        return "the statement that gives it a size may be among those that did not parse";
     // The paths with something to compute may be the ones that were not followed.
     for (const Fact *test = call->scenario.facts; test && fault->ruling.needs_every_path;
          test = test->previous)

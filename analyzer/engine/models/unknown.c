@@ -59,6 +59,8 @@ static bool return_as_getter(const Invocation *call)
         Value argument = call->arguments[i];
         if (argument.kind == VALUE_POINTER ? !ir->arguments.items[i].is_read_only : !argument.poly)
             return false;
+        if (argument.region)
+            argument.region->last_read = engine->clock;
         key[2 + 3 * i] = (uintptr_t)argument.region;
         key[3 + 3 * i] = (uintptr_t)argument.poly;
         key[4 + 3 * i] =

@@ -40,6 +40,14 @@ static bool is_known_pointer(Value value)
            !value.region->is_many;
 }
 
+// An unsigned number that is kept as a negative one, as `npos` is.
+static bool has_wrapped(const IrExpr *expression, Value value)
+{
+    int64_t constant;
+    return expression->type->is_unsigned && value.kind == VALUE_INTEGER &&
+           poly_is_constant(value.poly, &constant) && constant < 0;
+}
+
 static Test compare(Point at, const IrExpr *comparison)
 {
     Engine *engine = at.state->engine;
@@ -50,7 +58,9 @@ static Test compare(Point at, const IrExpr *comparison)
     if (!lead && is_equality && is_known_pointer(a) && is_known_pointer(b) &&
         region_root(a.region) != region_root(b.region))
         lead = engine->algebra->one;
-    if (!poly_plus(poly_times(lead, -1), -1) || !poly_plus(lead, -1))
+    bool is_past_our_range = (has_wrapped(comparison->a, a) || has_wrapped(comparison->b, b)) &&
+                             !(is_equality && poly_is_constant(lead, NULL));
+    if (is_past_our_range || !poly_plus(poly_times(lead, -1), -1) || !poly_plus(lead, -1))
         lead = value_integer(engine, NULL).poly;
     switch (comparison->kind) {
     case IR_EQUAL:

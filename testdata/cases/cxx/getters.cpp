@@ -1,0 +1,25 @@
+#include "../cases.h"
+
+struct Reader {
+    void advance();
+    int count() const;
+};
+
+void one_answer_until_it_changes(cublasHandle_t h, Reader &reader)
+{
+    reader.advance();
+    float *x = matrix(reader.count(), 1);
+    cublasSscal(h, reader.count() + 1, &one, x, 1); // expect: out-of-bounds
+    reader.advance();
+    cublasSscal(h, reader.count() + 1, &one, x, 1);
+}
+
+size_t position_of(const char *text, char letter);
+
+void a_search_may_fail(cublasHandle_t h, const char *text)
+{
+    size_t at;
+    while ((at = position_of(text, ',')) != static_cast<size_t>(-1))
+        text += at + 1;
+    cublasSscal(h, 8, &one, matrix(4, 1), 1); // expect: out-of-bounds
+}
