@@ -12,3 +12,6 @@ typedef struct {
 } Location;
 
 bool location_holds(Location outer, Location inner);
+
+// By file, line and column, as for qsort.
+int location_compare(Location a, Location b);

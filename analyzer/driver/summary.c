@@ -17,18 +17,10 @@ static const char *position_of(Arena *arena, Location location)
                          location.column);
 }
 
-static int compare_locations(Location a, Location b)
-{
-    int order = strcmp(a.file, b.file);
-    if (order == 0 && a.line != b.line)
-        order = a.line < b.line ? -1 : 1;
-    return order ? order : (a.column > b.column) - (a.column < b.column);
-}
-
 static int by_location(const void *a, const void *b)
 {
-    return compare_locations(((const IrUnreadCall *)a)->location,
-                             ((const IrUnreadCall *)b)->location);
+    return location_compare(((const IrUnreadCall *)a)->location,
+                            ((const IrUnreadCall *)b)->location);
 }
 
 static int by_text(const void *a, const void *b)
@@ -238,7 +230,7 @@ const char *summary_coverage_text(Arena *arena, const Summary *summary)
     const IrUnreadCall *unread = summary->unread_calls.items;
     size_t next = 0, count = summary->unread_calls.count;
     list_each (const CallResult, call, &summary->calls) {
-        while (next < count && compare_locations(unread[next].location, call->location) < 0)
+        while (next < count && location_compare(unread[next].location, call->location) < 0)
             add_unread(&text, &unread[next++]);
         add_call(&text, call);
     }

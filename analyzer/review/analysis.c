@@ -163,18 +163,10 @@ static void review_entries(Review *review)
     }
 }
 
-int compare_locations(Location a, Location b)
-{
-    int files = strcmp(a.file ? a.file : "", b.file ? b.file : "");
-    if (files || a.line != b.line)
-        return files ? files : a.line < b.line ? -1 : 1;
-    return (a.column > b.column) - (a.column < b.column);
-}
-
 static int compare_findings(const void *first, const void *second)
 {
     const Finding *a = first, *b = second;
-    int order = compare_locations(a->location, b->location);
+    int order = location_compare(a->location, b->location);
     order = order ? order : strcmp(a->rule, b->rule);
     order = order ? order : (int)b->severity - (int)a->severity;
     return order ? order : strcmp(a->message, b->message);
@@ -187,7 +179,7 @@ static FindingList in_order_and_once(FindingList findings)
     size_t kept = 0;
     list_each (const Finding, finding, &findings) {
         const Finding *last = kept ? &findings.items[kept - 1] : NULL;
-        if (!last || compare_locations(last->location, finding->location) ||
+        if (!last || location_compare(last->location, finding->location) ||
             strcmp(last->rule, finding->rule) != 0)
             findings.items[kept++] = *finding;
     }

@@ -140,7 +140,7 @@ static CallResult result_of(Arena *arena, const Site *site)
 
 static int compare_results(const void *a, const void *b)
 {
-    return compare_locations(((const CallResult *)a)->location, ((const CallResult *)b)->location);
+    return location_compare(((const CallResult *)a)->location, ((const CallResult *)b)->location);
 }
 
 void coverage_finish(Review *review, Analysis *analysis)

@@ -31,5 +31,3 @@ void coverage_add_gap(Review *review, const Function *entry, const Record *recor
                       const char *reason);
 void coverage_give_up(Review *review, Function *entry);
 void coverage_finish(Review *review, Analysis *analysis);
-
-int compare_locations(Location a, Location b);
