@@ -1,4 +1,4 @@
-// From the IR of a source tree to findings: links the units, runs the engine and the checks.
+// What the analysis is given, and what it gives back. review/schedule.h runs it.
 #pragma once
 
 #include "analyzer/ir/ir.h"
@@ -50,4 +50,4 @@ typedef struct {
     LIST(CallResult) calls; // likewise
 } Analysis;
 
-Analysis analyze(Arena *arena, UnitList units, const AnalysisOptions *options);
+extern const char *const verdict_names[VERDICT_COUNT + 1]; // ends with NULL

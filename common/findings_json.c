@@ -177,6 +177,12 @@ static void finding_members(Codec *codec, void *item)
                  &finding->replay);
 }
 
+void codec_finding(Codec *codec, const char *key, Finding *finding)
+{
+    if (!codec_object(codec, key, true, finding_members, finding))
+        codec_fail(codec, key, "be a finding");
+}
+
 json_t *findings_to_document(const FindingList *findings)
 {
     Codec codec = {.object = json_pack("{ss si}", "format", FORMAT, "version", FINDINGS_VERSION)};

@@ -22,5 +22,6 @@ typedef struct {
 
 FindingsRead findings_from_json(Arena *arena, const char *bytes, size_t size);
 
-// A location as this file has it, for other documents.
+// As this file has them, for other documents.
+void codec_finding(Codec *codec, const char *key, Finding *finding);
 void codec_location(Codec *codec, const char *key, Location *location);

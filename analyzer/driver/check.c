@@ -171,9 +171,12 @@ static bool analyse_and_report(Run *run)
     if (complain(run, NULL, lint_error(run->lint)))
         return false;
     UnitList units = units_of(run);
-    Analysis analysis = results_of(arena, &run->readings, units, &options);
+    Results results = results_of(arena, &run->readings, units, &options, run->options);
+    list_each (const char *const, error, &results.errors)
+        complain(run, NULL, *error);
+    Analysis analysis = results.analysis;
     FindingList findings = analysis.findings;
-    shard_filter(arena, &run->readings, &options, &findings);
+    shard_filter(arena, &run->readings, &options, run->options, &findings);
     complete_findings(run, &units, &findings);
     lint_filter(run->lint, &findings);
     if (run->options->replays)

@@ -62,7 +62,7 @@ const Option option_table[] = {
     OPTION(FLAG, "dump-ir", 0, NULL, dumps_ir, "print what the front ends made, and check nothing"),
 
     HEADING("Resources"),
-    OPTION(NUMBER, "jobs", 'j', "N", jobs, "files to parse at a time (one for each core)"),
+    OPTION(NUMBER, "jobs", 'j', "N", jobs, "processes at a time (one for each core)"),
     OPTION(NUMBER, "time-limit", 0, "SECONDS", time_limit, "for parsing one file (60)"),
     OPTION(NUMBER, "memory-limit", 0, "MB", memory_limit, "for parsing one file (2048)"),
     OPTION(FLAG, "no-cache", 0, NULL, has_no_cache, "neither read nor write the cache"),

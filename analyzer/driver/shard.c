@@ -20,8 +20,8 @@ static const char *identity_of(Arena *arena, const Finding *finding)
                          finding->call.offset);
 }
 
-void shard_filter(Arena *arena, const Readings *readings, const AnalysisOptions *options,
-                  FindingList *findings)
+void shard_filter(Arena *arena, const Readings *readings, const AnalysisOptions *analysis_options,
+                  const Options *options, FindingList *findings)
 {
     bool owns_all = true;
     list_each (const Finding, finding, findings)
@@ -34,7 +34,8 @@ void shard_filter(Arena *arena, const Readings *readings, const AnalysisOptions 
     list_each (const Reading, reading, &readings->readings)
         if (!reading->is_owned && reading->lowered.unit)
             list_push(arena, &others, reading->lowered.unit);
-    FindingList theirs = results_of(arena, readings, others, options).findings;
+    FindingList theirs =
+        results_of(arena, readings, others, analysis_options, options).analysis.findings;
     Table seen_by_others = {.arena = arena};
     list_each (Finding, finding, &theirs)
         table_put(&seen_by_others, identity_of(arena, finding), finding);

@@ -7,5 +7,5 @@
 bool shard_owns(const Readings *readings, const char *path);
 
 // Drops the findings that another shard reports.
-void shard_filter(Arena *arena, const Readings *readings, const AnalysisOptions *options,
-                  FindingList *findings);
+void shard_filter(Arena *arena, const Readings *readings, const AnalysisOptions *analysis_options,
+                  const Options *options, FindingList *findings);

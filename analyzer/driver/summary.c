@@ -1,7 +1,6 @@
 #include "analyzer/driver/summary.h"
 
 #include "analyzer/driver/shard.h"
-#include "analyzer/driver/work/results.h"
 #include "common/output/characters.h"
 
 #include <inttypes.h>

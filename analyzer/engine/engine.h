@@ -4,6 +4,7 @@
 
 #include "analyzer/analysis.h"
 #include "analyzer/engine/state/layout.h"
+#include "analyzer/link/reach.h"
 
 enum { REGION_ID_BITS = 24 };
 
@@ -52,12 +53,13 @@ struct Engine {
 
     LIST(Record *) records;
     RegionList leaked_handles;
-    bool gave_up; // the budget ran out, so the records are not to be trusted
+    FunctionList skipped; // they lead to cuBLAS, and were not followed
+    bool gave_up;         // the budget ran out, so the records are not to be trusted
 };
 
-// Everything that it makes is in the arena.
-Engine *engine_run(Arena *arena, Program *program, Function *entry, const AnalysisOptions *options,
-                   bool constants_are_symbols);
+// Runs the first function of the reach. Everything that it makes is in the arena.
+Engine *engine_run(Arena *arena, Program *program, const Reach *reach,
+                   const AnalysisOptions *options, bool constants_are_symbols);
 
 // Past the first limit only what leads to cuBLAS is followed; past the second, nothing.
 bool engine_is_tired(const Engine *engine);

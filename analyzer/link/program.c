@@ -80,6 +80,7 @@ static void scan_call(Scan *scan, const IrInstruction *instruction)
     if (callee.routine) {
         list_push(program->arena, &program->cublas_calls,
                   (CallSite){instruction, callee.routine, function});
+        function->calls_cublas = true;
         function->reaches_cublas |= callee.routine->operand_count > 0;
         function->allocates = true; // or sets up a handle, which matters as much
     }
@@ -240,6 +241,11 @@ const Flow *function_flow(Program *program, Function *function)
     if (!function->flow)
         function->flow = flow_analyse(program->arena, function->ir);
     return function->flow;
+}
+
+bool function_is_too_large(const Function *function)
+{
+    return function->original && function->original->is_too_large;
 }
 
 void function_mark_skipped(Function *function)

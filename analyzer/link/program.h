@@ -11,20 +11,24 @@ typedef LIST(Function *) FunctionList;
 
 typedef struct {
     const IrVariable *ir; // its definition, if there is one
+    const IrUnit *unit;   // that `ir` is in
     Function *initialiser;
-    FunctionList writers; // the functions that store to it or give its address away
-    bool is_constant;     // it always holds what its initialiser put there
-    uint32_t visit;
+    FunctionList writers;  // the functions that store to it or give its address away
+    bool is_constant;      // it always holds what its initialiser put there
+    uint32_t visit, place; // see reach.h
 } Global;
 
 struct Function {
     const IrFunction *ir;
     const IrUnit *unit;
+    uint32_t position; // among the unit's functions and initialisers
     FunctionList callees;
     FunctionList named;   // those whose address it takes
     FunctionList callers; // those that call or name it
     LIST(Global *) globals;
-    Flow *flow; // made when first needed
+    Flow *flow;            // made when first needed
+    bool calls_cublas;     // by itself, if only to make a handle
+    uint32_t visit, place; // see reach.h
 
     // With all that it calls.
     size_t cost; // in instructions
@@ -34,9 +38,12 @@ struct Function {
     bool names_cublas; // takes the address of a function that reaches it
     bool calls_pointers;
 
-    bool is_too_large; // it used up the budget by itself, so no caller can afford it
-    bool was_skipped;  // some call that leads to it was not followed
-    uint32_t visit;
+    // Set by the review.
+    Function *original; // the copy that is run as an entry, or NULL
+    size_t waves;       // how many it takes to run it and all that it calls
+    bool is_too_large;  // it used up the budget by itself
+    bool gave_up;
+    bool was_skipped; // some call that leads to it was not followed
 };
 
 // What a call resolves to: a routine, a body, or neither.
@@ -67,6 +74,9 @@ Callee program_callee(const Program *program, const IrCall *call);
 Function *program_function_at(const Program *program, const IrExpr *reference);
 Global *program_global(const Program *program, const IrVariable *variable);
 const Flow *function_flow(Program *program, Function *function);
+
+// No caller can afford what a function could not by itself.
+bool function_is_too_large(const Function *function);
 
 // Marks the function, and everything that it leads to.
 void function_mark_skipped(Function *function);

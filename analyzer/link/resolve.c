@@ -55,7 +55,7 @@ FunctionList resolve_define(Program *program, const IrUnit *unit)
             continue;
         // Until a writer turns up.
         bool is_constant = is_constant_type((*ir)->type) || ((*ir)->is_internal && is_whole);
-        Global *global = arena_new(arena, Global, .ir = *ir, .is_constant = is_constant);
+        Global *global = arena_new(arena, Global, *ir, unit, .is_constant = is_constant);
         if ((*ir)->initialiser) {
             global->initialiser = arena_new(arena, Function, (*ir)->initialiser, .unit = unit);
             list_push(arena, &functions, global->initialiser);
@@ -63,6 +63,8 @@ FunctionList resolve_define(Program *program, const IrUnit *unit)
         define(&program->global_definitions, (*ir)->key,
                (Definition){unit, is_program, (*ir)->location, NULL, global});
     }
+    for (size_t i = 0; i < functions.count; i++)
+        functions.items[i]->position = (uint32_t)i;
     return functions;
 }
 
@@ -153,7 +155,7 @@ Global *resolve_global(Program *program, const IrVariable *variable, const IrUni
         const char *undefined = string_format(program->arena, "extern %s", key);
         global = table_get(&program->globals, undefined);
         if (!global) {
-            global = arena_new(program->arena, Global, .ir = variable);
+            global = arena_new(program->arena, Global, .ir = variable, .unit = from);
             table_put(&program->globals, undefined, global);
         }
     }

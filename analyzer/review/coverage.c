@@ -6,52 +6,35 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    const char *subject;
-    ObligationResult own, outermost; // a NULL subject: not seen from there
-    const char *fault;
-} Tally;
-
-struct Site {
-    Location location;
-    const Routine *routine;
-    FunctionList holders; // copies of one function, or instances of one template
-    bool is_on_device;
-    const char *own_gap, *outermost_gap; // why what was seen from there is not all
-    LIST(Tally) tallies;
-};
-
-static Site *site_of(Review *review, const IrInstruction *call, const Routine *routine)
+// Copies of one function, and instances of one template, share their sites.
+static Site *site_like(Coverage *coverage, const Site *model)
 {
-    Arena *arena = review->arena;
-    Site *site = table_find(&review->sites_by_location, &call, sizeof call);
-    if (site)
-        return site;
-    const char *key = string_format(arena, "%s:%u", call->location.file, call->location.offset);
-    site = table_get(&review->sites_by_location, key);
-    if (!site) {
-        site = arena_new(arena, Site, call->location, routine,
-                         .is_on_device = call->call->is_on_device);
-        table_put(&review->sites_by_location, key, site);
-        list_push(arena, &review->sites, site);
-    }
-    table_insert(&review->sites_by_location, &call, sizeof call, site);
-    return site;
+    Arena *arena = coverage->index.arena;
+    const char *file = model->location.file ? model->location.file : "";
+    Table *by_offset = table_get(&coverage->index, file);
+    if (!by_offset)
+        table_put(&coverage->index, file, by_offset = arena_new(arena, Table, .arena = arena));
+    const uint32_t *offset = &model->location.offset;
+    const size_t *index = table_find(by_offset, offset, sizeof *offset);
+    if (index)
+        return &coverage->sites.items[*index];
+    table_insert(by_offset, offset, sizeof *offset,
+                 arena_copy(arena, &coverage->sites.count, sizeof(size_t)));
+    list_push(arena, &coverage->sites,
+              (Site){model->location, model->routine, .is_on_device = model->is_on_device});
+    return &coverage->sites.items[coverage->sites.count - 1];
 }
 
-void coverage_begin(Review *review)
+Site *coverage_site(Coverage *coverage, const IrInstruction *call, const Routine *routine)
 {
-    list_each (const CallSite, call, &review->program->cublas_calls)
-        if (call->routine->operand_count) {
-            Site *site = site_of(review, call->instruction, call->routine);
-            list_push(review->arena, &site->holders, (Function *)call->function);
-        }
+    return site_like(coverage, &(Site){call->location, routine->spelling,
+                                       .is_on_device = call->call->is_on_device});
 }
 
 static void worsen(Arena *arena, ObligationResult *known, const char *subject,
                    const ObligationResult *seen)
 {
-    if (!known->subject || seen->verdict > known->verdict)
+    if (seen->subject && (!known->subject || seen->verdict > known->verdict))
         *known = (ObligationResult){subject, seen->verdict,
                                     seen->reason ? string_copy(arena, seen->reason) : NULL};
 }
@@ -65,46 +48,57 @@ static Tally *tally_of(Arena *arena, Site *site, const char *subject)
     return &site->tallies.items[site->tallies.count - 1];
 }
 
-void coverage_add(Review *review, const Function *entry, const Call *call)
+static void add_tally(Arena *arena, Site *site, const Tally *seen)
+{
+    Tally *tally = tally_of(arena, site, seen->subject);
+    if (seen->fault && !tally->fault)
+        tally->fault = string_copy(arena, seen->fault);
+    worsen(arena, &tally->own, tally->subject, &seen->own);
+    worsen(arena, &tally->outermost, tally->subject, &seen->outermost);
+}
+
+void coverage_add(Coverage *coverage, const Function *entry, const Call *call)
 {
     if (!call->routine->operand_count)
         return;
-    Site *site = site_of(review, call->record->site, call->routine);
-    list_each (const ObligationResult, seen, &call->obligations) {
-        Tally *tally = tally_of(review->arena, site, seen->subject);
-        if (seen->verdict == VERDICT_FAULTY && !tally->fault)
-            tally->fault =
-                string_copy(review->arena, seen->reason ? seen->reason : "see the finding");
+    Site *site = coverage_site(coverage, call->record->site, call->routine);
+    list_each (const ObligationResult, result, &call->obligations) {
+        Tally seen = {.subject = result->subject};
+        if (result->verdict == VERDICT_FAULTY)
+            seen.fault = result->reason ? result->reason : "see the finding";
         if (!call->record->frame->caller)
-            worsen(review->arena, &tally->own, tally->subject, seen);
+            seen.own = *result;
         if (!entry->callers.count)
-            worsen(review->arena, &tally->outermost, tally->subject, seen);
+            seen.outermost = *result;
+        add_tally(coverage->index.arena, site, &seen);
     }
 }
 
-void coverage_add_gap(Review *review, const Function *entry, const Record *record,
+void coverage_add_gap(Coverage *coverage, const Function *entry, const Record *record,
                       const char *reason)
 {
     if (!record->routine->operand_count)
         return;
-    Site *site = site_of(review, record->site, record->routine);
+    Site *site = coverage_site(coverage, record->site, record->routine);
     if (!record->frame->caller)
         site->own_gap = reason;
     if (!entry->callers.count)
         site->outermost_gap = reason;
 }
 
-void coverage_give_up(Review *review, Function *entry)
+void coverage_merge(Coverage *coverage, const Coverage *other)
 {
-    list_each (Site *const, site, &review->sites)
-        list_each (Function *const, holder, &(*site)->holders)
-            if (*holder == entry)
-                (*site)->own_gap = "its function is too large or tangled for the analysis budget";
-    if (!entry->callers.count)
-        function_mark_skipped(entry);
+    Arena *arena = coverage->index.arena;
+    list_each (const Site, seen, &other->sites) {
+        Site *site = site_like(coverage, seen);
+        site->own_gap = seen->own_gap ? seen->own_gap : site->own_gap;
+        site->outermost_gap = seen->outermost_gap ? seen->outermost_gap : site->outermost_gap;
+        list_each (const Tally, tally, &seen->tallies)
+            add_tally(arena, site, tally);
+    }
 }
 
-static ObligationResult conclude(const Site *site, const Tally *tally, bool has_all_callers)
+static ObligationResult conclude(const Site *site, const Tally *tally)
 {
     ObligationResult own = tally->own, outermost = tally->outermost;
     if (tally->fault)
@@ -112,19 +106,16 @@ static ObligationResult conclude(const Site *site, const Tally *tally, bool has_
     if (site->own_gap || !own.subject)
         own = (ObligationResult){tally->subject, VERDICT_UNDECIDED,
                                  site->own_gap ? site->own_gap : "it arises only for some callers"};
-    return outermost.subject && has_all_callers && outermost.verdict < own.verdict ? outermost
-                                                                                   : own;
+    bool has_all_callers = outermost.subject && !site->outermost_gap && !site->misses_callers;
+    return has_all_callers && outermost.verdict < own.verdict ? outermost : own;
 }
 
 static CallResult result_of(Arena *arena, const Site *site)
 {
-    CallResult result = {site->location, site->routine->spelling, VERDICT_PROVED, {0}};
-    bool has_all_callers = !site->outermost_gap;
-    list_each (Function *const, holder, &site->holders)
-        has_all_callers &= !(*holder)->was_skipped;
+    CallResult result = {site->location, site->routine, VERDICT_PROVED, {0}};
     list_each (const Tally, tally, &site->tallies)
         if (tally->own.subject || tally->fault || (site->own_gap && tally->outermost.subject))
-            list_push(arena, &result.obligations, conclude(site, tally, has_all_callers));
+            list_push(arena, &result.obligations, conclude(site, tally));
     if (site->is_on_device)
         list_push(arena, &result.obligations,
                   (ObligationResult){"device-call", VERDICT_FAULTY, "it is in device code"});
@@ -143,10 +134,11 @@ static int compare_results(const void *a, const void *b)
     return location_compare(((const CallResult *)a)->location, ((const CallResult *)b)->location);
 }
 
-void coverage_finish(Review *review, Analysis *analysis)
+void coverage_conclude(const Coverage *coverage, Analysis *analysis)
 {
-    list_each (Site *const, site, &review->sites)
-        list_push(review->arena, &analysis->calls, result_of(review->arena, *site));
+    Arena *arena = coverage->index.arena;
+    list_each (const Site, site, &coverage->sites)
+        list_push(arena, &analysis->calls, result_of(arena, site));
     if (analysis->calls.items)
         qsort(analysis->calls.items, analysis->calls.count, sizeof(CallResult), compare_results);
 }

@@ -4,29 +4,6 @@
 
 #include <inttypes.h>
 
-// Names the way from the call at `level` down to cuBLAS, and the kind of fault.
-static const char *way_key(const Fault *fault, int level)
-{
-    Text key = {.arena = fault->call->engine->arena};
-    text_printf(&key, "%d", rule_is_about_shapes(fault->rule) ? -1 : (int)fault->rule);
-    for (int i = 0; i <= level; i++) {
-        Location location = site_at(fault->call, i)->location;
-        text_printf(&key, " %s:%u", location.file, location.offset);
-    }
-    return text_string(&key);
-}
-
-// The finding, if a function on the way has shown the fault by itself.
-static Finding *earlier_finding(Review *review, const Fault *fault)
-{
-    for (int level = 0; level <= fault->call->record->frame->depth; level++) {
-        const size_t *index = table_get(&review->reported, way_key(fault, level));
-        if (index)
-            return &review->findings.items[*index];
-    }
-    return NULL;
-}
-
 static void add_note(Arena *arena, Finding *finding, Note note)
 {
     note.message = string_copy(arena, note.message);
@@ -109,36 +86,32 @@ static Fix copy_fix(Arena *arena, const Fix *fix)
     return copy;
 }
 
-void report_fault(Review *review, const Fault *fault)
+void report_fault(Claims *claims, const Fault *fault)
 {
-    // A caller knows more than the function itself, and sometimes enough to be sure of the fix.
-    Finding *earlier = earlier_finding(review, fault);
-    if (earlier &&
-        (earlier->fix.is_certain || !fault->correction || !fault->correction->fix.is_certain))
-        return;
-    Arena *arena = review->arena;
+    Arena *arena = claims->index.arena;
     const Call *call = fault->call;
-    Location argument = argument_at(call, fault->culprit, fault->level)->location;
-    Finding finding = {.rule = rule_name(fault->rule),
-                       .severity = fault->ruling.severity,
-                       .location = argument.file ? argument : site_at(call, fault->level)->location,
-                       .call = site_extent(call->record->site),
-                       .function = frame_at(call, fault->level)->function->ir->name,
-                       .message = string_copy(arena, fault->message)};
-    list_each (const Note, note, &fault->notes)
-        add_note(arena, &finding, *note);
-    note_way(arena, fault, &finding);
-    note_companions(arena, fault, &finding);
-    if (fault->example)
-        note_example(arena, fault, &finding);
-    if (fault->correction)
-        finding.fix = copy_fix(arena, &fault->correction->fix);
-    stage_witness(arena, fault, &finding);
-    if (earlier) {
-        *earlier = finding;
+    Claim claim = {.finding.rule = rule_name(fault->rule)};
+    Finding *finding = &claim.finding;
+    finding->fix.is_certain = fault->correction && fault->correction->fix.is_certain;
+    for (int level = 0; level <= call->record->frame->depth; level++)
+        list_push(arena, &claim.way, site_at(call, level)->location);
+    if (!claim_is_news(claims, &claim))
         return;
-    }
-    table_put(&review->reported, way_key(fault, call->record->frame->depth),
-              arena_copy(arena, &review->findings.count, sizeof(size_t)));
-    list_push(arena, &review->findings, finding);
+
+    Location argument = argument_at(call, fault->culprit, fault->level)->location;
+    finding->severity = fault->ruling.severity;
+    finding->location = argument.file ? argument : site_at(call, fault->level)->location;
+    finding->call = site_extent(call->record->site);
+    finding->function = frame_at(call, fault->level)->function->ir->name;
+    finding->message = string_copy(arena, fault->message);
+    list_each (const Note, note, &fault->notes)
+        add_note(arena, finding, *note);
+    note_way(arena, fault, finding);
+    note_companions(arena, fault, finding);
+    if (fault->example)
+        note_example(arena, fault, finding);
+    if (fault->correction)
+        finding->fix = copy_fix(arena, &fault->correction->fix);
+    stage_witness(arena, fault, finding);
+    claims_add(claims, claim);
 }

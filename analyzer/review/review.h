@@ -2,32 +2,31 @@
 #pragma once
 
 #include "analyzer/checks/checks.h"
+#include "analyzer/link/reach.h"
+#include "analyzer/review/report.h"
 
-typedef struct Site Site;
-
-typedef struct {
-    Arena *arena; // outlives the entries
-    const AnalysisOptions *options;
-    Program *program;
-    FindingList findings;
-    Table reported; // by the way to a call, and the kind of fault
-    Table sites_by_location;
-    LIST(Site *) sites;
-} Review;
+// entry.c
+EntryReport report_of_entry(Arena *arena, Program *program, Function *entry,
+                            const AnalysisOptions *options);
 
 // doubt.c. `calls` are all that came by the same way as the fault's. NULL if it is a finding.
 const char *reason_to_doubt(const Fault *fault, const CallList *calls);
 
 // finding.c
-void report_fault(Review *review, const Fault *fault);
+void report_fault(Claims *claims, const Fault *fault);
 
 // witness.c. Sets the finding's witness, or the reason why it has none.
 void stage_witness(Arena *arena, const Fault *fault, Finding *finding);
 
-// coverage.c
-void coverage_begin(Review *review);
-void coverage_add(Review *review, const Function *entry, const Call *call);
-void coverage_add_gap(Review *review, const Function *entry, const Record *record,
+// claims.c. Whether a claim with this rule, way and certainty of its fix would add anything.
+bool claim_is_news(const Claims *claims, const Claim *claim);
+void claims_add(Claims *claims, Claim claim);
+FindingList claims_in_order(const Claims *claims);
+
+// coverage.c. A site stays where it is until the next is added.
+Site *coverage_site(Coverage *coverage, const IrInstruction *call, const Routine *routine);
+void coverage_add(Coverage *coverage, const Function *entry, const Call *call);
+void coverage_add_gap(Coverage *coverage, const Function *entry, const Record *record,
                       const char *reason);
-void coverage_give_up(Review *review, Function *entry);
-void coverage_finish(Review *review, Analysis *analysis);
+void coverage_merge(Coverage *coverage, const Coverage *other);
+void coverage_conclude(const Coverage *coverage, Analysis *analysis);

@@ -59,6 +59,37 @@ Test(cache, an_analysis_is_kept_whole_and_only_for_the_same_question)
     expect_run("b.c", 1, "from the cache");
 }
 
+static void expect_analysed(int status, const char *counts)
+{
+    Outcome outcome = sandbox_run("cublas-tidy -v .");
+    cr_expect_eq(outcome.status, status, "%s", outcome.err);
+    expect_contains(outcome.err, counts);
+    cr_expect_str_eq(outcome.out, sandbox_run("cublas-tidy --no-cache -j1 .").out);
+}
+
+#define SCALES(size)                                                                               \
+    "#include <cublas_v2.h>\n"                                                                     \
+    "int rows(void);\n"                                                                            \
+    "void scale(cublasHandle_t h, float *by) { float *x; cudaMalloc((void **)&x, " size ");\n"     \
+    "    cublasSscal(h, rows(), by, x, 1); }\n"
+
+Test(cache, only_the_functions_that_reach_a_change_are_analysed_again)
+{
+    sandbox_run("rm *.c");
+    sandbox_write("one/scale.c", SCALES("40"));
+    sandbox_write("one/rows.c", "int rows(void) { return 10; }");
+    sandbox_write("two/scale.c", SCALES("80"));
+    sandbox_write("two/rows.c", "int rows(void) { return 20; }");
+    expect_analysed(0, "analysed 2 of 2");
+    expect_analysed(0, "analysed 0 of 2");
+    sandbox_write("two/rows.c", "int rows(void) { return 21; }");
+    expect_analysed(1, "analysed 1 of 2");
+    // No file that it reached has changed, but the name now means another function.
+    sandbox_write("two/rows.c", "int rows(void) { return 20; }");
+    sandbox_write("one/rows.c", "int other(void) { return 10; }");
+    expect_analysed(1, "analysed 2 of 2");
+}
+
 Test(cache, a_header_that_comes_to_hide_another)
 {
     sandbox_write("second/ld.h", "#define LD 4\n");

@@ -39,7 +39,8 @@ static void record(Workers *workers, size_t job, Bytes result, const char *failu
 
 Test(workers, each_failure_is_named_and_costs_one_job)
 {
-    workers_run(&(Workers){4, .seconds = 1, .megabytes = 100, .work = misbehave, .finish = record},
+    workers_run(&(Workers){"the parser", 4, .seconds = 1, .megabytes = 100, .work = misbehave,
+                           .finish = record},
                 JOB_COUNT);
     expect_contains(outcomes[JOB_CRASH], "crashed");
     expect_contains(outcomes[JOB_SPIN], "--time-limit");
@@ -63,7 +64,8 @@ Test(workers, none_outlives_its_parent)
     cr_assert_eq(pipe(lifeline), 0);
     pid_t parent = fork();
     if (parent == 0) {
-        workers_run(&(Workers){1, 100, 100, .work = announce_and_wait, .finish = record}, 1);
+        workers_run(
+            &(Workers){"the parser", 1, 100, 100, .work = announce_and_wait, .finish = record}, 1);
         _exit(0);
     }
     close(lifeline[1]);

@@ -1,66 +1,138 @@
-// An analysis is kept as two JSON texts with a NUL between: the findings file, and the calls.
+// The cache keeps the reports of a tree's last run, each under a hash of all that it depends on. So
+// after an edit only the entries that reach the changed file run again.
 #include "analyzer/driver/work/results.h"
 
-#include "common/findings_json.h"
-#include "common/json_codec.h"
+#include "analyzer/driver/messages.h"
+#include "analyzer/driver/work/workers.h"
+#include "analyzer/review/schedule.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-const char *const verdict_names[VERDICT_COUNT + 1] = {
-    [VERDICT_PROVED] = "proved",
-    [VERDICT_CONDITIONAL] = "conditional",
-    [VERDICT_UNDECIDED] = "undecided",
-    [VERDICT_FAULTY] = "faulty",
-};
+// A worker takes several entries, since most take less time than starting it does.
+enum { BATCHES_PER_WORKER = 8 };
 
-static void obligation_members(Codec *codec, void *item)
+// Reports travel and are kept one after another, each behind one of these.
+typedef struct {
+    Hash key;
+    size_t size;
+} Label;
+
+typedef struct {
+    Entry *entry;
+    Hash key;
+} Task;
+
+typedef LIST(Task) TaskList;
+
+typedef struct {
+    Workers workers;
+    Arena *arena;
+    Review *review;
+    Table unit_hashes; // by the address of the unit
+    Table reports;     // Bytes, by key
+    TaskList pending;
+    size_t batches; // batch N has every Nth of them
+    size_t runs;
+    StringList errors;
+} Analyser;
+
+static void write_report(Text *out, Hash key, Bytes report)
 {
-    ObligationResult *obligation = item;
-    codec_string(codec, "subject", MEMBER_REQUIRED, &obligation->subject);
-    obligation->verdict =
-        codec_name(codec, "verdict", MEMBER_OPTIONAL, verdict_names, (int)obligation->verdict);
-    codec_string(codec, "reason", MEMBER_OPTIONAL, &obligation->reason);
+    Label label = {key, (size_t)(report.end - report.next)};
+    text_append(out, (const char *)&label, sizeof label);
+    text_append(out, report.next, label.size);
 }
 
-static void call_members(Codec *codec, void *item)
+static void read_reports(Analyser *analyser, Bytes bytes)
 {
-    CallResult *call = item;
-    codec_location(codec, "location", &call->location);
-    codec_string(codec, "routine", MEMBER_REQUIRED, &call->routine);
-    call->verdict =
-        codec_name(codec, "verdict", MEMBER_OPTIONAL, verdict_names, (int)call->verdict);
-    codec_list(codec, "obligations", MEMBER_OPTIONAL, obligation_members, &call->obligations);
+    Label label;
+    while (bytes.next && (size_t)(bytes.end - bytes.next) >= sizeof label) {
+        memcpy(&label, bytes.next, sizeof label);
+        bytes.next += sizeof label;
+        if (label.size > (size_t)(bytes.end - bytes.next))
+            return;
+        const char *copy = arena_copy(analyser->arena, bytes.next, label.size);
+        table_insert(&analyser->reports, &label.key, sizeof label.key,
+                     arena_new(analyser->arena, Bytes, copy, copy + label.size));
+        bytes.next += label.size;
+    }
 }
 
-static Bytes encode(Arena *arena, Analysis analysis)
+static const Bytes *report_for(const Analyser *analyser, const Task *task)
 {
-    Codec codec = {.object = json_object()};
-    codec_list(&codec, "calls", MEMBER_REQUIRED, call_members, &analysis.calls);
-    char *calls = json_dumps(codec.object, JSON_COMPACT);
-    json_decref(codec.object);
-    Text text = {.arena = arena};
-    text_add(&text, findings_to_json(arena, &analysis.findings));
-    text_append(&text, "", 1);
-    text_add(&text, calls ? calls : "");
-    free(calls);
-    return (Bytes){text.bytes, text.bytes + text.length};
+    return table_find(&analyser->reports, &task->key, sizeof task->key);
 }
 
-static bool decode(Arena *arena, Bytes bytes, Analysis *analysis)
+static void work(Workers *workers, size_t batch, Text *result)
 {
-    const char *middle = memchr(bytes.next, '\0', (size_t)(bytes.end - bytes.next));
-    if (!middle)
-        return false;
-    FindingsRead read = findings_from_json(arena, bytes.next, (size_t)(middle - bytes.next));
-    analysis->findings = read.findings;
-    json_t *calls = json_loadb(middle + 1, (size_t)(bytes.end - middle - 1), 0, NULL);
-    if (!calls)
-        return false;
-    Codec codec = {.object = calls, .arena = arena, .error = &read.error};
-    codec_list(&codec, "calls", MEMBER_REQUIRED, call_members, &analysis->calls);
-    json_decref(calls);
-    return !read.error;
+    const Analyser *analyser = (Analyser *)workers;
+    for (size_t i = batch; i < analyser->pending.count; i += analyser->batches) {
+        const Task *task = &analyser->pending.items[i];
+        Arena *scratch = arena_create();
+        const char *report = entry_run(scratch, analyser->review, task->entry);
+        write_report(result, task->key, (Bytes){report, report + strlen(report)});
+        arena_destroy(scratch);
+    }
+}
+
+static void finish(Workers *workers, size_t batch, Bytes result, const char *failure)
+{
+    Analyser *analyser = (Analyser *)workers;
+    if (!failure) {
+        read_reports(analyser, result);
+    } else if (analyser->batches == analyser->pending.count) {
+        const IrFunction *function = entry_function(analyser->pending.items[batch].entry);
+        list_push(analyser->arena, &analyser->errors,
+                  string_format(analyser->arena, "%s: `%s`: %s", function->location.file,
+                                function->name, failure));
+    }
+}
+
+// Returns whether each task had a worker to itself.
+static bool run_missing(Analyser *analyser, const TaskList *tasks, size_t most_batches)
+{
+    analyser->pending.count = 0;
+    list_each (const Task, task, tasks)
+        if (!report_for(analyser, task))
+            list_push(analyser->arena, &analyser->pending, *task);
+    size_t count = analyser->pending.count;
+    analyser->runs += count;
+    analyser->batches = count < most_batches ? count : most_batches;
+    workers_run(&analyser->workers, analyser->batches);
+    return analyser->batches == count;
+}
+
+static Hash key_of(const Analyser *analyser, const Entry *entry)
+{
+    Arena *scratch = arena_create();
+    EntryInputs inputs = entry_inputs(scratch, analyser->review, entry);
+    list_each (const IrUnit *const, unit, &inputs.units)
+        text_append(&inputs.links, table_find(&analyser->unit_hashes, unit, sizeof *unit),
+                    sizeof(Hash));
+    Hash key = hash_more((Hash){0}, inputs.links.bytes, inputs.links.length);
+    arena_destroy(scratch);
+    return key;
+}
+
+// Adds the wave's reports to `kept`.
+static void run_wave(Analyser *analyser, EntryList wave, Text *kept)
+{
+    TaskList tasks = {0};
+    list_each (Entry *const, entry, &wave)
+        list_push(analyser->arena, &tasks, (Task){*entry, key_of(analyser, *entry)});
+    // An entry that crashes takes its batch with it; the others get a second chance.
+    if (!run_missing(analyser, &tasks, BATCHES_PER_WORKER * analyser->workers.count))
+        run_missing(analyser, &tasks, tasks.count);
+    list_each (const Task, task, &tasks) {
+        const Bytes *found = report_for(analyser, task);
+        Bytes report = found ? *found : (Bytes){0};
+        if (entry_accept(analyser->review, task->entry, report.next,
+                         report.next ? (size_t)(report.end - report.next) : 0))
+            write_report(kept, task->key, report);
+        else if (found)
+            list_push(analyser->arena, &analyser->errors,
+                      "the analysis made a malformed report, which is a fault in cublas-tidy");
+    }
 }
 
 // What is being asked, so that each tree and configuration has an entry of its own.
@@ -79,22 +151,33 @@ static Hash question_of(Arena *arena, UnitList units, const AnalysisOptions *opt
     return hash;
 }
 
-Analysis results_of(Arena *arena, const Readings *readings, UnitList units,
-                    const AnalysisOptions *options)
+Results results_of(Arena *arena, const Readings *readings, UnitList units,
+                   const AnalysisOptions *analysis_options, const Options *options)
 {
-    if (!readings->cache)
-        return analyze(arena, units, options);
-    Hash question = question_of(arena, units, options), inputs = {0};
-    list_each (const Reading, reading, &readings->readings)
-        inputs = hash_more(inputs, &reading->hash, sizeof reading->hash);
-    list_each (File *const, file, &readings->tree->files) // as locations spell them
-        inputs = hash_string(inputs, (*file)->path);
+    Analyser analyser = {
+        .workers = {"the analysis", options->jobs ? options->jobs : core_count(),
+                    .shows_errors = options->is_verbose, work, finish},
+        .arena = arena,
+        .review = review_begin(arena, units, analysis_options),
+        .unit_hashes.arena = arena,
+        .reports.arena = arena,
+    };
+    list_each (Reading, reading, &readings->readings)
+        table_insert(&analyser.unit_hashes, &reading->lowered.unit, sizeof reading->lowered.unit,
+                     &reading->hash);
+    Hash question = question_of(arena, units, analysis_options), spellings = {0};
+    list_each (File *const, file, &readings->tree->files) // as locations have them
+        spellings = hash_string(spellings, (*file)->path);
+    if (readings->cache)
+        read_reports(&analyser, cache_recall(readings->cache, arena, question, spellings));
 
-    Analysis analysis = {0};
-    Bytes kept = cache_recall(readings->cache, arena, question, inputs);
-    if (kept.next && decode(arena, kept, &analysis))
-        return analysis;
-    analysis = analyze(arena, units, options);
-    cache_remember(readings->cache, question, inputs, encode(arena, analysis));
-    return analysis;
+    Text kept = {.arena = arena};
+    size_t entries = 0;
+    for (EntryList wave; (wave = review_next_wave(analyser.review)).count; entries += wave.count)
+        run_wave(&analyser, wave, &kept);
+    say_verbosely(options, "analysed %zu of %zu functions anew", analyser.runs, entries);
+    if (readings->cache && analyser.runs && kept.length)
+        cache_remember(readings->cache, question, spellings,
+                       (Bytes){kept.bytes, kept.bytes + kept.length});
+    return (Results){review_finish(analyser.review), analyser.errors};
 }

@@ -1,10 +1,13 @@
-// The analysis of a run's units, from the cache if none of them has changed.
+// The analysis of a run's units: by the cache where it can, and by workers where it must.
 #pragma once
 
 #include "analyzer/analysis.h"
 #include "analyzer/driver/work/units.h"
 
-extern const char *const verdict_names[VERDICT_COUNT + 1]; // ends with NULL
+typedef struct {
+    Analysis analysis;
+    StringList errors; // one for each function that could not be analysed
+} Results;
 
-Analysis results_of(Arena *arena, const Readings *readings, UnitList units,
-                    const AnalysisOptions *options);
+Results results_of(Arena *arena, const Readings *readings, UnitList units,
+                   const AnalysisOptions *analysis_options, const Options *options);

@@ -61,14 +61,15 @@ static void finish(Workers *workers, size_t index, Bytes result, const char *fai
     const Bytes encoded = result;
     for (Reading *reading = readings; reading < readings + job.count; reading++) {
         Lowered *lowered = &reading->lowered;
+        const char *start = result.next;
         if (!failure && (!ir_decode(&loader->speller.pool, &result, lowered) ||
                          !(lowered->unit || lowered->error)))
             failure = "the front end made malformed IR of it, which is a fault in cublas-tidy";
         if (failure)
             *lowered = (Lowered){.error = string_copy(loader->arena, failure)};
+        else
+            reading->hash = hash_more((Hash){0}, start, (size_t)(result.next - start));
     }
-    if (!failure)
-        readings->hash = hash_more((Hash){0}, encoded.next, (size_t)(encoded.end - encoded.next));
     if (loader->result.cache && readings->file && readings->lowered.unit)
         cache_store(loader->result.cache, &readings->source, &readings->lowered, encoded,
                     loader->began);
@@ -194,7 +195,7 @@ Readings units_read(Arena *arena, const Inputs *inputs, const Options *options)
 {
     Tree *tree = tree_read(arena, inputs);
     Loader loader = {
-        .workers = {options->jobs ? options->jobs : core_count(), options->time_limit,
+        .workers = {"the parser", options->jobs ? options->jobs : core_count(), options->time_limit,
                     options->memory_limit, options->is_verbose, work, finish},
         .arena = arena,
         .options = options,

@@ -140,10 +140,11 @@ static void finish(Workers *workers, Worker *worker)
         continue;
     const char *failure = worker->failure;
     if (!failure && WIFSIGNALED(status))
-        failure =
-            string_format(arena, "the parser crashed on it (%s)", strsignal(WTERMSIG(status)));
+        failure = string_format(arena, "%s crashed on it (%s)", workers->name,
+                                strsignal(WTERMSIG(status)));
     else if (!failure && WEXITSTATUS(status) != 0)
-        failure = string_format(arena, "the parser gave up on it (status %d)", WEXITSTATUS(status));
+        failure = string_format(arena, "%s gave up on it (status %d)", workers->name,
+                                WEXITSTATUS(status));
     const char *bytes = text_string(&worker->result);
     workers->finish(workers, worker->job, (Bytes){bytes, bytes + worker->result.length}, failure);
     arena_destroy(arena);
@@ -184,7 +185,7 @@ void workers_run(Workers *workers, size_t jobs)
         for (size_t i = 0; i < count; i++) {
             if (now - last_watch > 1) // we were suspended, and the worker with us
                 running[i].last_progress += now - last_watch;
-            if (!running[i].failure)
+            if (workers->seconds && !running[i].failure)
                 enforce_limits(workers, &running[i], now);
         }
         last_watch = now;

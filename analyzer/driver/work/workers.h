@@ -6,8 +6,9 @@
 
 // Embed it first in a struct to give the functions a state.
 typedef struct Workers {
+    const char *name;  // in messages: "the parser"
     size_t count;      // at a time
-    size_t seconds;    // of CPU time for a job, and of waiting without any
+    size_t seconds;    // of CPU time for a job, and of waiting without any; 0 lifts both limits
     size_t megabytes;  // for a job
     bool shows_errors; // what workers write to standard error is otherwise dropped
 

@@ -84,12 +84,21 @@ static bool succeeds(const Invocation *call)
            type && type->kind == TYPE_INTEGER && type->size == 4 && !strstr(call->name, "Query");
 }
 
+static void skip(Engine *engine, Function *function)
+{
+    list_each (Function *const, known, &engine->skipped)
+        if (*known == function)
+            return;
+    if (function->reaches_cublas)
+        list_push(engine->arena, &engine->skipped, function);
+}
+
 // Any function whose address was taken on the way here may be the one that is called.
-static void mark_named_functions_skipped(const Frame *frame)
+static void skip_named_functions(Engine *engine, const Frame *frame)
 {
     for (; frame; frame = frame->caller)
         list_each (Function *const, named, &frame->function->named)
-            function_mark_skipped(*named);
+            skip(engine, *named);
 }
 
 void model_unknown(const Invocation *call, Function *function)
@@ -117,9 +126,9 @@ void model_unknown(const Invocation *call, Function *function)
             memory_forget(state,
                           value_pointer(state->engine, *global, state->engine->algebra->zero));
     if (function)
-        function_mark_skipped(function);
+        skip(state->engine, function);
     if (ir->pointer || calls_back)
-        mark_named_functions_skipped(call->at.frame);
+        skip_named_functions(state->engine, call->at.frame);
     if (!ir->is_launch && (!ir->is_library || calls_back))
         state->waits = ++state->engine->clock;
     if (!ir->is_library && !ir->is_launch && (!ir->result || ir->drops_result))

@@ -43,7 +43,7 @@ static bool is_running(const Frame *frame, const Function *function)
 
 static bool is_worth_following(Point at, const Function *function, const IrCall *call)
 {
-    if (call->is_launch || function->is_too_large || at.frame->depth >= MAX_DEPTH ||
+    if (call->is_launch || function_is_too_large(function) || at.frame->depth >= MAX_DEPTH ||
         is_running(at.frame, function))
         return false;
     if (function->reaches_cublas)

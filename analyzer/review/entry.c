@@ -1,0 +1,126 @@
+// Runs one function with symbols for all that comes from outside, and judges the calls on its
+// paths.
+#include "analyzer/review/review.h"
+
+// Of one entry, over all its paths and scenarios.
+enum { MAX_CALLS = 2000, MAX_EFFORT = 600000 };
+static const char OVER_BUDGET[] = "it is reached in more ways than the analysis budget allows";
+
+// Calls that share something, in the order of their first appearance.
+typedef struct {
+    Table by_key;
+    LIST(CallList *) lists;
+} Grouping;
+
+static CallList *group(Grouping *grouping, const void *key, size_t size, Call *call)
+{
+    Arena *arena = grouping->by_key.arena;
+    CallList *calls = table_find(&grouping->by_key, key, size);
+    if (!calls) {
+        calls = arena_array(arena, CallList, 1);
+        table_insert(&grouping->by_key, key, size, calls);
+        list_push(arena, &grouping->lists, calls);
+    }
+    list_push(arena, calls, call);
+    return calls;
+}
+
+static void group_by_way(Grouping *ways, Call *call)
+{
+    LIST(const IrInstruction *) way = {0};
+    list_push(call->engine->arena, &way, call->record->site);
+    for (const Frame *frame = call->record->frame; frame->site; frame = frame->caller)
+        list_push(call->engine->arena, &way, frame->site);
+    group(ways, way.items, way.count * sizeof *way.items, call);
+}
+
+static void review_way(EntryReport *report, const CallList *calls)
+{
+    list_each (Call *const, call, calls)
+        list_each (Fault *const, fault, &(*call)->faults) {
+            const char *doubt = reason_to_doubt(*fault, calls);
+            if (!doubt && (*call)->engine->options->enabled[(*fault)->rule])
+                report_fault(&report->claims, *fault);
+            list_each (ObligationResult, obligation, &(*call)->obligations)
+                if (doubt && obligation->verdict == VERDICT_FAULTY)
+                    *obligation = (ObligationResult){
+                        obligation->subject,
+                        (*call)->is_hypothetical ? VERDICT_CONDITIONAL : VERDICT_UNDECIDED, doubt};
+            settle(
+                *call, rule_name((*fault)->rule),
+                doubt ? (Ruling){(*call)->is_hypothetical ? VERDICT_CONDITIONAL : VERDICT_UNDECIDED,
+                                 .reason = doubt}
+                      : (Ruling){VERDICT_FAULTY, .reason = (*fault)->message});
+        }
+}
+
+static void review_engine(EntryReport *report, Function *entry, Engine *engine)
+{
+    Grouping ways = {.by_key.arena = engine->arena}, sites = {.by_key.arena = engine->arena};
+    bool counts = !engine->constants_are_symbols;
+    size_t start = engine->algebra->effort;
+    CallList calls = {0};
+    list_each (Record *const, record, &engine->records) {
+        size_t effort = engine->algebra->effort - start, first = calls.count;
+        if (calls.count >= MAX_CALLS || effort > 2 * (size_t)MAX_EFFORT) {
+            if (counts)
+                coverage_add_gap(&report->coverage, entry, *record, OVER_BUDGET);
+            continue;
+        }
+        calls_of_record(*record, effort < MAX_EFFORT, &calls);
+        // This is most of the work, so it is done while the scenarios can still be given up.
+        for (size_t i = first; i < calls.count && !calls.items[i]->is_coarse; i++) {
+            geometry_of(calls.items[i]);
+            if (calls.count > first + 1 && engine->algebra->effort - start > MAX_EFFORT) {
+                calls.count = first;
+                calls_of_record(*record, false, &calls);
+                break;
+            }
+        }
+    }
+    list_each (Call *const, call, &calls) {
+        (*call)->siblings =
+            group(&sites, &(*call)->record->site, sizeof(*call)->record->site, *call);
+        group_by_way(&ways, *call);
+    }
+    list_each (Call *const, call, &calls)
+        if (engine->algebra->effort - start < 4 * (size_t)MAX_EFFORT)
+            (counts ? check_call : check_square_only)(*call);
+        else if (counts)
+            coverage_add_gap(&report->coverage, entry, (*call)->record, OVER_BUDGET);
+    list_each (CallList *const, way, &ways.lists)
+        review_way(report, *way);
+    list_each (Call *const, call, &calls)
+        if (counts)
+            coverage_add(&report->coverage, entry, *call);
+}
+
+static void review_leaks(EntryReport *report, const Engine *engine)
+{
+    FindingList leaks = {0};
+    if (engine->options->enabled[RULE_HANDLE_LEAK])
+        check_handle_leak(report->claims.index.arena, engine, &leaks);
+    list_each (const Finding, leak, &leaks)
+        claims_add(&report->claims, (Claim){.finding = *leak});
+}
+
+EntryReport report_of_entry(Arena *arena, Program *program, Function *entry,
+                            const AnalysisOptions *options)
+{
+    EntryReport report = {.claims.index.arena = arena, .coverage.index.arena = arena};
+    Reach reach = program_reach(arena, program, entry);
+    for (int round = 0; round <= options->enabled[RULE_SQUARE_ONLY]; round++) {
+        Arena *scratch = arena_create();
+        Engine *engine = engine_run(scratch, program, &reach, options, round > 0);
+        report.gave_up |= engine->gave_up;
+        report.is_too_large |= engine->gave_up || engine_is_tired(engine);
+        if (!engine->gave_up) {
+            review_engine(&report, entry, engine);
+            review_leaks(&report, engine);
+        }
+        list_each (Function *const, skipped, &engine->skipped)
+            list_push(arena, &report.skipped, (*skipped)->place);
+        arena_destroy(scratch);
+    }
+    return report;
+}

@@ -1,0 +1,53 @@
+// What one entry shows. It points into neither the engine nor the program, so that it can come from
+// another process, or from an earlier run.
+#pragma once
+
+#include "analyzer/analysis.h"
+#include "common/table.h"
+
+// One obligation of a call. Where a result has no subject, it was not seen from there.
+typedef struct {
+    const char *subject;
+    ObligationResult own,
+        outermost; // from the function that holds the call; from one with no caller
+    const char *fault;
+} Tally;
+
+typedef struct {
+    Location location;
+    const char *routine;
+    bool is_on_device;
+    bool misses_callers;                 // some call that leads here was not followed
+    const char *own_gap, *outermost_gap; // why what was seen from there is not all
+    LIST(Tally) tallies;
+} Site;
+
+typedef struct {
+    Table index; // by location
+    LIST(Site) sites;
+} Coverage;
+
+// A finding that stands unless a function nearer to cuBLAS has shown the same fault.
+typedef struct {
+    Finding finding;
+    LIST(Location)
+    way; // of the calls, from the one to cuBLAS outwards; empty if no call is at fault
+} Claim;
+
+typedef struct {
+    Table index; // by the way, and the kind of fault
+    LIST(Claim) claims;
+} Claims;
+
+typedef struct {
+    Claims claims;
+    Coverage coverage;
+    LIST(uint32_t) skipped; // the functions that were not followed, by their place in the Reach
+    bool is_too_large;      // it used up the budget by itself
+    bool gave_up;
+} EntryReport;
+
+const char *report_encode(Arena *arena, EntryReport report);
+
+// The lists are filled, but not their indexes.
+bool report_decode(Arena *arena, const char *bytes, size_t size, EntryReport *report);

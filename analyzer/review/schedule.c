@@ -1,0 +1,204 @@
+// Every function that leads to cuBLAS is run as an entry. What depends on a function's arguments is
+// found again from each caller.
+#include "analyzer/review/schedule.h"
+
+#include "analyzer/review/review.h"
+
+struct Entry {
+    Function *function;
+    EntryReport report;
+};
+
+struct Review {
+    Arena *arena;
+    const AnalysisOptions *options;
+    Program *program;
+    EntryList entries;     // callees first
+    LIST(EntryList) waves; // each entry is in a later one than all that it calls
+    size_t next_wave;
+};
+
+// Each unit that includes a header has a copy of its functions.
+static Function *first_copy(Table *copies, Function *function)
+{
+    const IrFunction *ir = function->ir;
+    const char *key = string_format(copies->arena, "%s:%u:%s:%zu", ir->location.file,
+                                    ir->location.offset, ir->key, function->cost);
+    if (!table_get(copies, key))
+        table_put(copies, key, function);
+    return table_get(copies, key);
+}
+
+// A function that only hands its parameters on has nothing to add to what its callee showed, and
+// its callers go through it anyway. Leaving it out keeps a long chain of wrappers linear.
+static bool only_forwards(const Function *function)
+{
+    size_t calls = 0;
+    list_each (const IrBlock, block, &function->ir->blocks)
+        list_each (const IrInstruction, instruction, &block->instructions) {
+            if (block->exit == EXIT_BRANCH ||
+                (instruction->kind != IR_CALL && instruction->kind != IR_DECLARE))
+                return false;
+            if (!instruction->call)
+                continue;
+            calls++;
+            list_each (const IrArgument, argument, &instruction->call->arguments)
+                if (argument->value->kind != IR_LOAD || argument->value->a->kind != IR_ADDRESS)
+                    return false;
+        }
+    return calls == 1 && function->callees.count == 1 && function->callers.count &&
+           !function->was_skipped;
+}
+
+static size_t waves_before(const FunctionList *functions, size_t waves)
+{
+    list_each (Function *const, function, functions)
+        waves = (*function)->waves > waves ? (*function)->waves : waves;
+    return waves;
+}
+
+static void add_entry(Review *review, Function *function)
+{
+    Entry *entry = arena_new(review->arena, Entry, .function = function);
+    list_push(review->arena, &review->entries, entry);
+    if (function->waves == review->waves.count)
+        list_push(review->arena, &review->waves, (EntryList){0});
+    list_push(review->arena, &review->waves.items[function->waves], entry);
+    function->waves++;
+}
+
+Review *review_begin(Arena *arena, UnitList units, const AnalysisOptions *options)
+{
+    Review *review = arena_new(arena, Review, arena, options,
+                               .program = program_link(arena, units.items, units.count));
+    Table copies = {.arena = arena};
+    list_each (Function *const, each, &review->program->functions) {
+        Function *function = *each;
+        function->waves = waves_before(&function->callees, waves_before(&function->named, 0));
+        if (!(function->reaches_cublas || function->calls_cublas) || only_forwards(function))
+            continue;
+        function->original = first_copy(&copies, function);
+        if (function->original == function)
+            add_entry(review, function);
+        else if (function->original->waves > function->waves)
+            function->waves = function->original->waves;
+    }
+    return review;
+}
+
+EntryList review_next_wave(Review *review)
+{
+    // Only now, so that no entry depends on which others of its wave ran first.
+    if (review->next_wave > 0)
+        list_each (Entry *const, entry, &review->waves.items[review->next_wave - 1])
+            (*entry)->function->is_too_large = (*entry)->report.is_too_large;
+    return review->next_wave < review->waves.count ? review->waves.items[review->next_wave++]
+                                                   : (EntryList){0};
+}
+
+const IrFunction *entry_function(const Entry *entry)
+{
+    return entry->function->ir;
+}
+
+static void add_number(Text *text, size_t number)
+{
+    text_append(text, (const char *)&(uint32_t){(uint32_t)number}, sizeof(uint32_t));
+}
+
+static void add_places(Text *text, const FunctionList *functions)
+{
+    add_number(text, functions->count);
+    list_each (Function *const, function, functions)
+        add_number(text, (*function)->place);
+}
+
+EntryInputs entry_inputs(Arena *arena, Review *review, const Entry *entry)
+{
+    Reach reach = program_reach(arena, review->program, entry->function);
+    EntryInputs inputs = {.links.arena = arena};
+    Text *links = &inputs.links;
+    list_each (Function *const, each, &reach.functions) {
+        const Function *function = *each;
+        list_push(arena, &inputs.units, function->unit);
+        add_number(links, function->position);
+        add_number(links, function->callers.count < 2 ? function->callers.count : 2);
+        add_number(links, function_is_too_large(function));
+        add_places(links, &function->callees);
+        add_places(links, &function->named);
+        list_each (Global *const, global, &function->globals)
+            add_number(links, (*global)->place);
+    }
+    list_each (const ReachedGlobal, reached, &reach.globals) {
+        list_push(arena, &inputs.units, reached->global->unit);
+        add_number(links, reached->global->is_constant);
+        add_number(links, reached->is_fresh);
+    }
+    return inputs;
+}
+
+const char *entry_run(Arena *arena, Review *review, const Entry *entry)
+{
+    return report_encode(arena,
+                         report_of_entry(arena, review->program, entry->function, review->options));
+}
+
+bool entry_accept(Review *review, Entry *entry, const char *report, size_t size)
+{
+    if (report && report_decode(review->arena, report, size, &entry->report))
+        return true;
+    entry->report = (EntryReport){.is_too_large = true, .gave_up = true};
+    return false;
+}
+
+static void mark_skipped_functions(Review *review, const Entry *entry)
+{
+    if (entry->report.gave_up && !entry->function->callers.count)
+        function_mark_skipped(entry->function);
+    if (!entry->report.skipped.count)
+        return;
+    Arena *scratch = arena_create();
+    FunctionList reached = program_reach(scratch, review->program, entry->function).functions;
+    list_each (const uint32_t, place, &entry->report.skipped)
+        if (*place < reached.count)
+            function_mark_skipped(reached.items[*place]);
+    arena_destroy(scratch);
+}
+
+static void add_site(Coverage *coverage, const CallSite *call)
+{
+    Site *site = coverage_site(coverage, call->instruction, call->routine);
+    site->misses_callers |= call->function->was_skipped;
+    if (call->function->gave_up)
+        site->own_gap = "its function is too large or tangled for the analysis budget";
+}
+
+Analysis review_finish(Review *review)
+{
+    Arena *arena = review->arena;
+    list_each (Entry *const, entry, &review->entries) {
+        mark_skipped_functions(review, *entry);
+        (*entry)->function->gave_up = (*entry)->report.gave_up;
+    }
+    Claims claims = {.index.arena = arena};
+    Coverage coverage = {.index.arena = arena};
+    FindingList pathless = {0};
+    list_each (const CallSite, call, &review->program->cublas_calls) {
+        if (call->routine->operand_count)
+            add_site(&coverage, call);
+        if (review->options->enabled[RULE_DEVICE_CALL])
+            check_device_call(arena, call, &pathless);
+        if (review->options->enabled[RULE_UNCHECKED_STATUS])
+            check_unchecked_status(arena, call, &pathless);
+    }
+    list_each (const Finding, finding, &pathless)
+        claims_add(&claims, (Claim){.finding = *finding});
+    list_each (Entry *const, entry, &review->entries) {
+        list_each (const Claim, claim, &(*entry)->report.claims.claims)
+            claims_add(&claims, *claim);
+        coverage_merge(&coverage, &(*entry)->report.coverage);
+    }
+    Analysis analysis = {.findings = claims_in_order(&claims)};
+    coverage_conclude(&coverage, &analysis);
+    return analysis;
+}
