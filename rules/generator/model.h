@@ -33,6 +33,9 @@ typedef struct {
 
 extern Model model;
 
+// model.c
+void model_build(const EntryList *entries);
+
 // vocabulary.c: the entries other than routines, and the words that all entries share.
 void define_precision(const Entry *entry);
 void define_header(const Entry *entry);

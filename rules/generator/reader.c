@@ -1,14 +1,11 @@
 #include "rules/generator/reader.h"
 
-#include "common/file.h"
 #include "common/table.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { INDENT = 4, FILE_LIMIT = 1 << 20 };
+enum { INDENT = 4, TOKEN_LIMIT = 1000 };
 
 Arena *arena;
 
@@ -16,17 +13,6 @@ typedef struct {
     StringList parameters;
     Line body;
 } Macro;
-
-_Noreturn void fail(const Line *line, const char *format, ...)
-{
-    Text message = {.arena = arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "%s:%d: error: %s\n", line->file, line->number, text_string(&message));
-    exit(EXIT_FAILURE);
-}
 
 bool at_end(const Line *line)
 {
@@ -169,6 +155,8 @@ static Line expand(const Table *macros, Line line)
             expand_use(macro, &line, &out);
         else
             list_push(arena, &out, token);
+        if (out.count > TOKEN_LIMIT)
+            fail(&line, "the line has over %d tokens", TOKEN_LIMIT);
     }
     return line_of(line, &out);
 }
@@ -203,17 +191,13 @@ static void add_line(Line line, bool is_head, Table *macros, EntryList *entries)
         fail(&line, "this line belongs to no entry");
 }
 
-void read_entries(const char *path, EntryList *entries)
+void read_entries(const char *path, const char *contents, EntryList *entries)
 {
     Line here = {.file = path}, start = here;
-    FileContents file = file_read(arena, path, FILE_LIMIT);
-    if (!file.bytes)
-        fail(&here, "%s", file.error);
-
     Table macros = {.arena = arena};
     StringList tokens = {0};
     bool is_head = false;
-    for (char *rest = file.bytes, *text; (text = strsep(&rest, "\n"));) {
+    for (char *rest = string_copy(arena, contents), *text; (text = strsep(&rest, "\n"));) {
         here.number++;
         size_t indent = strspn(text, " ");
         if (indent <= INDENT) {

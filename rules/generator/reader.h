@@ -24,8 +24,9 @@ typedef LIST(Entry) EntryList;
 extern Arena *arena; // the generator's only one
 
 // Appends the file's entries, with its `define`s expanded.
-void read_entries(const char *path, EntryList *entries);
+void read_entries(const char *path, const char *contents, EntryList *entries);
 
+// Defined by the program, since a fuzzer must go on where the generator ends.
 _Noreturn void fail(const Line *line, const char *format, ...) PRINTF_LIKE(2);
 
 bool at_end(const Line *line);

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-Model model;
-
 static const struct {
     const char *prefix, *header;
 } apis[] = {

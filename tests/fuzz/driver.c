@@ -1,12 +1,16 @@
 // The driver's readers: its own command line, compilers' commands, the compile database, and the
 // outline of a source file.
+#include "analyzer/clang/host/flags.h"
+#include "analyzer/clang/text/tokens.h"
 #include "analyzer/driver/inputs/command.h"
 #include "analyzer/driver/inputs/database.h"
 #include "analyzer/driver/options.h"
 #include "analyzer/driver/tree/outline.h"
+#include "analyzer/fortran/text/options.h"
 #include "common/path.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // The fuzzer makes up paths, and options files at absolute ones would be read.
@@ -16,7 +20,13 @@ static void read_command(Arena *arena, StringList words)
         if (strchr(*word, '/'))
             return;
     Command command = command_read(arena, words, "/nonexistent");
-    command_flags(arena, &command, LANGUAGE_CUDA);
+    Flags flags = flags_read(arena, command_flags(arena, &command, LANGUAGE_CUDA));
+    // These reach clang as whole words, where anything else would be a flag of the input's choice.
+    list_each (const char *const, macro, &flags.macros)
+        if (!word_is_among(*macro, "-D* -U*") || strlen(*macro) == 2)
+            abort();
+    options_of(arena, &(Source){"a.F90", LANGUAGE_FORTRAN,
+                                .flags = command_flags(arena, &command, LANGUAGE_FORTRAN)});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

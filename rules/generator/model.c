@@ -1,0 +1,63 @@
+// From the entries of all contract files to the model.
+#include "rules/generator/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Model model;
+
+// In the order in which they are defined, so that files may come in any order.
+typedef enum { STAGE_VOCABULARY, STAGE_TABLES, STAGE_ROUTINES, STAGE_COUNT } Stage;
+
+static const struct {
+    const char *word;
+    Stage stage;
+    void (*define)(const Entry *entry);
+} kinds[] = {
+    {"precision", STAGE_VOCABULARY, define_precision},
+    {"header", STAGE_VOCABULARY, define_header},
+    {"enum", STAGE_VOCABULARY, define_enum},
+    {"verbatim", STAGE_VOCABULARY, define_verbatim},
+    {"object", STAGE_VOCABULARY, define_object},
+    {"combinations", STAGE_TABLES, define_combinations},
+    {"helpers", STAGE_ROUTINES, define_helpers},
+    {"exempt", STAGE_ROUTINES, define_exemptions},
+    {"family", STAGE_ROUTINES, define_family},
+};
+
+static void define_entry(Entry entry, Stage stage)
+{
+    for (size_t i = 0; i < LENGTH(kinds); i++)
+        if (take_if(&entry.head, kinds[i].word)) {
+            if (kinds[i].stage == stage)
+                kinds[i].define(&entry);
+            return;
+        }
+    fail(&entry.head, "`%s` is not a kind of entry", peek(&entry.head));
+}
+
+static int compare_symbols(const void *a, const void *b)
+{
+    return strcmp(((const Routine *)a)->symbol, ((const Routine *)b)->symbol);
+}
+
+static void sort_routines(void)
+{
+    Routine *sorted = model.routines.items;
+    if (!sorted)
+        fail(&(Line){.file = "contracts"}, "no routine is stated");
+    qsort(sorted, model.routines.count, sizeof *sorted, compare_symbols);
+    for (size_t i = 1; i < model.routines.count; i++)
+        if (compare_symbols(&sorted[i - 1], &sorted[i]) == 0)
+            fail(&(Line){.file = "contracts"}, "%s is stated twice", sorted[i].symbol);
+}
+
+void model_build(const EntryList *entries)
+{
+    model = (Model){0};
+    model.precisions = model.combinations = model.constants_by_name = (Table){.arena = arena};
+    for (Stage stage = STAGE_VOCABULARY; stage < STAGE_COUNT; stage++)
+        list_each (const Entry, entry, entries)
+            define_entry(*entry, stage);
+    sort_routines();
+}
