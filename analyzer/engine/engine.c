@@ -64,11 +64,15 @@ Engine *engine_run(Arena *arena, Program *program, const Reach *reach,
                    const AnalysisOptions *options, bool constants_are_symbols)
 {
     Table empty = {.arena = arena};
-    Engine *engine = arena_new(
-        arena, Engine, .arena = arena, .algebra = algebra_create(arena), .program = program,
-        .options = options, .constants_are_symbols = constants_are_symbols, .names = empty,
-        .fields = empty, .fields_by_name = empty, .globals = empty, .constants = empty,
-        .unknown_values = empty, .visited_copies = empty, .unrolling = 1);
+    Engine *engine = arena_new(arena, Engine, .arena = arena, .algebra = algebra_create(arena),
+                               .program = program, .options = options,
+                               .constants_are_symbols = constants_are_symbols, .names = empty,
+                               .fields = empty, .fields_by_name = empty, .globals = empty,
+                               .constants = empty, .unknown_values = empty, .visited_copies = empty,
+                               .ambiguous_fields = empty, .unrolling = 1);
+    list_each (Function *const, function, &reach->functions)
+        list_each (const char *const, name, &(*function)->unit->ambiguous_fields)
+            table_put(&engine->ambiguous_fields, *name, engine);
     Function *entry = reach->functions.items[0];
     const IrFunction *ir = entry->ir;
     Value *parameters = arena_array(arena, Value, ir->parameter_count);

@@ -44,7 +44,9 @@ struct Engine {
     bool constants_are_symbols; // named constants stand for any value
 
     RegionList regions, mutable_globals;
+    RegionList kept; // see Region.is_kept
     Table names, fields, fields_by_name, globals, constants, unknown_values, visited_copies;
+    Table ambiguous_fields; // as in IrUnit
     uint32_t clock;
     size_t steps;
     size_t unrolling;          // the product of the trip counts of the loops being unrolled

@@ -311,6 +311,8 @@ static void put_call(Dump *dump, const IrCall *call)
     }
     put(dump, ")");
     put_labelled(dump, " on ", call->stream);
+    put_labelled(dump, " grid ", call->grid);
+    put_labelled(dump, " block ", call->block);
     const Flag flags[] = {
         {call->is_library, "library"},
         {call->is_virtual, "virtual"},
@@ -488,6 +490,8 @@ const char *ir_dump_unit(Arena *arena, const IrUnit *unit)
         text_printf(&dump.text, "missing %s\n", *header);
     list_each (const char *const, macro, &unit->assumed_macros)
         text_printf(&dump.text, "assumed %s\n", *macro);
+    list_each (const char *const, field, &unit->ambiguous_fields)
+        text_printf(&dump.text, "ambiguous %s\n", *field);
     if (unit->skipped_statements)
         text_printf(&dump.text, "skipped statements: %" PRIu32 "\n", unit->skipped_statements);
     list_each (const IrUnreadCall, call, &unit->unread_calls)

@@ -133,7 +133,9 @@ typedef struct {
     const IrExpr *pointer; // instead of both, for a call through a pointer
     LIST(IrArgument) arguments;
     const IrExpr *result; // the address that receives the result, or NULL
-    const IrExpr *stream; // of a kernel launch, or NULL
+
+    // Of a kernel launch, or NULL. The grid and the block are addresses of records with x, y and z.
+    const IrExpr *stream, *grid, *block;
 
     bool is_library; // of the language, the system or CUDA: it leaves the user's globals alone
     bool is_virtual; // `key` is the method named, and `pointer`, where it is known, the one to run
@@ -233,8 +235,9 @@ typedef struct {
     LIST(IrVariable *) globals; // every one that the functions name
 
     LIST(IrUnreadCall) unread_calls;
-    StringList missing_headers; // or modules
-    StringList assumed_macros;  // defined by the tool to reach cuBLAS calls
+    StringList missing_headers;  // or modules
+    StringList assumed_macros;   // defined by the tool to reach cuBLAS calls
+    StringList ambiguous_fields; // names that two bases of one class both have
     uint32_t skipped_statements;
     bool is_fortran; // only so that a fix is not written in C
 } IrUnit;

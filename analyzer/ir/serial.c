@@ -394,6 +394,8 @@ static void move_call(Codec *codec, const IrCall **slot)
     MOVE_LIST(codec, call.arguments, move_argument);
     move_expr(codec, &call.result);
     move_expr(codec, &call.stream);
+    move_expr(codec, &call.grid);
+    move_expr(codec, &call.block);
     MOVE_FLAG(codec, call.is_library);
     MOVE_FLAG(codec, call.is_virtual);
     MOVE_FLAG(codec, call.is_launch);
@@ -514,6 +516,7 @@ static void move_unit(Codec *codec, IrUnit **slot)
     MOVE_LIST(codec, unit.unread_calls, move_unread_call);
     MOVE_LIST(codec, unit.missing_headers, move_name);
     MOVE_LIST(codec, unit.assumed_macros, move_name);
+    MOVE_LIST(codec, unit.ambiguous_fields, move_name);
     MOVE_U32(codec, unit.skipped_statements);
     MOVE_FLAG(codec, unit.is_fortran);
     *slot = keep(codec, *slot, &unit, sizeof unit);

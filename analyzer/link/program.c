@@ -11,6 +11,7 @@ enum { MAX_COST = 1 << 30 };
 typedef struct {
     Program *program;
     Function *function;
+    Location location;
 } Scan;
 
 static void add_callee(Scan *scan, FunctionList *list, Function *callee)
@@ -56,6 +57,8 @@ static void scan_expression(Scan *scan, const IrExpr *expression, bool is_only_r
         table_insert(&scan->program->callees, &expression, sizeof expression, named);
     } else if (kind == IR_FUNCTION && expression->name && routine_by_symbol(expression->name)) {
         scan->function->names_cublas = true;
+        list_push(scan->program->arena, &scan->program->routine_addresses,
+                  (RoutineAddress){scan->location, routine_by_symbol(expression->name)});
     }
     bool is_part = kind == IR_FIELD || kind == IR_INDEX || kind == IR_CAST || kind == IR_SHAPED;
     scan_expression(scan, expression->a, kind == IR_LOAD || (is_part && is_only_read));
@@ -92,16 +95,20 @@ static void scan_call(Scan *scan, const IrInstruction *instruction)
     scan_expression(scan, call->pointer, false);
     scan_expression(scan, call->result, false);
     scan_expression(scan, call->stream, false);
+    scan_expression(scan, call->grid, true);
+    scan_expression(scan, call->block, true);
 }
 
 static void scan_function(Program *program, Function *function)
 {
-    Scan scan = {program, function};
+    Scan scan = {program, .function = function};
     function->visit = ++program->visits;
     list_each (const IrBlock, block, &function->ir->blocks) {
         function->cost += 1 + block->instructions.count;
+        scan.location = block->location;
         scan_expression(&scan, block->value, false);
         list_each (const IrInstruction, instruction, &block->instructions) {
+            scan.location = instruction->location;
             function->allocates |= instruction->kind == IR_ALLOCATE;
             scan_expression(&scan, instruction->address, false);
             scan_expression(&scan, instruction->value, instruction->kind == IR_COPY);

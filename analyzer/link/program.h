@@ -58,10 +58,17 @@ typedef struct {
     const Function *function;
 } CallSite;
 
+// A routine that is named without being called.
+typedef struct {
+    Location location;
+    const Routine *routine;
+} RoutineAddress;
+
 typedef struct {
     Arena *arena;
     FunctionList functions; // callees before their callers
     LIST(CallSite) cublas_calls;
+    LIST(RoutineAddress) routine_addresses;
     Table definitions, overriders; // by key
     Table global_definitions;      // by key
     Table globals, callees;        // by the address of the IrVariable, IrCall or IrExpr

@@ -86,6 +86,12 @@ void coverage_add_gap(Coverage *coverage, const Function *entry, const Record *r
         site->outermost_gap = reason;
 }
 
+void coverage_add_address(Coverage *coverage, const RoutineAddress *address)
+{
+    site_like(coverage, &(Site){address->location, .routine = address->routine->spelling})
+        ->own_gap = "its address is taken here, and no call through that was followed";
+}
+
 void coverage_merge(Coverage *coverage, const Coverage *other)
 {
     Arena *arena = coverage->index.arena;

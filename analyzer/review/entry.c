@@ -104,6 +104,18 @@ static void review_leaks(EntryReport *report, const Engine *engine)
         claims_add(&report->claims, (Claim){.finding = *leak});
 }
 
+static void note_pointed_routines(Arena *arena, EntryReport *report, const Engine *engine)
+{
+    Table seen = {.arena = engine->arena};
+    list_each (Record *const, record, &engine->records) {
+        const char *spelling = (*record)->routine->spelling;
+        if (!(*record)->site->call->pointer || table_get(&seen, spelling))
+            continue;
+        table_put(&seen, spelling, &seen);
+        list_push(arena, &report->routines, spelling);
+    }
+}
+
 EntryReport report_of_entry(Arena *arena, Program *program, Function *entry,
                             const AnalysisOptions *options)
 {
@@ -117,6 +129,7 @@ EntryReport report_of_entry(Arena *arena, Program *program, Function *entry,
         if (!engine->gave_up) {
             review_engine(&report, entry, engine);
             review_leaks(&report, engine);
+            note_pointed_routines(arena, &report, engine);
         }
         list_each (Function *const, skipped, &engine->skipped)
             list_push(arena, &report.skipped, (*skipped)->place);

@@ -60,11 +60,17 @@ static void place_members(Codec *codec, void *item)
     codec_unsigned(codec, "place", item);
 }
 
+static void routine_members(Codec *codec, void *item)
+{
+    codec_string(codec, "routine", MEMBER_REQUIRED, item);
+}
+
 static void report_members(Codec *codec, EntryReport *report)
 {
     codec_list(codec, "claims", MEMBER_OPTIONAL, claim_members, &report->claims.claims);
     codec_list(codec, "sites", MEMBER_OPTIONAL, site_members, &report->coverage.sites);
     codec_list(codec, "skipped", MEMBER_OPTIONAL, place_members, &report->skipped);
+    codec_list(codec, "routines", MEMBER_OPTIONAL, routine_members, &report->routines);
     codec_bool(codec, "is_too_large", &report->is_too_large);
     codec_bool(codec, "gave_up", &report->gave_up);
 }

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     Claims claims;
     Coverage coverage;
+    StringList routines;    // the spellings of those that it called through a pointer
     LIST(uint32_t) skipped; // the functions that were not followed, by their place in the Reach
     bool is_too_large;      // it used up the budget by itself
     bool gave_up;

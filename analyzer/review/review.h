@@ -28,5 +28,6 @@ Site *coverage_site(Coverage *coverage, const IrInstruction *call, const Routine
 void coverage_add(Coverage *coverage, const Function *entry, const Call *call);
 void coverage_add_gap(Coverage *coverage, const Function *entry, const Record *record,
                       const char *reason);
+void coverage_add_address(Coverage *coverage, const RoutineAddress *address);
 void coverage_merge(Coverage *coverage, const Coverage *other);
 void coverage_conclude(const Coverage *coverage, Analysis *analysis);

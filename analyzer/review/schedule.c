@@ -173,6 +173,19 @@ static void add_site(Coverage *coverage, const CallSite *call)
         site->own_gap = "its function is too large or tangled for the analysis budget";
 }
 
+// Somebody may well call it, so to say nothing would be to call it clean.
+static void add_unfollowed_addresses(const Review *review, Coverage *coverage)
+{
+    Table followed = {.arena = review->arena};
+    list_each (Entry *const, entry, &review->entries)
+        list_each (const char *const, routine, &(*entry)->report.routines)
+            table_put(&followed, *routine, &followed);
+    list_each (const RoutineAddress, address, &review->program->routine_addresses)
+        if (address->routine->operand_count && address->location.file &&
+            !table_get(&followed, address->routine->spelling))
+            coverage_add_address(coverage, address);
+}
+
 Analysis review_finish(Review *review)
 {
     Arena *arena = review->arena;
@@ -198,6 +211,7 @@ Analysis review_finish(Review *review)
             claims_add(&claims, *claim);
         coverage_merge(&coverage, &(*entry)->report.coverage);
     }
+    add_unfollowed_addresses(review, &coverage);
     Analysis analysis = {.findings = claims_in_order(&claims)};
     coverage_conclude(&coverage, &analysis);
     return analysis;

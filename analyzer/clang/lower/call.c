@@ -115,7 +115,8 @@ Value emit_call(Lowerer *l, const Call *call)
 {
     Callee *callee = call->callee;
     IrCall *ir = arena_new(l->arena, IrCall, .pointer = call->pointer, .stream = call->stream,
-                           .is_launch = call->is_launch, .is_virtual = call->is_virtual);
+                           .grid = call->grid, .block = call->block, .is_launch = call->is_launch,
+                           .is_virtual = call->is_virtual);
     const char *spelling = "";
     if (callee) {
         const Routine *routine = routine_called(call);
@@ -244,6 +245,10 @@ static void note_launch(Lowerer *l, Call *call, CXCursor configuration)
     CursorList sources = {0};
     ValueList settings = evaluate_arguments(l, configuration, 0, NO_TYPE, &sources);
     call->is_launch = true;
+    if (settings.count > 1) {
+        call->grid = address_of(l, settings.items[0]);
+        call->block = address_of(l, settings.items[1]);
+    }
     call->stream = settings.count > STREAM_ARGUMENT ? value_of(l, settings.items[STREAM_ARGUMENT])
                                                     : zero_of(l, &ir_address_type);
 }

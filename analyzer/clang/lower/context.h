@@ -200,7 +200,7 @@ typedef struct {
     WrittenArguments written; // instead, where some may have been dropped
     CXType result_type;       // as declared: it may be a reference
     Use use;
-    const IrExpr *stream;
+    const IrExpr *stream, *grid, *block;
     bool is_launch, is_virtual;
 } Call;
 

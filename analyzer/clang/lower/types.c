@@ -52,12 +52,38 @@ static void include_part(Unit *unit, Record *record, CXType part)
     record->is_plain_data &= is_plain_data(unit, part);
 }
 
+static void list_field_names(Unit *unit, CXType type, StringList *names)
+{
+    const Record *record = record_of(unit, type);
+    list_each (const Field, field, &record->fields)
+        list_push(unit->scratch, names, field->name);
+    list_each (const CXType, base, &record->bases)
+        list_field_names(unit, *base, names);
+}
+
+// Fields go by name, so these cannot be told apart.
+static void note_ambiguous_fields(Unit *unit, const Record *record)
+{
+    Table seen = {.arena = unit->scratch};
+    for (size_t i = 0; record->bases.count > 1 && i < record->bases.count; i++) {
+        StringList names = {0};
+        list_field_names(unit, record->bases.items[i], &names);
+        list_each (const char *const, name, &names) {
+            const CXType *owner = table_get(&seen, *name);
+            if (**name && owner && owner != &record->bases.items[i])
+                list_push(unit->arena, &unit->ir->ambiguous_fields, *name);
+            table_put(&seen, *name, &record->bases.items[i]);
+        }
+    }
+}
+
 static void survey_members(Unit *unit, Record *record)
 {
     Survey survey = {unit, record};
     if (record->model == MODEL_NONE || record->model == MODEL_ARRAY) {
         clang_visitCXXBaseClasses(record->type, note_base, &survey);
         clang_Type_visitFields(record->type, note_field, &survey);
+        note_ambiguous_fields(unit, record);
     }
     if (record->model == MODEL_NONE || record->model == MODEL_OPAQUE)
         clang_visitCXXMethods(record->type, note_method, &survey);

@@ -47,6 +47,9 @@ static void walk_call(Walk *walk, const IrCall *call)
         return;
     walk_expression(walk, call->pointer);
     walk_expression(walk, call->result);
+    walk_expression(walk, call->stream);
+    walk_expression(walk, call->grid);
+    walk_expression(walk, call->block);
     list_each (IrArgument, argument, &call->arguments) {
         walk_expression(walk, argument->value);
         walk_location(walk, &argument->location);

@@ -6,6 +6,7 @@
 #include "analyzer/driver/work/workers.h"
 #include "analyzer/review/schedule.h"
 
+#include <malloc.h>
 #include <string.h>
 
 // A worker takes several entries, since most take less time than starting it does.
@@ -66,6 +67,9 @@ static const Bytes *report_for(const Analyser *analyser, const Task *task)
 static void work(Workers *workers, size_t batch, Text *result)
 {
     const Analyser *analyser = (Analyser *)workers;
+    // Each entry would otherwise give its memory back, and the next fault it in again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 512 << 20);
     for (size_t i = batch; i < analyser->pending.count; i += analyser->batches) {
         const Task *task = &analyser->pending.items[i];
         Arena *scratch = arena_create();

@@ -20,6 +20,9 @@ bool model_declared_allocator(const Invocation *call);
 // cublas.c
 void model_cublas(const Invocation *call, const Routine *routine);
 
+// kernel.c. False if what the launch does is not known.
+bool model_kernel(const Invocation *call, Function *kernel);
+
 // unknown.c. `function` is a body that is not followed, or NULL.
 void model_unknown(const Invocation *call, Function *function);
 void return_value(const Invocation *call, Value value);

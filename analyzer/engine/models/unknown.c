@@ -101,6 +101,25 @@ static void skip_named_functions(Engine *engine, const Frame *frame)
             skip(engine, *named);
 }
 
+// As `add_option("-m", &m)` does, for `parse()` to write through.
+static void note_kept_address(Engine *engine, Value argument)
+{
+    Region *region = argument.kind == VALUE_POINTER ? argument.region : NULL;
+    const IrVariable *variable = region ? region_root(region)->variable : NULL;
+    if (!variable || region->is_kept || data_type_is_floating(region->element) ||
+        (region->kind != REGION_FIELD && variable->type->kind == TYPE_POINTER))
+        return;
+    region->is_kept = true;
+    list_push(engine->arena, &engine->kept, region);
+}
+
+static void forget_kept_variables(State *state)
+{
+    list_each (Region *const, region, &state->engine->kept)
+        if (memory_find(state->memory, region_root(*region)))
+            memory_forget_numbers(state, *region);
+}
+
 void model_unknown(const Invocation *call, Function *function)
 {
     State *state = call->at.state;
@@ -119,6 +138,12 @@ void model_unknown(const Invocation *call, Function *function)
             memory_forget(state, argument);
     }
     bool is_foreign = !function && !ir->is_library;
+    if (is_foreign && !ir->is_launch) {
+        forget_kept_variables(state);
+        for (size_t i = 0; i < call->count; i++)
+            if (!ir->arguments.items[i].is_read_only)
+                note_kept_address(state->engine, call->arguments[i]);
+    }
     if (!ir->is_launch && (is_foreign || calls_back || (function && function->writes_globals)))
         memory_forget_globals(state);
     list_each (Region *const, global, &state->engine->mutable_globals)

@@ -92,7 +92,7 @@ void execute_call(Point at, const IrInstruction *instruction, StateList *next)
         list_each (State *const, state, &returned)
             list_push(engine->arena, next, *state);
         return;
-    } else {
+    } else if (!ir->is_launch || !callee.function || !model_kernel(&call, callee.function)) {
         model_unknown(&call, callee.function);
     }
     list_push(engine->arena, next, at.state);

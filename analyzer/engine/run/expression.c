@@ -114,7 +114,8 @@ static Value evaluate_field(Point at, const IrExpr *field)
 {
     Engine *engine = at.state->engine;
     Value record = evaluate(at, field->a);
-    if (record.kind != VALUE_POINTER || !field->name)
+    if (record.kind != VALUE_POINTER || !field->name ||
+        table_get(&engine->ambiguous_fields, field->name))
         return value_fresh(engine, field->type, SYMBOL_OPAQUE, NULL);
     Region *region = region_field(engine, record.region, record.poly, field->name);
     const IrType *type = field->type->target;

@@ -76,21 +76,40 @@ static bool may_be_in_a_base(const State *state, const Spot *spot)
     return false;
 }
 
+// As in a union of a record and an array, or through a pointer of another type.
+static bool has_single_values(const Memory *memory, const Region *record)
+{
+    const Object *object = memory_find(memory, record);
+    for (const Cell *cell = object ? object->cells : NULL; cell; cell = cell->older)
+        if (cell->value.kind != VALUE_COPY)
+            return true;
+    return false;
+}
+
+static bool has_stored_fields(const Memory *memory, const Region *record)
+{
+    list_each (Region *const, field, &record->fields)
+        if (memory_find(memory, *field) || has_stored_fields(memory, *field))
+            return true;
+    return false;
+}
+
 static Spot look_once(const State *state, Spot spot);
 
 static Spot look_in_record(const State *state, Spot spot)
 {
     Region *field = spot.region;
     Spot record = look_once(state, (Spot){.memory = spot.memory, field->parent, field->offset});
-    if (record.has_moved)
+    bool is_punned = has_single_values(spot.memory, field->parent);
+    if (record.has_moved && !is_punned)
         return (Spot){record.memory,
                       region_field(state->engine, record.region, record.offset, field->field),
                       spot.offset, .has_moved = true};
     bool is_known = record.fill != FILL_AMBIENT && record.fill != FILL_OPAQUE;
-    spot.fill =
-        record.cell || (is_known && (may_be_a_sibling(&spot) || may_be_in_a_base(state, &spot)))
-            ? FILL_OPAQUE
-            : record.fill;
+    spot.fill = record.cell || is_punned ||
+                        (is_known && (may_be_a_sibling(&spot) || may_be_in_a_base(state, &spot)))
+                    ? FILL_OPAQUE
+                    : record.fill;
     spot.epoch = record.epoch;
     spot.obstacle = record.cell ? record.cell : record.obstacle;
     return spot;
@@ -216,6 +235,8 @@ Value memory_load(State *state, Value address, const IrType *type)
                        .memory = state_snapshot(state)};
 
     Spot spot = look_up(state, (Spot){.memory = state->memory, address.region, address.poly});
+    if (!spot.cell && has_stored_fields(spot.memory, spot.region))
+        return value_fresh(engine, type, SYMBOL_OPAQUE, NULL);
     if (spot.cell) {
         bool is_punned = type->kind == TYPE_INTEGER && spot.value.kind == VALUE_INTEGER &&
                          !poly_is(spot.cell->bytes, type->size);

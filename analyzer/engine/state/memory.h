@@ -21,6 +21,9 @@ void memory_forget(State *state, Value value);
 // The same, but for the first object itself.
 void memory_forget_beyond(State *state, Value value);
 
+// Only the integers in it and in its fields.
+void memory_forget_numbers(State *state, Region *region);
+
 void memory_forget_globals(State *state);
 
 // True if the region holds a pointer or number that is being followed.

@@ -1,6 +1,7 @@
 #include "analyzer/engine/engine.h"
 #include "analyzer/engine/state/layout.h"
 #include "analyzer/engine/state/memory.h"
+#include "common/text.h"
 
 enum { MAX_CELLS = 100 };
 
@@ -113,8 +114,9 @@ static void add_cell(State *state, Region *region, Cell cell)
         count++;
     if (count >= MAX_CELLS)
         blur_cells(state, region);
+    // Fields have no offsets, so a single value that is stored among records may land in any.
     list_each (Region *const, field, &region->fields)
-        if (!is_outside((*field)->offset, &cell))
+        if (cell.value.kind != VALUE_COPY || !is_outside((*field)->offset, &cell))
             state_remove(state, *field);
     Object object = state_object(state, region);
     cell.older = without(state->engine->arena, object.cells, &cell);
@@ -122,10 +124,24 @@ static void add_cell(State *state, Region *region, Cell cell)
     state_put(state, region, object);
 }
 
+static const char *holder_name(Engine *engine, Value address)
+{
+    const Region *holder = address.region;
+    const char *name = region_name(engine, holder);
+    int64_t offset, bytes;
+    if (!name || (holder->kind != REGION_HEAP &&
+                  !(poly_is_constant(holder->bytes, &bytes) && bytes > (int64_t)sizeof(void *))))
+        return name;
+    return poly_is_constant(address.poly, &offset)
+               ? string_format(engine->arena, "%s[%zu]", name, (size_t)offset / sizeof(void *))
+               : string_format(engine->arena, "%s[i]", name);
+}
+
 // Messages call a symbol or an allocation after the first variable that holds it.
-static void lend_name(State *state, Region *holder, Value value)
+static void lend_name(State *state, Value address, Value value)
 {
     Engine *engine = state->engine;
+    Region *holder = address.region;
     Symbol *symbol = value.kind == VALUE_INTEGER ? poly_as_symbol(value.poly) : NULL;
     if (symbol && !symbol->name)
         symbol->name = region_name(engine, holder);
@@ -139,7 +155,7 @@ static void lend_name(State *state, Region *holder, Value value)
                        (owner->birth > region_root(holder)->birth ||
                         (owner->birth && !memory_find(state->memory, owner))) &&
                        !(variable && variable->storage == STORAGE_PARAMETER);
-    const char *name = !owner || is_outlived ? region_name(engine, holder) : NULL;
+    const char *name = !owner || is_outlived ? holder_name(engine, address) : NULL;
     if (name) {
         region->name = name;
         region->named_after = holder;
@@ -154,7 +170,7 @@ void memory_store(State *state, Value address, Value value, int64_t bytes)
         return;
     }
     Region *region = address.region, *root = region_root(region);
-    lend_name(state, region, value);
+    lend_name(state, address, value);
     if (value.kind == VALUE_POINTER && (root->kind == REGION_UNKNOWN || root->birth == 0))
         value.region->has_escaped = true;
     disturb_records(state, region);
@@ -271,6 +287,15 @@ void memory_forget_beyond(State *state, Value value)
     if (value.kind == VALUE_POINTER)
         value = memory_load(state, value, &(IrType){.kind = TYPE_RECORD});
     memory_forget(state, value);
+}
+
+void memory_forget_numbers(State *state, Region *region)
+{
+    const Cell *cell = state_object(state, region).cells;
+    if (cell && cell->value.kind == VALUE_INTEGER)
+        memory_fill(state, region, FILL_AMBIENT);
+    list_each (Region *const, field, &region->fields)
+        memory_forget_numbers(state, *field);
 }
 
 void memory_forget_globals(State *state)

@@ -52,6 +52,7 @@ struct Region {
     bool is_referent;     // of an unknown region: it goes by the name of the reference to it
     bool is_non_blocking; // of a stream
     bool has_escaped;     // somebody else may hold a pointer to it
+    bool is_kept;         // a function that was not followed may have stored its address
     uint32_t last_read;   // when an unknown value was last read from it or its fields
     uint32_t visit;
 };

@@ -15,7 +15,7 @@ void a_table_filled_by_a_kernel(cublasHandle_t h, const float *const *a)
     float **c;
     cudaMalloc(&c, 4 * sizeof *c);
     fill<<<1, 4>>>(c, matrix(16, 4));
-    cublasSgemmBatched(h, N, N, 4, 4, 4, &one, a, 4, a, 4, &one, c, 4, 4);
+    cublasSgemmBatched(h, N, N, 4, 4, 4, &one, a, 4, a, 4, &zero, c, 4, 4);
 }
 
 __host__ __device__ void on_either_side(cublasHandle_t h, float *x)
