@@ -8,7 +8,8 @@ Value model_allocate(Point at, Space space, Value bytes)
                                                     .space = space,
                                                     .location = at.location,
                                                     .narrowing = bytes.narrowing});
-    region->bytes = bytes.kind == VALUE_INTEGER ? bytes.poly : NULL;
+    // A size from 2^63 up is kept as a negative number.
+    region->bytes = bytes.kind == VALUE_INTEGER && !value_is_negative(bytes) ? bytes.poly : NULL;
     memory_fill(at.state, region, FILL_UNDEFINED);
     at.state->facts_at_unknown_call = NULL; // an error handler does not go on to allocate
     return value_pointer(engine, region, engine->algebra->zero);

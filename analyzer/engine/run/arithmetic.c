@@ -35,7 +35,7 @@ static const Poly *apply_mask(const Poly *value, const Poly *mask, const IrType 
         bits = (int32_t)bits;
     if (bits < INT64_MAX && is_power_of_two(bits + 1))
         return poly_remainder(value, poly_constant(mask->algebra, bits + 1));
-    if (is_power_of_two(-bits))
+    if (bits > INT64_MIN && is_power_of_two(-bits))
         return poly_times(poly_quotient(value, poly_constant(mask->algebra, -bits)), -bits);
     return NULL;
 }
@@ -138,6 +138,16 @@ static bool has_wrapped(Value value)
     return value.narrowing && (value.narrowing->is_unsigned || !value.narrowing->value->kinds);
 }
 
+// An unsigned number in the upper half of its range is kept as a negative one. Sums, products and
+// masks come out the same, but what depends on its magnitude does not.
+static bool needs_magnitude(const IrExpr *expression, Value a, Value b)
+{
+    IrExprKind kind = expression->kind;
+    return expression->type->is_unsigned && (value_is_negative(a) || value_is_negative(b)) &&
+           (kind == IR_DIVIDE || kind == IR_REMAINDER || kind == IR_SHIFT_RIGHT || kind == IR_MIN ||
+            kind == IR_MAX);
+}
+
 Value apply_operator(Point at, const IrExpr *expression, Value a, Value b)
 {
     Engine *engine = at.state->engine;
@@ -148,7 +158,9 @@ Value apply_operator(Point at, const IrExpr *expression, Value a, Value b)
                                convert(engine, apply_to_reals(expression, a, b), expression->type));
     // A hash is meant to wrap, and what is made of it is no size.
     bool is_hash = has_wrapped(a) && expression->kind >= IR_REMAINDER;
-    const Poly *poly = is_hash ? NULL : apply_to_integers(at, expression, a.poly, b.poly);
+    const Poly *poly = is_hash || needs_magnitude(expression, a, b)
+                           ? NULL
+                           : apply_to_integers(at, expression, a.poly, b.poly);
     Value result = value_integer(engine, poly);
     result.type = expression->type->data;
 

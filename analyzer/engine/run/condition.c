@@ -43,9 +43,7 @@ static bool is_known_pointer(Value value)
 // An unsigned number that is kept as a negative one, as `npos` is.
 static bool has_wrapped(const IrExpr *expression, Value value)
 {
-    int64_t constant;
-    return expression->type->is_unsigned && value.kind == VALUE_INTEGER &&
-           poly_is_constant(value.poly, &constant) && constant < 0;
+    return expression->type->is_unsigned && value_is_negative(value);
 }
 
 static Test compare(Point at, const IrExpr *comparison)

@@ -103,6 +103,12 @@ const Poly *value_poly(Engine *engine, Value value)
     return or_opaque(engine, value.kind == VALUE_INTEGER ? value.poly : NULL);
 }
 
+bool value_is_negative(Value value)
+{
+    int64_t constant;
+    return value.kind == VALUE_INTEGER && poly_is_constant(value.poly, &constant) && constant < 0;
+}
+
 bool value_is_null(Value value)
 {
     return value.kind == VALUE_INTEGER && poly_is(value.poly, 0);

@@ -114,6 +114,7 @@ Value value_fresh(Engine *engine, const IrType *type, SymbolKind kind, const cha
 // As an integer; opaque if it is something else.
 const Poly *value_poly(Engine *engine, Value value);
 
+bool value_is_negative(Value value); // and constant
 bool value_is_null(Value value);
 bool value_equal(Value a, Value b);
 
