@@ -2,10 +2,43 @@
 
 #include <string.h>
 
+typedef __int128 Wide;
+
+static bool is_boolean(const bool *flag)
+{
+    return *(const unsigned char *)flag <= 1;
+}
+
 static bool region_is_sound(const Region *region)
 {
     return (unsigned)region->space <= SPACE_DEVICE && region->start >= 0 && region->size >= 0 &&
-           region->start < FARTHEST_ADDRESS && region->size < FARTHEST_ADDRESS;
+           region->start < FARTHEST_ADDRESS && region->size < FARTHEST_ADDRESS &&
+           is_boolean(&region->is_pool_block) && is_boolean(&region->is_freed);
+}
+
+// Whatever the library found a region for, it found at an address that arithmetic can take.
+static bool pointer_is_sound(const Pointer *pointer)
+{
+    const Region *region = &pointer->region;
+    return region_is_sound(region) &&
+           (!region->size || (pointer->address >= 0 && pointer->address < FARTHEST_ADDRESS));
+}
+
+static bool footprint_is_sound(const Footprint *footprint)
+{
+    if (footprint->start < 0 || footprint->start >= FARTHEST_ADDRESS || footprint->pitch < 0 ||
+        footprint_is_empty(footprint))
+        return false;
+    Wide across_runs = (Wide)(footprint->runs - 1) * footprint->pitch;
+    Wide across_blocks = (Wide)(footprint->count - 1) * footprint->stride;
+    return footprint->run + across_runs + (across_blocks < 0 ? -across_blocks : across_blocks) <=
+           INT64_MAX / 2;
+}
+
+bool problem_has_extent(const Problem *problem)
+{
+    return problem->fault == FAULT_OVERRUN || problem->fault == FAULT_OVERLAP ||
+           problem->fault == FAULT_BLOCKS_OVERLAP;
 }
 
 bool incident_is_sound(const Incident *incident)
@@ -17,9 +50,8 @@ bool incident_is_sound(const Incident *incident)
         return false;
     for (int i = 0; i < MAX_OPERANDS; i++) {
         const OperandRecord *record = &incident->operands[i];
-        if (!region_is_sound(&record->pointer.region) ||
-            !region_is_sound(&record->entries[0].region) ||
-            !region_is_sound(&record->entries[1].region))
+        if (!pointer_is_sound(&record->pointer) || !pointer_is_sound(&record->entries[0]) ||
+            !pointer_is_sound(&record->entries[1]) || !is_boolean(&record->has_scalar))
             return false;
     }
     int count = routines[incident->routine].param_count;
@@ -29,7 +61,8 @@ bool incident_is_sound(const Incident *incident)
            (unsigned)problem->likely_type < DATA_TYPE_COUNT &&
            problem->culprit >= (problem->fault == FAULT_UNEXPLAINED ? NO_PARAM : 0) &&
            problem->culprit < count && problem->rival >= (has_rival ? 0 : NO_PARAM) &&
-           problem->rival < count && region_is_sound(&problem->pointer.region);
+           problem->rival < count && pointer_is_sound(&problem->pointer) &&
+           (!problem_has_extent(problem) || footprint_is_sound(&problem->footprint));
 }
 
 Numbers incident_numbers(const Incident *incident)

@@ -7,6 +7,8 @@
 // It comes from a process whose memory may be in any state. The rest relies on this test.
 bool incident_is_sound(const Incident *incident);
 
+bool problem_has_extent(const Problem *problem); // or else its footprint means nothing
+
 Numbers incident_numbers(const Incident *incident);
 const OperandRecord *incident_operand(const Incident *incident, ParamIndex pointer); // or NULL
 

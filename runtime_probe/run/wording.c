@@ -248,11 +248,9 @@ Finding incident_finding(Arena *arena, const Incident *incident, const Stack *st
                        .call = site,
                        .function = stack->items->function,
                        .message = message_of(&w)};
-    bool is_about_extent = problem->fault == FAULT_OVERRUN || problem->fault == FAULT_OVERLAP ||
-                           problem->fault == FAULT_BLOCKS_OVERLAP;
     const char *notes[] = {
         problem->pointer.address ? place_note(&w) : NULL,
-        is_about_extent ? shape_note(&w) : NULL,
+        problem_has_extent(problem) ? shape_note(&w) : NULL,
         arguments_note(&w),
         problem->status ? string_format(arena, "cuBLAS returned status %d", problem->status) : NULL,
     };
