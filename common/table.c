@@ -41,17 +41,28 @@ void *table_find(const Table *table, const void *key, size_t size)
     return table->count ? probe(table, XXH3_64bits(key, size), key, size)->value : NULL;
 }
 
-void table_insert(Table *table, const void *key, size_t size, void *value)
+static void insert(Table *table, const void *key, size_t size, void *value, bool copies_key)
 {
     if (2 * table->count >= table->capacity)
         grow(table);
     uint64_t hash = XXH3_64bits(key, size);
     TableEntry *entry = probe(table, hash, key, size);
     if (!entry->key) {
-        *entry = (TableEntry){hash, arena_copy(table->arena, key, size), size, NULL};
+        *entry =
+            (TableEntry){hash, copies_key ? arena_copy(table->arena, key, size) : key, size, NULL};
         table->count++;
     }
     entry->value = value;
+}
+
+void table_insert(Table *table, const void *key, size_t size, void *value)
+{
+    insert(table, key, size, value, true);
+}
+
+void table_insert_in_place(Table *table, const void *key, size_t size, void *value)
+{
+    insert(table, key, size, value, false);
 }
 
 void *table_get(const Table *table, const char *key)

@@ -14,7 +14,10 @@ typedef struct {
 void *table_find(const Table *table, const void *key, size_t size);
 void table_insert(Table *table, const void *key, size_t size, void *value);
 
-// The same, for keys that are strings.
+// For a key that outlives the table and never changes, and so need not be copied.
+void table_insert_in_place(Table *table, const void *key, size_t size, void *value);
+
+// For keys that are strings.
 void *table_get(const Table *table, const char *key);
 void table_put(Table *table, const char *key, void *value);
 

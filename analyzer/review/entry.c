@@ -3,7 +3,7 @@
 #include "analyzer/review/review.h"
 
 // Of one entry, over all its paths and scenarios.
-enum { MAX_CALLS = 2000, MAX_EFFORT = 600000 };
+enum { MAX_CALLS = 2000, MAX_EFFORT = 600000, MAX_BYTES = 300 << 20 };
 static const char OVER_BUDGET[] = "it is reached in more ways than the analysis budget allows";
 
 // Calls that share something, in the order of their first appearance.
@@ -54,6 +54,11 @@ static void review_way(EntryReport *report, const CallList *calls)
         }
 }
 
+static bool has_room(const Engine *engine)
+{
+    return arena_size(engine->arena) < MAX_BYTES;
+}
+
 static void review_engine(EntryReport *report, Function *entry, Engine *engine)
 {
     Grouping ways = {.by_key.arena = engine->arena}, sites = {.by_key.arena = engine->arena};
@@ -62,7 +67,7 @@ static void review_engine(EntryReport *report, Function *entry, Engine *engine)
     CallList calls = {0};
     list_each (Record *const, record, &engine->records) {
         size_t effort = engine->algebra->effort - start, first = calls.count;
-        if (calls.count >= MAX_CALLS || effort > 2 * (size_t)MAX_EFFORT) {
+        if (calls.count >= MAX_CALLS || effort > 2 * (size_t)MAX_EFFORT || !has_room(engine)) {
             if (counts)
                 coverage_add_gap(&report->coverage, entry, *record, OVER_BUDGET);
             continue;
@@ -84,7 +89,7 @@ static void review_engine(EntryReport *report, Function *entry, Engine *engine)
         group_by_way(&ways, *call);
     }
     list_each (Call *const, call, &calls)
-        if (engine->algebra->effort - start < 4 * (size_t)MAX_EFFORT)
+        if (engine->algebra->effort - start < 4 * (size_t)MAX_EFFORT && has_room(engine))
             (counts ? check_call : check_square_only)(*call);
         else if (counts)
             coverage_add_gap(&report->coverage, entry, (*call)->record, OVER_BUDGET);

@@ -106,6 +106,15 @@ const Choice *choice_of_test(Test test)
     return choice;
 }
 
+const Choice *choice_made_blind(Algebra *algebra, const Choice *choice)
+{
+    Choice blind =
+        *choice_of_test((Test){NOT_ZERO, symbol_create(algebra, SYMBOL_OPAQUE, NULL)->poly});
+    blind.is_doubtful[0] = choice->is_doubtful[0];
+    blind.is_doubtful[1] = choice->is_doubtful[1];
+    return arena_copy(algebra->arena, &blind, sizeof blind);
+}
+
 const Fact *facts_merge(Algebra *algebra, const Fact *const paths[2], const bool is_doubtful[2],
                         const Choice **choice)
 {

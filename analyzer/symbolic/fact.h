@@ -52,6 +52,9 @@ unsigned fact_kinds(const Fact *fact);
 // Sides are where the test holds, and where it does not. NULL if its polynomial is.
 const Choice *choice_of_test(Test test);
 
+// The same choice, as that of a test that was not followed.
+const Choice *choice_made_blind(Algebra *algebra, const Choice *choice);
+
 // What holds where two paths meet, and the choice that tells which was taken.
 const Fact *facts_merge(Algebra *algebra, const Fact *const paths[2], const bool is_doubtful[2],
                         const Choice **choice);

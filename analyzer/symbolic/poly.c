@@ -83,7 +83,7 @@ static const Poly *sum_finish(Algebra *algebra, const Sum *sum)
     for (size_t i = 0; i < sum->count; i++)
         for (int f = 0; f < MAX_DEGREE && sum->terms[i].factors[f]; f++)
             inherit(poly, algebra->symbols.items[sum->terms[i].factors[f]]);
-    table_insert(&algebra->polys, sum->terms, size, poly);
+    table_insert_in_place(&algebra->polys, poly->terms, size, poly);
     return poly;
 }
 
@@ -142,21 +142,6 @@ static const Poly *define(SymbolKind kind, const Choice *choice, const Poly *a, 
     return symbol->poly;
 }
 
-const Poly *poly_add(const Poly *a, const Poly *b)
-{
-    if (!a || !b)
-        return NULL;
-    if (a->count == 0 || b->count == 0)
-        return a->count ? a : b;
-    Sum sum;
-    sum_begin(&sum);
-    for (size_t i = 0; i < a->count; i++)
-        sum_add(&sum, a->terms[i]);
-    for (size_t i = 0; i < b->count; i++)
-        sum_add(&sum, b->terms[i]);
-    return sum_finish(a->algebra, &sum);
-}
-
 static bool monomial_multiply(const Monomial *a, const Monomial *b, Monomial *product)
 {
     int i = 0, j = 0;
@@ -173,6 +158,37 @@ static bool monomial_multiply(const Monomial *a, const Monomial *b, Monomial *pr
     return !__builtin_mul_overflow(a->coefficient, b->coefficient, &product->coefficient);
 }
 
+static void sum_add_product(Sum *sum, const Poly *poly, const Monomial *factor)
+{
+    for (size_t i = 0; i < poly->count && !sum->failed; i++) {
+        Monomial term = poly->terms[i];
+        if (factor->factors[0]
+                ? monomial_multiply(&poly->terms[i], factor, &term)
+                : !__builtin_mul_overflow(term.coefficient, factor->coefficient, &term.coefficient))
+            sum_add(sum, term);
+        else
+            sum->failed = true;
+    }
+}
+
+const Poly *poly_combine(const Poly *a, int64_t times, const Poly *b, Monomial factor)
+{
+    if (!a || !b)
+        return NULL;
+    if (times == 1 && (b->count == 0 || factor.coefficient == 0))
+        return a;
+    Sum sum;
+    sum_begin(&sum);
+    sum_add_product(&sum, a, &(Monomial){.coefficient = times});
+    sum_add_product(&sum, b, &factor);
+    return sum_finish(a->algebra, &sum);
+}
+
+const Poly *poly_add(const Poly *a, const Poly *b)
+{
+    return a && a->count == 0 ? b : poly_combine(a, 1, b, (Monomial){.coefficient = 1});
+}
+
 const Poly *poly_multiply(const Poly *a, const Poly *b)
 {
     if (!a || !b)
@@ -182,30 +198,23 @@ const Poly *poly_multiply(const Poly *a, const Poly *b)
     Sum sum;
     sum_begin(&sum);
     for (size_t i = 0; i < a->count; i++)
-        for (size_t j = 0; j < b->count; j++) {
-            Monomial product;
-            if (sum.failed || !monomial_multiply(&a->terms[i], &b->terms[j], &product))
-                return NULL;
-            sum_add(&sum, product);
-        }
+        sum_add_product(&sum, b, &a->terms[i]);
     return sum_finish(a->algebra, &sum);
 }
 
 const Poly *poly_plus(const Poly *a, int64_t b)
 {
-    return a ? poly_add(a, poly_constant(a->algebra, b)) : NULL;
+    return a ? poly_combine(a, 1, a->algebra->one, (Monomial){.coefficient = b}) : NULL;
 }
 
 const Poly *poly_times(const Poly *a, int64_t b)
 {
-    return a ? poly_multiply(a, poly_constant(a->algebra, b)) : NULL;
+    return a ? poly_combine(a, b, a->algebra->zero, (Monomial){0}) : NULL;
 }
 
 const Poly *poly_subtract(const Poly *a, const Poly *b)
 {
-    if (a && a == b)
-        return a->algebra->zero;
-    return b && b->count == 0 ? a : poly_add(a, poly_times(b, -1));
+    return a && a == b ? a->algebra->zero : poly_combine(a, 1, b, (Monomial){.coefficient = -1});
 }
 
 bool monomial_divide(Monomial a, Monomial b, Monomial *quotient)

@@ -79,6 +79,9 @@ const Poly *poly_multiply(const Poly *a, const Poly *b);
 const Poly *poly_plus(const Poly *a, int64_t b);
 const Poly *poly_times(const Poly *a, int64_t b);
 
+// a*times + b*factor. Every polynomial is kept for good, so this saves making the parts.
+const Poly *poly_combine(const Poly *a, int64_t times, const Poly *b, Monomial factor);
+
 // NULL unless `b` is `a` or a single term, and leaves no remainder.
 const Poly *poly_divide_exactly(const Poly *a, const Poly *b);
 const Poly *poly_quotient(const Poly *a, const Poly *b);

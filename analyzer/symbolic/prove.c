@@ -106,9 +106,8 @@ static const Poly *cancel(Prover *prover, const Poly *goal, const Monomial *term
         !monomial_divide(*term, *with, &factor) || !is_natural(prover, &factor))
         return NULL;
     int64_t divisor = common_divisor(term->coefficient, with->coefficient);
-    factor.coefficient = imaxabs(term->coefficient) / divisor;
-    return poly_subtract(poly_times(goal, imaxabs(with->coefficient) / divisor),
-                         poly_multiply(bound, poly_from_monomial(prover->algebra, factor)));
+    factor.coefficient = -imaxabs(term->coefficient) / divisor;
+    return poly_combine(goal, imaxabs(with->coefficient) / divisor, bound, factor);
 }
 
 static bool search(Prover *prover, const Poly *goal, int steps);

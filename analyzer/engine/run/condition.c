@@ -10,6 +10,7 @@ static const Poly *nullness(Engine *engine, Value value)
 {
     switch (value.kind) {
     case VALUE_POINTER:
+        value.region->is_tested = true;
         return value.region->kind == REGION_UNKNOWN ? value.region->address : engine->algebra->one;
     case VALUE_FUNCTION:
         return engine->algebra->one;

@@ -95,10 +95,22 @@ static Value evaluate_constant(Engine *engine, const IrExpr *constant)
     return value_integer(engine, symbol->poly);
 }
 
+// After `n = p ? p->n : 0`, a plain `p->x` tells which it was.
+static void assume_not_null(State *state, Value address)
+{
+    const Region *root = address.kind == VALUE_POINTER ? region_root(address.region) : NULL;
+    if (!root || root->kind != REGION_UNKNOWN || !root->is_tested)
+        return;
+    Test is_set = {NOT_ZERO, root->address};
+    if (!facts_contain(state->facts, is_set))
+        state->facts = facts_assume(state->facts, is_set);
+}
+
 static Value evaluate_load(Point at, const IrExpr *load)
 {
     State *state = at.state;
     Value address = offload_redirect(state, evaluate(at, load->a));
+    assume_not_null(state, address);
     Value value = memory_load(state, address, load->type);
     if (load->type->kind == TYPE_POINTER)
         return view_as(state->engine, value, load->type);

@@ -66,14 +66,10 @@ static bool may_be_a_sibling(const Spot *spot)
     return false;
 }
 
-static bool may_be_in_a_base(const State *state, const Spot *spot)
+static bool may_be_in_a_base(const Spot *spot)
 {
-
-    const RegionList *namesakes = table_get(&state->engine->fields_by_name, spot->region->field);
-    list_each (Region *const, other, namesakes)
-        if (fields_may_be_one(*other, spot->region) && memory_find(spot->memory, *other))
-            return true;
-    return false;
+    const Region *twin = field_twin(spot->region);
+    return twin && memory_find(spot->memory, twin);
 }
 
 // As in a union of a record and an array, or through a pointer of another type.
@@ -107,7 +103,7 @@ static Spot look_in_record(const State *state, Spot spot)
                       spot.offset, .has_moved = true};
     bool is_known = record.fill != FILL_AMBIENT && record.fill != FILL_OPAQUE;
     spot.fill = record.cell || is_punned ||
-                        (is_known && (may_be_a_sibling(&spot) || may_be_in_a_base(state, &spot)))
+                        (is_known && (may_be_a_sibling(&spot) || may_be_in_a_base(&spot)))
                     ? FILL_OPAQUE
                     : record.fill;
     spot.epoch = record.epoch;

@@ -4,11 +4,14 @@
 #include "analyzer/engine/state/layout.h"
 #include "analyzer/engine/state/memory.h"
 #include "analyzer/ir/build.h"
+#include "common/text.h"
+
+#include <string.h>
 
 typedef struct {
     Engine *engine;
     State *sides[2];
-    const Choice *choice;
+    const Choice *choice, *blind_choice;
     State *merged; // NULL while only counting
     int losses;    // of things that a check could have used
     LIST(Value) lost;
@@ -31,10 +34,24 @@ const IrType *cell_type(Engine *engine, const Cell *cell)
     }
 }
 
-static bool is_solid(Value value)
+// Worth keeping paths apart for.
+static bool is_solid(const Engine *engine, Value value)
 {
-    return value.kind == VALUE_FUNCTION ||
-           (value.kind == VALUE_POINTER && region_root(value.region)->kind != REGION_UNKNOWN);
+    if (value.kind != VALUE_FUNCTION)
+        return value.kind == VALUE_POINTER && region_root(value.region)->kind != REGION_UNKNOWN;
+    const Function *function = program_function_at(engine->program, value.function);
+    const char *name = value.function->name;
+    return function ? function->reaches_cublas || function->allocates
+                    : name && (string_starts_with(name, "cu") || strstr(name, "alloc"));
+}
+
+// Where the paths differ in too much to write out, the two values are still worth having.
+static const Poly *select_between(Merge *merge, const Poly *a, const Poly *b)
+{
+    const Poly *select = poly_select(merge->choice, a, b);
+    if (!select && !merge->blind_choice)
+        merge->blind_choice = choice_made_blind(merge->engine->algebra, merge->choice);
+    return select ? select : poly_select(merge->blind_choice, a, b);
 }
 
 static Value merge_values(Merge *merge, Value a, Value b)
@@ -50,11 +67,10 @@ static Value merge_values(Merge *merge, Value a, Value b)
         return merged;
     if (a.kind == b.kind && a.region == b.region && a.poly) {
         if (merge->merged)
-            merged.poly =
-                value_integer(merge->engine, poly_select(merge->choice, a.poly, b.poly)).poly;
+            merged.poly = value_integer(merge->engine, select_between(merge, a.poly, b.poly)).poly;
         return merged;
     }
-    merge->losses += is_solid(a) || is_solid(b);
+    merge->losses += is_solid(merge->engine, a) || is_solid(merge->engine, b);
     if (merge->merged) {
         list_push(merge->engine->arena, &merge->lost, a);
         list_push(merge->engine->arena, &merge->lost, b);

@@ -79,12 +79,15 @@ static void disturb_namesakes(State *state, Region *field)
     if (field->kind != REGION_FIELD)
         return;
     const Region *root = region_root(field);
-    bool is_foreign = root->kind == REGION_UNKNOWN && root->address->kinds != SYMBOL_PARAMETER;
+    Region *twin = root->kind == REGION_UNKNOWN ? NULL : field_twin(field);
+    if (twin)
+        memory_fill(state, twin, FILL_OPAQUE);
+    if (root->kind != REGION_UNKNOWN || root->address->kinds == SYMBOL_PARAMETER)
+        return;
     const RegionList *namesakes = table_get(&state->engine->fields_by_name, field->field);
     list_each (Region *const, other, namesakes) {
         const Region *owner = region_root(*other);
-        if (is_foreign ? owner->has_escaped && memory_find(state->memory, owner)
-                       : owner == root && fields_may_be_one(*other, field))
+        if (owner->has_escaped && memory_find(state->memory, owner))
             memory_fill(state, *other, FILL_OPAQUE);
     }
 }

@@ -143,14 +143,19 @@ bool region_is_handle(const Region *region)
            region->object == OBJECT_LT_HANDLE;
 }
 
-static bool is_in_first_field(const Region *inner, const Region *outer)
+static Region *field_named(const Region *record, const Poly *offset, const char *field)
 {
-    const Region *base = inner->parent;
-    return base->parent == outer->parent && base->offset == outer->offset &&
-           base == base->parent->fields.items[0];
+    list_each (Region *const, other, &record->fields)
+        if ((*other)->field == field && (!offset || (*other)->offset == offset))
+            return *other;
+    return NULL;
 }
 
-bool fields_may_be_one(const Region *a, const Region *b)
+Region *field_twin(const Region *field)
 {
-    return is_in_first_field(a, b) || is_in_first_field(b, a);
+    const Region *record = field->parent, *first = record->fields.items[0];
+    Region *inner = first->offset == field->offset ? field_named(first, NULL, field->field) : NULL;
+    bool is_in_first = record->kind == REGION_FIELD && record == record->parent->fields.items[0];
+    return inner || !is_in_first ? inner
+                                 : field_named(record->parent, record->offset, field->field);
 }

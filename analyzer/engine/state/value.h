@@ -52,6 +52,7 @@ struct Region {
     bool is_referent;     // of an unknown region: it goes by the name of the reference to it
     bool is_non_blocking; // of a stream
     bool has_escaped;     // somebody else may hold a pointer to it
+    bool is_tested;       // of an unknown region: the program has asked whether the pointer is null
     bool is_kept;         // a function that was not followed may have stored its address
     uint32_t last_read;   // when an unknown value was last read from it or its fields
     uint32_t visit;
@@ -99,8 +100,8 @@ Region *region_field(Engine *engine, Region *parent, const Poly *offset, const c
 Region *region_root(Region *region); // the whole allocation, above all fields
 const char *region_name(Engine *engine, const Region *region);
 // C gives a record a base by starting it with another and casting the pointer, so `d.x` may be
-// `d.base.x`. Takes two fields of one name.
-bool fields_may_be_one(const Region *a, const Region *b);
+// `d.base.x`. Gives the one for the other, or NULL.
+Region *field_twin(const Region *field);
 bool region_is_handle(const Region *region);
 
 // An opaque value if the polynomial is NULL.

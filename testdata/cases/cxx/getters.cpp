@@ -23,3 +23,16 @@ void a_search_may_fail(cublasHandle_t h, const char *text)
         text += at + 1;
     cublasSscal(h, 8, &one, matrix(4, 1), 1); // expect: out-of-bounds
 }
+
+struct View {
+    int rows, pitch;
+    float *data;
+};
+
+void a_pointer_that_is_used_is_not_null(cublasHandle_t h, const View *view, float *x, float *y)
+{
+    const float alpha = 1;
+    int pitch = view ? view->rows : 0;
+    int rows = view->rows;
+    cublasSger(h, rows, 4, &alpha, x, 1, y, 1, view->data, pitch); // verdict: conditional
+}
