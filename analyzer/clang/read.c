@@ -3,6 +3,7 @@
 #include "analyzer/clang/clang.h"
 
 #include "analyzer/clang/directives/hooks.h"
+#include "analyzer/clang/parse/dependencies.h"
 #include "analyzer/clang/parse/relocate.h"
 #include "analyzer/clang/parse/unread.h"
 #include "analyzer/clang/repair/repair.h"
@@ -43,19 +44,6 @@ static bool parse_and_repair(Parser *parser, Repairs *repairs, Directives *direc
     }
 }
 
-static void list_dependencies(const Parser *parser, Lowered *result)
-{
-    Arena *arena = parser->arena;
-    result->files_read = parser->project->paths_read;
-    result->files_missing = parser->project->paths_absent;
-    list_each (const char *, path, &parser->precompiled.files_read)
-        list_push(arena, &result->files_read, *path);
-    list_each (const Inclusion, inclusion, &parser->inclusions)
-        if (!string_starts_with(inclusion->path, VIRTUAL_FOLDER) &&
-            !project_find(parser->project, inclusion->path))
-            list_push(arena, &result->files_read, inclusion->path);
-}
-
 Lowered clang_read(Arena *arena, const Source *source)
 {
     Lowered result = {0};
@@ -77,7 +65,7 @@ Lowered clang_read(Arena *arena, const Source *source)
         unit_relocate(project, unit);
         repairs_finish(repairs, unit);
         unit_list_unread_calls(parser.configuration.survey, unit);
-        list_dependencies(&parser, &result);
+        dependencies_list(&parser, &result);
         result.unit = unit;
     } else {
         result.error = "libclang could not parse it";

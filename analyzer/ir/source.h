@@ -17,6 +17,6 @@ typedef struct {
 typedef struct {
     IrUnit *unit; // NULL if the file could not be read at all
     const char *error;
-    StringList files_read;    // everything that the unit depends on
+    StringList files_read;    // all that the unit depends on; a folder stands for its list of files
     StringList files_missing; // paths whose appearance would change it
 } Lowered;

@@ -1,4 +1,5 @@
 // The cache, as a user meets it.
+#include "common/list.h"
 #include "tests/driver/programs.h"
 
 static void open_with_program(void)
@@ -97,6 +98,87 @@ Test(cache, a_header_that_comes_to_hide_another)
     expect_run("a.c -- -Ifirst -Isecond", 0, "parsing");
     sandbox_write("first/ld.h", "#define LD 3\n");
     expect_run("a.c -- -Ifirst -Isecond", 1, "parsing");
+}
+
+// After `prepare`, a.c is right by what `lines` find. After `change` it is wrong.
+typedef struct {
+    const char *lines, *flags, *prepare, *change;
+} Change;
+
+#define SET_LD "echo '#define LD 3' >"
+#define IF_FOUND(test) "#if " test "\n#define LD 3\n#endif"
+
+static void expect_noticed(const Change *changes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const Change *change = &changes[i];
+        sandbox_write(string_format(test_arena, "%zu/a.c", i),
+                      string_format(test_arena, "%s\n#ifndef LD\n#define LD 4\n#endif\n" GEMM("LD"),
+                                    change->lines));
+        const char *run = string_format(
+            test_arena, "cd %zu; CPATH=cpath cublas-tidy -v a.c -- cc %s", i, change->flags);
+        // Nothing is kept of a file that was written within a tick of the clock.
+        sandbox_run("cd %zu; mkdir one two cpath; %s\nsleep 0.05; cd ..; %s", i, change->prepare,
+                    run);
+        Outcome before = sandbox_run("%s", run);
+        expect_status(before, 0);
+        expect_contains(before.err, "from the cache");
+        cr_expect_eq(sandbox_run("cd %zu; %s; cd ..; %s", i, change->change, run).status, 1,
+                     "`%s` went unnoticed by:\n%s", change->change, change->lines);
+    }
+}
+
+Test(cache, a_header_that_appears_in_the_project)
+{
+    static const Change changes[] = {
+        {"#include \"ld.h\"", "", "", SET_LD "LD.h"},
+        {"#include \"sub\\ld.h\"", "", "", "mkdir Sub; " SET_LD "Sub/ld.h"},
+        {IF_FOUND("__has_include(\"ld.h\")"), "", "", "touch ld.h"},
+        {IF_FOUND("!__has_include(\"ld.h\")"), "", "touch ld.h", "rm ld.h"},
+        {"#define HAS(x) __has_include(x)\n" IF_FOUND("HAS(<ld.h>)"), "-Ione", "", "touch one/ld.h"},
+        {"#define H <ld.h>\n" IF_FOUND("__has_include(H)"), "-Ione", "", "touch one/ld.h"},
+        {"#define H \"ld.h\"\n#include H", "-Ione -Itwo", "touch two/ld.h", SET_LD "one/ld.h"},
+        {"#include <ld.h>", "-Ione -Itwo", "echo '#include_next <ld.h>' >one/ld.h",
+         SET_LD "two/ld.h"},
+        {"enum { N =\n#embed \"n\"\n};\n#define LD N", "", "printf '\\4' >n", "printf '\\3' >n"},
+        {"", "-include ld.h -Ione", "", SET_LD "one/ld.h"},
+        {"#include \"link/ld.h\"", "", "touch one/ld.h; ln -s one link; " SET_LD "two/ld.h",
+         "ln -sfn two link"},
+    };
+    expect_noticed(changes, LENGTH(changes));
+}
+
+Test(cache, a_header_that_appears_in_a_library)
+{
+    static const Change changes[] = {
+        {"#include <lib.h>", "-isystem one", "touch one/lib.h", SET_LD "one/lib.h"},
+        {"#include <lib.h>", "-isystem one -isystem two",
+         "echo '#include \"ld.h\"' >one/lib.h; touch two/ld.h", SET_LD "one/ld.h"},
+        {"#include <lib.h>", "-isystem one",
+         "printf '" IF_FOUND("__has_include(<ld.h>)") "' >one/lib.h", "touch one/ld.h"},
+        {"#include <math.h>", "-isystem one", "", SET_LD "one/math.h"},
+        {"#include <ld.h>", "", "", SET_LD "cpath/ld.h"},
+    };
+    expect_noticed(changes, LENGTH(changes));
+}
+
+Test(cache, a_file_that_nothing_looks_for_changes_nothing)
+{
+    expect_run("a.c", 0, "parsing");
+    sandbox_run("sleep 0.05; cublas-tidy a.c; touch other.h a.o .a.c.swp");
+    expect_run("a.c", 0, "from the cache");
+}
+
+Test(cache, a_change_of_configuration_or_options_file_is_heeded)
+{
+    sandbox_write("flags", "-DLD=4");
+    expect_run("a.c -- @flags", 0, "parsing");
+    sandbox_write("flags", "-DLD=3");
+    expect_run("a.c -- @flags", 1, "parsing");
+    sandbox_write(".cublas-tidy", "flags: -DLD=2");
+    expect_contains(expect_run("a.c", 1, "parsing").out, "(2)");
+    sandbox_write(".cublas-tidy", "flags: -DLD=2\nchecks: -leading-dimension");
+    expect_lacks(sandbox_run("cublas-tidy a.c").out, "cublas-leading-dimension");
 }
 
 Test(cache, another_build_of_the_tool_starts_afresh)

@@ -9,8 +9,8 @@
 
 static void add_forced_file(Invocation *invocation, const char *path)
 {
-    invocation_add(invocation, "-include");
-    invocation_add(invocation, path);
+    // As one word: clang looks for --driver-mode in every word, even in another flag's value.
+    invocation_add(invocation, string_format(invocation->arena, "--include=%s", path));
 }
 
 static void add_project(Invocation *invocation, const Parser *parser)

@@ -1,8 +1,9 @@
 // The cache holds pch-KEY, and beside it pch-KEY.files: a checksum of both, then a line with the
-// size, time and path of each header. Whatever does not match is built again.
+// size, time and path of each header and folder. Whatever does not match is built again.
 #include "analyzer/clang/parse/precompiled.h"
 
 #include "analyzer/clang/clang.h"
+#include "analyzer/clang/parse/dependencies.h"
 #include "analyzer/clang/parse/prelude.h"
 #include "common/file.h"
 #include "common/text.h"
@@ -134,8 +135,9 @@ static bool has_room_beside(Arena *arena, const char *path)
     return has_room;
 }
 
-static Precompiled save(Arena *arena, CXTranslationUnit unit, const char *path)
+static Precompiled save(const Invocation *invocation, CXTranslationUnit unit, const char *path)
 {
+    Arena *arena = invocation->arena;
     if (!has_room_beside(arena, path) ||
         clang_saveTranslationUnit(unit, path, CXSaveTranslationUnit_None) != CXSaveError_None)
         return (Precompiled){0};
@@ -144,12 +146,15 @@ static Precompiled save(Arena *arena, CXTranslationUnit unit, const char *path)
     list_each (const Inclusion, inclusion, &inclusions)
         if (!string_starts_with(inclusion->path, VIRTUAL_FOLDER))
             list_push(arena, &paths, inclusion->path);
+    dependencies_add_folders(invocation, &paths);
     return hold(arena, path, paths);
 }
 
-static Precompiled save_in_cache(Arena *arena, CXTranslationUnit unit, const char *path)
+static Precompiled save_in_cache(const Invocation *invocation, CXTranslationUnit unit,
+                                 const char *path)
 {
-    Precompiled saved = save(arena, unit, path);
+    Arena *arena = invocation->arena;
+    Precompiled saved = save(invocation, unit, path);
     if (saved.path) {
         fchmod(saved.descriptor, 0600);
         const char *listing = listing_of(arena, saved.files_read);
@@ -160,15 +165,16 @@ static Precompiled save_in_cache(Arena *arena, CXTranslationUnit unit, const cha
     return saved;
 }
 
-static Precompiled save_privately(Arena *arena, CXTranslationUnit unit)
+static Precompiled save_privately(const Invocation *invocation, CXTranslationUnit unit)
 {
+    Arena *arena = invocation->arena;
     const char *parent = getenv("TMPDIR");
     const char *folder = mkdtemp(string_copy(
         arena, string_format(arena, "%s/cublas-tidy-XXXXXX", parent && *parent ? parent : "/tmp")));
     if (!folder)
         return (Precompiled){0};
     const char *path = string_format(arena, "%s/pch", folder);
-    Precompiled saved = save(arena, unit, path);
+    Precompiled saved = save(invocation, unit, path);
     unlink(path);
     rmdir(folder);
     return saved;
@@ -186,9 +192,9 @@ static Precompiled build(const Invocation *invocation, const char *path)
     Precompiled built = {0};
     if (unit && !lacks_a_header(unit, arena)) {
         if (path)
-            built = save_in_cache(arena, unit, path);
+            built = save_in_cache(invocation, unit, path);
         if (!built.path)
-            built = save_privately(arena, unit);
+            built = save_privately(invocation, unit);
     }
     clang_disposeTranslationUnit(unit);
     clang_disposeIndex(index);

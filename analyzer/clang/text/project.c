@@ -108,7 +108,7 @@ static const char *folder_of(Arena *arena, const SourceFile *file)
     return slash ? string_slice(arena, file->path, (size_t)(slash - file->path)) : ".";
 }
 
-static StringList folders_searched(const Project *project, const SourceFile *from)
+StringList project_folders_searched(const Project *project, const SourceFile *from)
 {
     StringList folders = {0};
     if (from) {
@@ -142,7 +142,7 @@ static IncludeKind library_kind(Project *project, const char *name)
 const Include *project_resolve(Project *project, const SourceFile *from, const char *name)
 {
     Include *include = arena_new(project->arena, Include, .name = name);
-    const char *path = look_in_each(project, folders_searched(project, from), name);
+    const char *path = look_in_each(project, project_folders_searched(project, from), name);
     if (path)
         include->file = project_read(project, path);
     include->kind = !path           ? library_kind(project, name)
@@ -184,7 +184,7 @@ static const char *as_on_windows(Arena *arena, const char *folder, const char *n
 // What a name that leads nowhere meant on its author's machine, or NULL.
 static const char *respell(const Project *project, const SourceFile *from, const char *name)
 {
-    StringList folders = folders_searched(project, from);
+    StringList folders = project_folders_searched(project, from);
     const char *found = NULL, *base = name + strlen(name);
     for (size_t i = 0; i < folders.count && !found && *name != '/'; i++)
         found = as_on_windows(project->arena, folders.items[i], name);

@@ -45,6 +45,7 @@ SourceFile *project_read(Project *project, const char *path);
 SourceFile *project_find(const Project *project, const char *path);
 
 // `from` is the file that has the name in quotes, or NULL for angle brackets.
+StringList project_folders_searched(const Project *project, const SourceFile *from);
 const Include *project_resolve(Project *project, const SourceFile *from, const char *name);
 const Include *project_include(Project *project, SourceFile *file, ControlLine *line);
 

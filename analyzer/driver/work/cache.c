@@ -2,6 +2,7 @@
 // another name and renamed. The IR of a source lists the files that it depends on itself.
 #include "analyzer/driver/work/cache.h"
 
+#include "analyzer/driver/work/snapshots.h"
 #include "common/file.h"
 #include "common/path.h"
 
@@ -21,17 +22,11 @@ typedef struct {
     Hash inputs; // of what the payload was made from
 } Header;
 
-// A file, as it was when this run first looked.
-typedef struct {
-    Hash hash; // of its bytes, if it has any
-    struct stat status;
-} Snapshot;
-
 struct Cache {
     Arena *arena;
     const char *folder;
     Hash tool;
-    Table snapshots;
+    Snapshots snapshots;
     bool has_grown;
 };
 
@@ -66,7 +61,7 @@ Cache *cache_open(Arena *arena, const char *parent, const char *environment)
     Hash tool = hash_string(hash_file("/proc/self/exe"), environment);
     tool = hash_string(tool, path_resolved(arena, ".")); // from which relative paths start
     return arena_new(arena, Cache, arena, path_resolved(arena, folder), tool,
-                     .snapshots.arena = arena);
+                     .snapshots.by_path.arena = arena);
 }
 
 const char *cache_folder(const Cache *cache)
@@ -135,25 +130,6 @@ void cache_remember(Cache *cache, Hash question, Hash inputs, Bytes answer)
                 answer);
 }
 
-static struct stat status_of(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 ? status : (struct stat){0};
-}
-
-static const Snapshot *snapshot_of(Cache *cache, const char *path)
-{
-    Snapshot *snapshot = table_get(&cache->snapshots, path);
-    if (!snapshot) {
-        snapshot = arena_new(cache->arena, Snapshot, .status = status_of(path));
-        snapshot->hash = S_ISREG(snapshot->status.st_mode)
-                             ? hash_file(path)
-                             : (Hash){.high64 = snapshot->status.st_mode & S_IFMT};
-        table_put(&cache->snapshots, path, snapshot);
-    }
-    return snapshot;
-}
-
 static StringList dependencies_of(Arena *arena, const Source *source, const Lowered *lowered)
 {
     StringList paths = {0};
@@ -168,8 +144,10 @@ static StringList dependencies_of(Arena *arena, const Source *source, const Lowe
 static Hash hash_dependencies(Cache *cache, const StringList *paths)
 {
     Hash hash = {0};
-    list_each (const char *const, path, paths)
-        hash = hash_more(hash, &snapshot_of(cache, *path)->hash, sizeof(Hash));
+    list_each (const char *const, path, paths) {
+        Hash one = snapshot_hash(&cache->snapshots, *path);
+        hash = hash_more(hash, &one, sizeof one);
+    }
     return hash;
 }
 
@@ -196,25 +174,6 @@ struct timespec cache_now(void)
     return now;
 }
 
-static int compare_times(struct timespec a, struct timespec b)
-{
-    if (a.tv_sec != b.tv_sec)
-        return a.tv_sec < b.tv_sec ? -1 : 1;
-    return (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
-}
-
-// Whether the bytes that were hashed are the bytes that were parsed.
-static bool was_still(Cache *cache, const char *path, struct timespec began)
-{
-    struct stat then = snapshot_of(cache, path)->status, now = status_of(path);
-    if (S_ISDIR(then.st_mode) && S_ISDIR(now.st_mode))
-        return true;
-    if (now.st_ctim.tv_nsec == 0) // the file system may keep only whole seconds
-        began.tv_nsec = 0;
-    return then.st_ino == now.st_ino && then.st_size == now.st_size &&
-           compare_times(then.st_ctim, now.st_ctim) == 0 && compare_times(now.st_ctim, began) < 0;
-}
-
 void cache_store(Cache *cache, const Source *source, const Lowered *lowered, Bytes encoded,
                  struct timespec began)
 {
@@ -222,7 +181,7 @@ void cache_store(Cache *cache, const Source *source, const Lowered *lowered, Byt
     StringList paths = dependencies_of(scratch, source, lowered);
     bool is_sure = true;
     list_each (const char *const, path, &paths)
-        is_sure = is_sure && was_still(cache, *path, began);
+        is_sure = is_sure && snapshot_held_since(&cache->snapshots, *path, began);
     if (is_sure)
         write_entry(cache, "ir", key_of(cache, source), hash_dependencies(cache, &paths), encoded);
     cache->has_grown = true; // by a precompiled header, perhaps

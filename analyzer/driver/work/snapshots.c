@@ -1,0 +1,108 @@
+#include "analyzer/driver/work/snapshots.h"
+
+#include "common/path.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const char *path; // as the file system spells it
+    struct stat status;
+    Hash hash;
+    Table names; // of a folder: its entries, by their names in lower case
+} Snapshot;
+
+static struct stat status_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status : (struct stat){0};
+}
+
+static const char *in_lower_case(Arena *arena, const char *name)
+{
+    char *lower = string_copy(arena, name);
+    for (char *next = lower; *next; next++)
+        *next = (char)tolower((unsigned char)*next);
+    return lower;
+}
+
+// The hash leaves out what editors keep beside a file, and is the same for entries in any order.
+static void list_folder(Arena *arena, Snapshot *folder)
+{
+    DIR *listing = opendir(folder->path);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        const char *name = string_copy(arena, entry->d_name);
+        table_put(&folder->names, in_lower_case(arena, name), (void *)name);
+        if (name[0] != '.' && !string_ends_with(name, "~"))
+            folder->hash.low64 += XXH3_64bits(name, strlen(name));
+    }
+    if (listing)
+        closedir(listing);
+}
+
+static const Snapshot *snapshot_of(Snapshots *snapshots, const char *path);
+
+// What the path names if case does not count and `\` is `/`, or NULL.
+static const char *as_on_windows(Snapshots *snapshots, const char *path)
+{
+    Arena *arena = snapshots->by_path.arena;
+    const char *name = path + strlen(path);
+    while (name > path && !strchr("/\\", name[-1]))
+        name--;
+    const char *parent = name == path       ? "."
+                         : name == path + 1 ? "/"
+                                            : string_slice(arena, path, (size_t)(name - path - 1));
+    if (string_equal(parent, path))
+        return NULL;
+    const Snapshot *folder = snapshot_of(snapshots, parent);
+    const char *entry = table_get(&folder->names, in_lower_case(arena, *name ? name : "."));
+    return entry ? path_join(arena, folder->path, entry) : NULL;
+}
+
+static const Snapshot *snapshot_of(Snapshots *snapshots, const char *path)
+{
+    Arena *arena = snapshots->by_path.arena;
+    Snapshot *snapshot = table_get(&snapshots->by_path, path);
+    if (snapshot)
+        return snapshot;
+    snapshot =
+        arena_new(arena, Snapshot, string_copy(arena, path), status_of(path), .names.arena = arena);
+    const char *meant = snapshot->status.st_mode ? NULL : as_on_windows(snapshots, path);
+    if (meant) {
+        snapshot->path = meant;
+        snapshot->status = status_of(meant);
+    }
+    snapshot->hash.high64 = snapshot->status.st_mode & S_IFMT;
+    if (S_ISDIR(snapshot->status.st_mode))
+        list_folder(arena, snapshot);
+    else if (S_ISREG(snapshot->status.st_mode))
+        snapshot->hash = hash_file(snapshot->path);
+    if (meant)
+        snapshot->hash = hash_string(snapshot->hash, meant);
+    table_put(&snapshots->by_path, path, snapshot);
+    return snapshot;
+}
+
+Hash snapshot_hash(Snapshots *snapshots, const char *path)
+{
+    return snapshot_of(snapshots, path)->hash;
+}
+
+int compare_times(struct timespec a, struct timespec b)
+{
+    if (a.tv_sec != b.tv_sec)
+        return a.tv_sec < b.tv_sec ? -1 : 1;
+    return (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
+}
+
+bool snapshot_held_since(Snapshots *snapshots, const char *path, struct timespec began)
+{
+    const Snapshot *snapshot = snapshot_of(snapshots, path);
+    struct stat then = snapshot->status, now = status_of(snapshot->path);
+    if (now.st_ctim.tv_nsec == 0) // the file system may keep only whole seconds
+        began.tv_nsec = 0;
+    return then.st_ino == now.st_ino && then.st_size == now.st_size &&
+           compare_times(then.st_ctim, now.st_ctim) == 0 && compare_times(now.st_ctim, began) < 0;
+}
