@@ -7,9 +7,12 @@
 #include "analyzer/fortran/fortran.h"
 #include "common/path.h"
 
+#include <stdlib.h>
+
 // Readings that one worker makes: one for libclang, or all of Fortran.
 typedef struct {
     size_t first, count;
+    int rank; // the lowest starts first
 } Job;
 
 typedef struct {
@@ -117,7 +120,8 @@ static void add_unit(Loader *loader, File *file)
                                 &reading.hash))
             say_verbosely(loader->options, "%s: from the cache", file->path);
         else
-            list_push(loader->arena, &loader->jobs, (Job){loader->result.readings.count, 1});
+            list_push(loader->arena, &loader->jobs,
+                      (Job){loader->result.readings.count, .count = 1});
     }
     list_push(loader->arena, &loader->result.readings, reading);
 }
@@ -133,6 +137,46 @@ static void announce(const Loader *loader, const Source *source)
                   text_string(&text));
 }
 
+// Roughly, which precompiled header a unit needs: one bit for each library header.
+static uint64_t libraries_of(const Tree *tree, const File *unit)
+{
+    uint64_t bits = 0;
+    list_each (const uint32_t, index, &unit->visible) {
+        const File *file = tree->files.items[*index];
+        for (size_t i = 0; file->resolved && i < file->outline.includes.count; i++)
+            if (!file->resolved[i].file)
+                bits |= UINT64_C(1)
+                        << hash_string((Hash){0}, file->outline.includes.items[i].name).low64 % 64;
+    }
+    return bits;
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    const Job *first = a, *second = b;
+    return first->rank != second->rank
+               ? first->rank - second->rank
+               : (first->first > second->first) - (first->first < second->first);
+}
+
+// A worker that needs a header which another is precompiling can only wait. So one job of each
+// kind goes first, the slowest to start with, and the rest follow as their headers come ready.
+static void order_jobs(Loader *loader)
+{
+    Table kinds = {.arena = loader->arena};
+    list_each (Job, job, &loader->jobs) {
+        const Reading *reading = &loader->result.readings.items[job->first];
+        Language language = reading->source.language;
+        int slowness = language == LANGUAGE_C ? 1 : language == LANGUAGE_CXX ? 2 : 3;
+        const uint64_t kind[] = {
+            language, reading->file ? libraries_of(loader->result.tree, reading->file) : 0};
+        job->rank = table_find(&kinds, kind, sizeof kind) ? slowness : -slowness;
+        table_insert(&kinds, kind, sizeof kind, job);
+    }
+    if (loader->jobs.items)
+        qsort(loader->jobs.items, loader->jobs.count, sizeof(Job), by_rank);
+}
+
 static void run_jobs(Loader *loader)
 {
     list_each (const Job, job, &loader->jobs) {
@@ -144,6 +188,7 @@ static void run_jobs(Loader *loader)
         if (loader->options->is_verbose)
             announce(loader, &reading->source);
     }
+    order_jobs(loader);
     loader->began = cache_now();
     loader->progress = progress_begin(loader->options, loader->jobs.count);
     workers_run(&loader->workers, loader->jobs.count);
