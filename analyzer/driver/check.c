@@ -56,15 +56,6 @@ static bool read_inputs(Run *run)
     return true;
 }
 
-static UnitList units_of(const Run *run)
-{
-    UnitList units = {0};
-    list_each (const Reading, reading, &run->readings.readings)
-        if (reading->lowered.unit)
-            list_push(run->arena, &units, reading->lowered.unit);
-    return units;
-}
-
 // As it was parsed: UTF-16 becomes UTF-8.
 static const SourceText *text_of(Arena *arena, Table *texts, const char *path)
 {
@@ -155,7 +146,7 @@ static void write_results(Run *run, FindingList findings, const Summary *summary
 
 static void dump_units(const Run *run)
 {
-    UnitList units = units_of(run);
+    UnitList units = readings_units(run->arena, &run->readings);
     list_each (const IrUnit *const, unit, &units) {
         Arena *scratch = arena_create();
         puts(string_harmless_lines(scratch, ir_dump_unit(scratch, *unit)));
@@ -170,15 +161,15 @@ static bool analyse_and_report(Run *run)
     AnalysisOptions options = analysis_options_of(run);
     if (complain(run, NULL, lint_error(run->lint)))
         return false;
-    UnitList units = units_of(run);
+    UnitList units = readings_units(run->arena, &run->readings);
     Results results = results_of(arena, &run->readings, units, &options, run->options);
     list_each (const char *const, error, &results.errors)
         complain(run, NULL, *error);
     Analysis analysis = results.analysis;
     FindingList findings = analysis.findings;
-    shard_filter(arena, &run->readings, &options, run->options, &findings);
     complete_findings(run, &units, &findings);
     lint_filter(run->lint, &findings);
+    shard_filter(&run->inputs, &run->readings, &options, run->options, &findings);
     if (run->options->replays)
         complain(run, "cannot replay", replay_findings(arena, &findings));
     lint_repair(run->lint, &findings, stdout);

@@ -1,11 +1,28 @@
 // A shard reads the files that it owns and all that they use. So a fault is always found by the
-// shard that owns its outermost caller, and may be found by others too.
+// shard that owns its outermost caller, and may be found by others too. Of those that find it, the
+// owner of its file reports it, or else the first.
 #include "analyzer/driver/shard.h"
 
+#include "analyzer/driver/messages.h"
 #include "analyzer/driver/work/results.h"
 #include "common/text.h"
 
 #include <inttypes.h>
+
+typedef struct {
+    Arena *arena;
+    const Inputs *inputs;
+    Tree *tree;
+    const AnalysisOptions *analysis_options;
+    const Options *options;
+    Table peers; // by number
+} Shards;
+
+// Another shard, as far as it had to be worked out.
+typedef struct {
+    bool *reads;     // by the index of the file
+    Table *findings; // by identity; NULL until needed
+} Peer;
 
 bool shard_owns(const Readings *readings, const char *path)
 {
@@ -15,35 +32,92 @@ bool shard_owns(const Readings *readings, const char *path)
 
 static const char *identity_of(Arena *arena, const Finding *finding)
 {
-    return string_format(arena, "%s %s:%" PRIu32 " %s:%" PRIu32, finding->rule,
-                         finding->location.file, finding->location.offset, finding->call.file,
-                         finding->call.offset);
+    return string_format(arena, "%s %s:%" PRIu32, finding->rule, finding->location.file,
+                         finding->location.offset);
 }
 
-void shard_filter(Arena *arena, const Readings *readings, const AnalysisOptions *analysis_options,
-                  const Options *options, FindingList *findings)
+static size_t owner_of(const File *file)
 {
-    bool owns_all = true;
-    list_each (const Finding, finding, findings)
-        owns_all = owns_all && shard_owns(readings, finding->location.file);
-    if (owns_all)
-        return;
+    return file->host ? file->host->shard : 0;
+}
 
-    // A finding in another's file is ours only if it takes one of our files to see it.
-    UnitList others = {0};
-    list_each (const Reading, reading, &readings->readings)
-        if (!reading->is_owned && reading->lowered.unit)
-            list_push(arena, &others, reading->lowered.unit);
-    FindingList theirs =
-        results_of(arena, readings, others, analysis_options, options).analysis.findings;
-    Table seen_by_others = {.arena = arena};
-    list_each (Finding, finding, &theirs)
-        table_put(&seen_by_others, identity_of(arena, finding), finding);
-    size_t kept = 0;
-    list_each (const Finding, finding, findings) {
-        if (shard_owns(readings, finding->location.file) ||
-            !table_get(&seen_by_others, identity_of(arena, finding)))
-            findings->items[kept++] = *finding;
+static bool *files_read_by(const Tree *tree, size_t number)
+{
+    bool *reads = arena_array(tree->arena, bool, tree->files.count);
+    bool *is_planned = arena_array(tree->arena, bool, tree->files.count);
+    FileList pending = {0};
+    list_each (File *const, file, &tree->files)
+        if (owner_of(*file) == number)
+            list_push(tree->arena, &pending, *file);
+    while (pending.count) {
+        const File *file = pending.items[--pending.count];
+        if (is_planned[file->index])
+            continue;
+        is_planned[file->index] = true;
+        list_each (const uint32_t, index, &file->visible)
+            reads[*index] = true;
+        list_each (File *const, used, &file->uses)
+            list_push(tree->arena, &pending, *used);
     }
+    return reads;
+}
+
+// What goes wrong here is that shard's to say.
+static Table *findings_of(const Shards *shards, size_t number)
+{
+    Arena *arena = shards->arena;
+    say_verbosely(shards->options, "doing shard %zu too, which may have the same findings", number);
+    Options options = *shards->options;
+    options.shard.number = number;
+    options.is_quiet = true;
+    Readings readings = units_read(arena, shards->inputs, &options);
+    FindingList findings = results_of(arena, &readings, readings_units(arena, &readings),
+                                      shards->analysis_options, &options)
+                               .analysis.findings;
+    Table *identities = arena_new(arena, Table, .arena = arena);
+    list_each (Finding, finding, &findings)
+        table_put(identities, identity_of(arena, finding), finding);
+    return identities;
+}
+
+static bool is_found_by(Shards *shards, size_t number, const File *file, const Finding *finding)
+{
+    Peer *peer = table_find(&shards->peers, &number, sizeof number);
+    if (!peer) {
+        peer = arena_new(shards->arena, Peer, .reads = files_read_by(shards->tree, number));
+        table_insert(&shards->peers, &number, sizeof number, peer);
+    }
+    if (!peer->reads[file->index])
+        return false;
+    if (!peer->findings)
+        peer->findings = findings_of(shards, number);
+    return table_get(peer->findings, identity_of(shards->arena, finding)) != NULL;
+}
+
+static bool is_ours(Shards *shards, const Finding *finding)
+{
+    const char *path = finding->location.file;
+    const File *file = path ? tree_file(shards->tree, path) : NULL;
+    if (!file || file->is_owned)
+        return true;
+    if (owner_of(file) && is_found_by(shards, owner_of(file), file, finding))
+        return false;
+    for (size_t number = 1; number < shards->options->shard.number; number++)
+        if (is_found_by(shards, number, file, finding))
+            return false;
+    return true;
+}
+
+void shard_filter(const Inputs *inputs, const Readings *readings,
+                  const AnalysisOptions *analysis_options, const Options *options,
+                  FindingList *findings)
+{
+    Arena *arena = readings->tree->arena;
+    Shards shards = {
+        arena, inputs, readings->tree, analysis_options, options, .peers.arena = arena};
+    size_t kept = 0;
+    list_each (const Finding, finding, findings)
+        if (is_ours(&shards, finding))
+            findings->items[kept++] = *finding;
     findings->count = kept;
 }

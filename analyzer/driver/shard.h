@@ -6,6 +6,7 @@
 
 bool shard_owns(const Readings *readings, const char *path);
 
-// Drops the findings that another shard reports.
-void shard_filter(Arena *arena, const Readings *readings, const AnalysisOptions *analysis_options,
-                  const Options *options, FindingList *findings);
+// Drops the findings that another shard reports. To tell, it may have to do that shard's work.
+void shard_filter(const Inputs *inputs, const Readings *readings,
+                  const AnalysisOptions *analysis_options, const Options *options,
+                  FindingList *findings);

@@ -126,19 +126,42 @@ Test(running, any_number_of_jobs_gives_the_same_bytes)
     }
 }
 
-Test(running, shards_add_up_to_the_whole)
+// Returns the first lines of the findings.
+static const char *expect_shards_add_up(void)
 {
-    write_callers();
     const char *whole = sandbox_run("cublas-tidy . | grep -F '[cublas-' | sort").out;
-    expect_contains(whole, "a.c:2:");
-    expect_contains(whole, "c.c:4:");
-    for (int count = 2; count <= 5; count += 3)
+    for (int count = 2; count <= 5; count++)
         cr_expect_str_eq(sandbox_run("for i in $(seq %d); do cublas-tidy --shard=$i/%d .; done | "
                                      "grep -F '[cublas-' | sort",
                                      count, count)
                              .out,
                          whole);
+    return whole;
+}
+
+Test(running, shards_add_up_to_the_whole)
+{
+    write_callers();
+    const char *whole = expect_shards_add_up();
+    expect_contains(whole, "a.c:2:");
+    expect_contains(whole, "c.c:4:");
     expect_lacks(sandbox_run("cublas-tidy -v --shard=1/4 .").err, "d.c");
+}
+
+Test(running, a_finding_that_several_shards_provoke_is_reported_once)
+{
+    sandbox_write("m.c", "void wrap(cublasHandle_t h, int m, float *a, float *b, float *c, int n)\n"
+                         "{ float one = 1;\n"
+                         "  cublasSgemm(h, 0, 0, m, 3, 2, &one, a, 3, b, 2, &one, c, n); }\n");
+    sandbox_write("a.c", CALLER("a", "4"));
+    sandbox_write("b.c", CALLER("b", "4"));
+    sandbox_write("z.c", CALLER("z", "4"));
+    expect_contains(expect_shards_add_up(), "m.c:3:");
+
+    // Each now reads the others' callers too, and must not leave the finding to them.
+    sandbox_run("for f in a b z; do echo \"void all_$f(void *h, float *p, float *q, float *r) "
+                "{ a(h, p, q, r); b(h, p, q, r); z(h, p, q, r); }\" >>$f.c; done");
+    expect_contains(expect_shards_add_up(), "m.c:3:");
 }
 
 Test(running, utf16_gives_the_same_finding)

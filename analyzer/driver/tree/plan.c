@@ -159,10 +159,9 @@ FileList plan_units(Tree *tree, const Options *options)
 
     // Neighbours use the same files, so a shard is a stretch rather than every Nth.
     for (size_t i = 0; i < units.count; i++)
-        units.items[i]->is_owned =
-            i * options->shard.count / units.count + 1 == options->shard.number;
+        units.items[i]->shard = i * options->shard.count / units.count + 1;
     list_each (File *const, file, &tree->files) {
-        (*file)->is_owned = (*file)->host && (*file)->host->is_owned;
+        (*file)->is_owned = (*file)->host && (*file)->host->shard == options->shard.number;
         if ((*file)->is_owned)
             plan_with_uses(tree->arena, *file);
     }

@@ -33,6 +33,7 @@ struct File {
 
     // Set by plan.c.
     File *host;                // the unit through which it is read: itself, an includer, or NULL
+    size_t shard;              // that owns it, if it is a unit
     bool is_owned, is_planned; // this shard reports its findings; this shard reads it
     StringList guards;         // of the program that it stands for
 

@@ -196,6 +196,15 @@ static void run_jobs(Loader *loader)
     loader->jobs.count = 0;
 }
 
+UnitList readings_units(Arena *arena, const Readings *readings)
+{
+    UnitList units = {0};
+    list_each (const Reading, reading, &readings->readings)
+        if (reading->lowered.unit)
+            list_push(arena, &units, reading->lowered.unit);
+    return units;
+}
+
 bool reading_includes(Tree *tree, const Reading *reading, const File *file)
 {
     if (reading->file == file)

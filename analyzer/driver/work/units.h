@@ -1,6 +1,7 @@
 // From inputs to IR: by the cache where it can, and by workers where it must.
 #pragma once
 
+#include "analyzer/analysis.h"
 #include "analyzer/driver/tree/tree.h"
 #include "analyzer/driver/work/cache.h"
 
@@ -20,6 +21,7 @@ typedef struct {
 } Readings;
 
 Readings units_read(Arena *arena, const Inputs *inputs, const Options *options);
+UnitList readings_units(Arena *arena, const Readings *readings); // those that could be read
 
 // Whether the parser read that file for this unit.
 bool reading_includes(Tree *tree, const Reading *reading, const File *file);
