@@ -21,38 +21,49 @@ typedef struct {
 
 static bool extent_fits(const Footprint *footprint)
 {
-    const Wide limit = INT64_MAX / 2;
-    Wide across_runs = (Wide)(footprint->runs - 1) * footprint->pitch;
-    Wide across_blocks = (Wide)(footprint->count - 1) * footprint->stride;
-    Wide span = footprint->run + across_runs + (across_blocks < 0 ? -across_blocks : across_blocks);
-    return span <= limit && footprint->start <= limit && footprint->start >= -limit;
+    const int64_t limit = INT64_MAX / 2;
+    int64_t span, across_blocks;
+    if (__builtin_mul_overflow(footprint->runs - 1, footprint->pitch, &span) ||
+        __builtin_add_overflow(span, footprint->run, &span) ||
+        __builtin_mul_overflow(footprint->count - 1, footprint->stride, &across_blocks))
+        return false;
+    return span <= limit && across_blocks <= limit - span && across_blocks >= span - limit &&
+           footprint->start <= limit && footprint->start >= -limit;
+}
+
+bool footprint_from(const Measures *measures, int64_t start, Footprint *footprint)
+{
+    int64_t size = measures->element_size, count = measures->count;
+    int64_t stride = count > 1 ? measures->stride : 0;
+    if (size <= 0 || measures->rows == UNKNOWN_NUMBER || measures->columns == UNKNOWN_NUMBER ||
+        count == UNKNOWN_NUMBER)
+        return false;
+    *footprint = (Footprint){.start = start};
+    if (measures->rows <= 0 || measures->columns <= 0 || count <= 0)
+        return true;
+    footprint->runs = measures->columns;
+    footprint->count = count;
+    return measures->pitch >= 0 && stride != UNKNOWN_NUMBER &&
+           !__builtin_mul_overflow(measures->rows, size, &footprint->run) &&
+           !__builtin_mul_overflow(measures->pitch, size, &footprint->pitch) &&
+           !__builtin_mul_overflow(stride, size, &footprint->stride) && extent_fits(footprint);
 }
 
 bool operand_footprint(const Operand *operand, const Numbers *call, int64_t start,
                        Footprint *footprint)
 {
-    int64_t size = operand_element_size(operand, call);
     Answer is_indirect = term_holds(operand->is_indirect, call, ANSWER_NO);
-    if (size == 0 || is_indirect == ANSWER_UNKNOWN ||
+    if (is_indirect == ANSWER_UNKNOWN ||
         term_holds(operand->is_undescribed, call, ANSWER_NO) != ANSWER_NO)
         return false;
-    int64_t rows = term_value(operand->rows, call), columns = term_value(operand->columns, call);
-    int64_t pitch = term_value(operand->pitch, call), count = 1, stride = 0;
+    Measures measures = {operand_element_size(operand, call), term_value(operand->rows, call),
+                         term_value(operand->columns, call), term_value(operand->pitch, call),
+                         .count = 1};
     if (operand->count && is_indirect == ANSWER_NO) {
-        count = term_value(operand->count, call);
-        stride = count > 1 ? call->values[operand->stride] : 0;
+        measures.count = term_value(operand->count, call);
+        measures.stride = call->values[operand->stride];
     }
-    if (rows == UNKNOWN_NUMBER || columns == UNKNOWN_NUMBER || count == UNKNOWN_NUMBER)
-        return false;
-    *footprint = (Footprint){.start = start};
-    if (rows <= 0 || columns <= 0 || count <= 0)
-        return true;
-    footprint->runs = columns;
-    footprint->count = count;
-    return pitch >= 0 && stride != UNKNOWN_NUMBER &&
-           !__builtin_mul_overflow(rows, size, &footprint->run) &&
-           !__builtin_mul_overflow(pitch, size, &footprint->pitch) &&
-           !__builtin_mul_overflow(stride, size, &footprint->stride) && extent_fits(footprint);
+    return footprint_from(&measures, start, footprint);
 }
 
 bool footprint_is_empty(const Footprint *footprint)
@@ -133,10 +144,20 @@ static Answer reaches(Search *search, int first, Wide low, Wide high)
     return ANSWER_NO;
 }
 
+// Blocks of one matrix that have no row in common, which is too usual to be searched for.
+static bool are_in_other_rows(const Footprint *a, const Footprint *b)
+{
+    if (a->count != 1 || b->count != 1 || a->pitch != b->pitch || a->pitch <= 0)
+        return false;
+    int64_t row = (b->start - a->start) % a->pitch; // their ranges meet, so this is small
+    row += row < 0 ? a->pitch : 0;
+    return row >= a->run && b->run <= a->pitch - row;
+}
+
 Answer footprints_overlap(const Footprint *a, const Footprint *b)
 {
     if (footprint_is_empty(a) || footprint_is_empty(b) || footprint_end(a) <= footprint_lowest(b) ||
-        footprint_end(b) <= footprint_lowest(a))
+        footprint_end(b) <= footprint_lowest(a) || are_in_other_rows(a, b))
         return ANSWER_NO;
     Search search = {.budget = SEARCH_BUDGET};
     add_dimension(&search, a->pitch, 0, a->runs - 1);
@@ -152,7 +173,9 @@ Answer footprint_blocks_overlap(const Footprint *footprint)
     if (footprint_is_empty(footprint) || footprint->count == 1)
         return ANSWER_NO;
     int64_t block = (footprint->runs - 1) * footprint->pitch + footprint->run;
-    if (footprint->stride >= block || footprint->stride <= -block)
+    int64_t step = footprint->stride < 0 ? -footprint->stride : footprint->stride;
+    bool share_a_pitch = (footprint->count - 1) * step + footprint->run <= footprint->pitch;
+    if (step >= block || (step >= footprint->run && share_a_pitch))
         return ANSWER_NO;
     Search search = {.budget = SEARCH_BUDGET};
     add_dimension(&search, footprint->stride, 1, footprint->count - 1);

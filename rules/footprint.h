@@ -11,6 +11,14 @@ typedef struct {
     int64_t count, stride; // the stride may be negative
 } Footprint;
 
+// An operand's terms, evaluated. All but the first count elements.
+typedef struct {
+    int64_t element_size, rows, columns, pitch, count, stride;
+} Measures;
+
+// False if a number is unknown, or the extent overflows.
+bool footprint_from(const Measures *measures, int64_t start, Footprint *footprint);
+
 // From `start`; for an indirect operand, that of one matrix. False if a number is unknown, the
 // shape is undescribed, or the extent overflows.
 bool operand_footprint(const Operand *operand, const Numbers *call, int64_t start,

@@ -39,6 +39,8 @@ Test(footprint, agrees_with_painting_every_byte)
     int interleaved = 0, overlapping = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         Footprint a = random_footprint(), b = random_footprint();
+        if (trial % 4 == 0) // as for blocks of one matrix
+            b.pitch = a.pitch;
         unsigned of_a[SPACE] = {0}, of_b[SPACE] = {0};
         paint(&a, of_a);
         paint(&b, of_b);
