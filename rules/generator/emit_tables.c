@@ -1,5 +1,6 @@
 // Writes the model as constant C data. Equal terms and arrays are written once, so the forms of a
 // family share most of their bytes.
+#include "rules/generator/expression.h"
 #include "rules/generator/model.h"
 
 #include <inttypes.h>
@@ -36,44 +37,12 @@ static const char *quoted(const char *string)
     return string ? string_format(arena, "\"%s\"", string) : "NULL";
 }
 
-// The term as C, in the words of rules/arithmetic.h.
-static const char *expression(const Term *term)
-{
-    static const char *const operators[] = {
-        [TERM_ADD] = "add",
-        [TERM_SUBTRACT] = "subtract",
-        [TERM_MULTIPLY] = "multiply",
-        [TERM_DIVIDE] = "divide",
-        [TERM_REMAINDER] = "remainder",
-        [TERM_MIN] = "min",
-        [TERM_MAX] = "max",
-        [TERM_ABS] = "abs",
-        [TERM_EQUAL] = "equal",
-        [TERM_NOT_EQUAL] = "not_equal",
-        [TERM_AT_LEAST] = "at_least",
-        [TERM_AND] = "and",
-        [TERM_OR] = "or",
-        [TERM_IF] = "if",
-    };
-    if (!term->a)
-        return string_format(arena, term->kind == TERM_PARAM ? "values[%" PRId64 "]" : "%" PRId64,
-                             term->value);
-    Text call = {.arena = arena};
-    text_printf(&call, "number_%s(%s", operators[term->kind], expression(term->a));
-    if (term->b)
-        text_printf(&call, ", %s", expression(term->b));
-    if (term->c)
-        text_printf(&call, ", %s", expression(term->c));
-    text_add(&call, ")");
-    return text_string(&call);
-}
-
 static const char *compiled(const Term *term)
 {
     if (!term->a)
         return "NULL";
     return define("int64_t", "(const int64_t *values)",
-                  string_format(arena, "(void)values; return %s;", expression(term)));
+                  string_format(arena, "(void)values; return %s;", term_expression(arena, term)));
 }
 
 static const char *term_address(const Term *term)

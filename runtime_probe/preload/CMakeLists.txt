@@ -1,4 +1,5 @@
-add_executable(stub-generator generator/main.c)
+add_executable(stub-generator generator/main.c generator/sieves.c
+  ../../rules/generator/expression.c)
 set_target_properties(stub-generator PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stub-generator PRIVATE tidy_rules)
@@ -11,14 +12,16 @@ add_custom_command(
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 # The rules that each call evaluates are compiled here again, to be optimised with their callers.
 list(APPEND sources ../../rules/numbers.c ../../rules/footprint.c ../../rules/data_type.c)
-add_library(cublas-probe-preload MODULE ${sources} stubs.c)
+add_library(probe_preload OBJECT ${sources} stubs.c)
+target_compile_options(probe_preload PRIVATE -fno-plt)
+target_link_libraries(probe_preload PUBLIC tidy_rules ${CMAKE_DL_LIBS} pthread)
+add_library(cublas-probe-preload MODULE)
+target_link_libraries(cublas-probe-preload PRIVATE probe_preload)
 include(CheckIPOSupported)
 check_ipo_supported(RESULT can_optimise_whole)
-set_target_properties(cublas-probe-preload PROPERTIES
+set_target_properties(probe_preload cublas-probe-preload PROPERTIES
   INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_optimise_whole}
   INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ${can_optimise_whole})
-target_compile_options(cublas-probe-preload PRIVATE $<$<CONFIG:RelWithDebInfo>:-O3>)
-target_link_libraries(cublas-probe-preload PRIVATE tidy_rules ${CMAKE_DL_LIBS} pthread)
 target_link_options(cublas-probe-preload PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-Bsymbolic,-z,now")
 set_property(TARGET cublas-probe-preload PROPERTY LINK_DEPENDS
@@ -27,3 +30,5 @@ set_property(TARGET cublas-probe-preload PROPERTY LINK_DEPENDS
 # dlsym.c says why it needs these. The stubs are all alike, and nothing is gained by studying them.
 set_source_files_properties(dlsym.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto;-fno-sanitize=all")
 set_source_files_properties(stubs.c PROPERTIES COMPILE_OPTIONS "-O1;-fno-lto;-g0;-fno-sanitize=all")
+# The hooks call every function through one type, as the calling convention allows.
+set_source_files_properties(hooks.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)

@@ -2,6 +2,7 @@
 
 #include "runtime_probe/preload/check.h"
 #include "runtime_probe/preload/objects.h"
+#include "runtime_probe/preload/screen.h"
 #include "runtime_probe/preload/session.h"
 #include "runtime_probe/preload/sites.h"
 
@@ -38,45 +39,40 @@ static bool can_wait(const Routine *routine, const Problem *problem)
            problem->rule != RULE_LEADING_DIMENSION;
 }
 
-static bool check_operands(Call *call, const Site *site, Problem *problem)
+static COLD void handle(Call *call, const Problem *problem)
 {
-    if (!call->numbers.routine->operand_count)
-        return true;
-    uint64_t key = plan_key(call, site->pointer_mask);
-    return plan_vouches_for(call, key) || check_arguments(call, key, problem);
+    if (can_wait(call->numbers.routine, problem))
+        call->deferred = *problem;
+    else
+        session_report(call, problem);
 }
 
-static void check(Call *call, const Site *site)
+static void check(Call *call, Site *site)
 {
-    const Routine *routine = call->numbers.routine;
     Problem problem;
-    if (objects_examine(call, &problem) && check_operands(call, site, &problem))
-        return;
-    if (can_wait(routine, &problem))
-        call->deferred = problem;
-    else
-        session_report(call, &problem);
+    if (!objects_examine(call, &site->usage, &problem) ||
+        (site->has_operands && !screen_passes(call, site) && !check_arguments(call, &problem)))
+        handle(call, &problem);
 }
 
 Entry *call_begin(Call *call, size_t routine, const void *return_address)
 {
     int saved_errno = errno;
+    Site *site = site_at(&routines[routine], return_address);
     call->numbers.routine = &routines[routine];
+    call->site = site;
     call->return_address = return_address;
     call->device = -1;
     call->gap = GAP_NONE;
     call->deferred.fault = FAULT_NONE;
     call->is_reported = false;
-
-    Site *site = site_at(&routines[routine], return_address);
     call->ledger = depth || site->is_in_cublas ? NULL : session_ledger();
     depth++;
     if (call->ledger) {
-        if (routines[routine].operand_count)
-            site_count_call(site, call->ledger);
+        site_count_call(site, call->ledger);
         check(call, site);
     }
-    objects_before(call);
+    objects_before(call, &site->usage);
     errno = saved_errno;
     return site->real;
 }
@@ -95,15 +91,20 @@ static void judge_status(Call *call, int status)
         session_report(call, problem);
 }
 
-void call_end(Call *call, int status)
+static COLD void settle(Call *call, int status)
 {
     int saved_errno = errno;
-    if (status == STATUS_SUCCESS)
-        objects_after_success(call);
-    if (call->ledger && !call->is_reported)
-        judge_status(call, status);
-    if (call->ledger && call->gap && !call->is_reported && call->numbers.routine->operand_count)
+    judge_status(call, status);
+    if (call->gap && !call->is_reported && call->site->has_operands)
         call->ledger->gaps[call->gap]++;
-    depth--;
     errno = saved_errno;
+}
+
+void call_end(Call *call, int status)
+{
+    if (status == STATUS_SUCCESS)
+        objects_after_success(call, &call->site->usage);
+    if ((status || call->gap || call->deferred.fault) && call->ledger && !call->is_reported)
+        settle(call, status);
+    depth--;
 }

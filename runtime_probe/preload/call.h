@@ -6,16 +6,20 @@
 
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
+// Keeps what is seldom run out of the few cache lines that every call needs.
+#define COLD __attribute__((cold, noinline))
+
 typedef void Entry(void); // any routine, to be cast to its own type
 
 typedef struct {
     Numbers numbers; // a scalar passed by value is 0 or 1
+    const struct Site *site;
     const void *return_address;
-    Ledger *ledger;   // NULL if the call is not to be checked
-    int device;       // the handle's, or -1
-    Gap gap;          // the first
-    Problem deferred; // to be reported if cuBLAS refuses the call
+    Ledger *ledger; // NULL if the call is not to be checked
+    int device;     // the handle's, or -1
+    Gap gap;        // the first
     bool is_reported;
+    Problem deferred; // to be reported if cuBLAS refuses the call
 } Call;
 
 Entry *call_begin(Call *call, size_t routine, const void *return_address);
@@ -34,5 +38,12 @@ static inline void *as_pointer(int64_t address)
 
 static inline Problem problem_with(Fault fault, Rule rule, ParamIndex culprit)
 {
-    return (Problem){fault, rule, culprit, NO_PARAM, NO_ENTRY, .rival_entry = NO_ENTRY};
+    return (Problem){fault,
+                     rule,
+                     culprit,
+                     NO_PARAM,
+                     NO_ENTRY,
+                     .rival_entry = NO_ENTRY,
+                     .group = NO_GROUP,
+                     .rival_group = NO_GROUP};
 }

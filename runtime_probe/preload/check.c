@@ -37,7 +37,6 @@ static bool check_piece(Check *check, const Operand *operand, int64_t entry, Foo
         footprint->run = operand_element_size(operand, &check->call->numbers);
     if (!check_placement(check, operand, entry, footprint))
         return is_excused(check, operand, check->group);
-    plan_add(check->plan, check->call, operand, footprint, check->recent.region.device);
     if (operand->form != FORM_SCALAR && reserve_pieces(check, 1))
         check->pieces[check->piece_count++] = (Piece){*footprint, operand, entry, check->group};
     return true;
@@ -46,7 +45,6 @@ static bool check_piece(Check *check, const Operand *operand, int64_t entry, Foo
 static bool check_entries(Check *check, const Operand *operand, Footprint matrix)
 {
     const Numbers *numbers = &check->call->numbers;
-    check->plan->count = -1;
     int64_t count = term_value(operand->count, numbers), width = sizeof(int64_t);
     if (count <= 0 || count > FARTHEST_ADDRESS / width - check->first_entry)
         return true;
@@ -109,21 +107,25 @@ static bool check_operands(Check *check)
     return check_scalar_bits(check);
 }
 
-static bool load_group(Check *check, const int64_t arrays[MAX_PARAMS])
+bool load_group(const Numbers *arrays, int64_t group, Numbers *numbers, Problem *problem)
 {
-    Numbers *numbers = &check->call->numbers;
-    for (ParamIndex i = 0; i < numbers->routine->arity; i++) {
-        const Param *param = &numbers->routine->params[i];
-        if (!param->per_group)
+    const Routine *routine = arrays->routine;
+    *numbers = *arrays;
+    for (ParamIndex i = 0; i < routine->arity; i++)
+        if (routine->params[i].per_group)
+            numbers->values[i] = UNKNOWN_NUMBER;
+    for (ParamIndex i = 0; i < routine->arity && group != NO_GROUP; i++) {
+        if (!routine->params[i].per_group)
             continue;
         int32_t narrow = 0;
-        int64_t width = param->passing == PASS_INT32 ? 4 : 8, at = arrays[i] + check->group * width;
+        int64_t width = routine->params[i].passing == PASS_INT32 ? 4 : 8;
+        int64_t at = (int64_t)((uint64_t)arrays->values[i] + (uint64_t)(group * width));
         Space space = space_at(at);
         if (space == SPACE_UNKNOWN || space == SPACE_DEVICE) {
             bool is_device = space == SPACE_DEVICE;
-            *check->problem = problem_with(is_device ? FAULT_ON_DEVICE : FAULT_NOWHERE,
-                                           is_device ? RULE_HOST_POINTER : RULE_LIFETIME, i);
-            check->problem->pointer = (Pointer){at, region_at(at)};
+            *problem = problem_with(is_device ? FAULT_ON_DEVICE : FAULT_NOWHERE,
+                                    is_device ? RULE_HOST_POINTER : RULE_LIFETIME, i);
+            problem->pointer = (Pointer){at, region_at(at)};
             return false;
         }
         host_read(width == 4 ? (void *)&narrow : &numbers->values[i], at, (size_t)width);
@@ -134,44 +136,39 @@ static bool load_group(Check *check, const int64_t arrays[MAX_PARAMS])
 }
 
 // Each group is a call of its own, on the next stretch of the pointer arrays.
-static bool check_groups(Check *check, int64_t group_count)
+static bool check_groups(Check *check, const Numbers *arrays, int64_t group_count)
 {
     Numbers *numbers = &check->call->numbers;
-    const Routine *routine = numbers->routine;
-    int64_t arrays[MAX_PARAMS] = {0};
-    for (ParamIndex i = 0; i < routine->arity; i++) {
-        arrays[i] = numbers->values[i];
-        if (routine->params[i].per_group)
-            numbers->values[i] = UNKNOWN_NUMBER;
-    }
+    ParamIndex size = routine_param(numbers->routine, ROLE_BATCH_COUNT);
+    load_group(arrays, NO_GROUP, numbers, check->problem);
     if (!check_refusal(check))
         return false;
     for (; check->group < group_count; check->group++) {
-        if (!load_group(check, arrays) || !check_operands(check))
+        if (!load_group(arrays, check->group, numbers, check->problem) || !check_operands(check)) {
+            check->problem->group = check->problem->rival_group = check->group;
             return false;
-        if (__builtin_add_overflow(check->first_entry,
-                                   numbers->values[routine_param(routine, ROLE_BATCH_COUNT)],
-                                   &check->first_entry))
+        }
+        if (__builtin_add_overflow(check->first_entry, numbers->values[size], &check->first_entry))
             break;
     }
     return true;
 }
 
-bool check_arguments(Call *call, uint64_t key, Problem *problem)
+__attribute__((noinline)) bool check_arguments(Call *call, Problem *problem)
 {
     const Routine *routine = call->numbers.routine;
     Piece few[MAX_OPERANDS];
-    Plan plan;
-    plan.key = key;
-    plan.count = 0;
-    Check check = {call, problem, &plan, .pieces = few, .piece_capacity = MAX_OPERANDS};
+    Check check = {call, problem, .pieces = few, .piece_capacity = MAX_OPERANDS};
     ParamIndex groups = routine_param(routine, ROLE_GROUP_COUNT);
-    bool is_sound = (groups == NO_PARAM ? check_operands(&check)
-                                        : check_groups(&check, call->numbers.values[groups])) &&
-                    check_overlap(&check);
+    bool is_sound;
+    if (groups == NO_PARAM) {
+        is_sound = check_operands(&check) && check_overlap(&check);
+    } else {
+        const Numbers arrays = call->numbers;
+        is_sound = check_groups(&check, &arrays, arrays.values[groups]) && check_overlap(&check);
+        call->numbers = arrays;
+    }
     if (check.pieces != few)
         free(check.pieces);
-    if (is_sound && !call->gap && groups == NO_PARAM)
-        plan_keep(&plan);
     return is_sound;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "runtime_probe/preload/memory.h"
-#include "runtime_probe/preload/plans.h"
 
 // Memory that the call touches through one pointer.
 typedef struct {
@@ -15,7 +14,6 @@ typedef struct {
 typedef struct {
     Call *call;
     Problem *problem;
-    Plan *plan;                 // that the call will leave if it is sound
     int64_t group, first_entry; // of a grouped call; otherwise 0
 
     // The last answer about an address. Operands often share an allocation, and entries mostly do.
@@ -26,7 +24,11 @@ typedef struct {
 } Check;
 
 // check.c
-bool check_arguments(Call *call, uint64_t key, Problem *problem); // leaves a plan under the key
+bool check_arguments(Call *call, Problem *problem);
+
+// The numbers of one group of a grouped call. Those that cannot be read, and all for NO_GROUP, are
+// unknown.
+bool load_group(const Numbers *arrays, int64_t group, Numbers *numbers, Problem *problem);
 
 // placement.c: the pointer, or an entry of it, leads to memory of the right kind and size.
 bool check_placement(Check *check, const Operand *operand, int64_t entry,
@@ -37,6 +39,9 @@ bool check_overlap(Check *check);
 
 // scalars.c
 bool check_scalar_bits(Check *check);
+
+// What that asks of one scalar in pageable memory. `previous` is the one before it, or 0.
+bool scalar_is_plausible(DataType type, int64_t address, int64_t previous);
 
 // Whether a zero scalar spares the operand from being read, or may do so.
 bool is_excused(Check *check, const Operand *operand, int64_t group);

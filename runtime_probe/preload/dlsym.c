@@ -1,8 +1,12 @@
-// A program that asks for a cuBLAS routine by name gets the stub as well.
+// A program that asks for a cuBLAS routine by name gets the stub as well, and one that asks for a
+// way to allocate or free gets the hook.
 //
 // For any other name the real dlsym must see the program as its caller, or RTLD_NEXT and
-// RTLD_DEFAULT would change their meaning. So that call has to be a jump, and this file is always
-// optimised. Sanitizer runtimes come here before they can run anything that they intercept.
+// RTLD_DEFAULT would change their meaning; dlopen too searches by its caller. So those calls have
+// to be jumps, and this file is always optimised. Sanitizer runtimes come here before they can run
+// anything that they intercept.
+#include "runtime_probe/preload/allocations.h"
+#include "runtime_probe/preload/hooks.h"
 #include "runtime_probe/preload/linker.h"
 
 #include <dlfcn.h>
@@ -16,9 +20,9 @@ __attribute__((noinline)) Lookup *real_dlsym(void)
     return real;
 }
 
-static bool names_cublas(const char *name)
+static bool starts_with(const char *name, const char *prefix)
 {
-    for (const char *prefix = "cublas"; *prefix; prefix++, name++)
+    for (; *prefix; prefix++, name++)
         if (*name != *prefix)
             return false;
     return true;
@@ -26,7 +30,20 @@ static bool names_cublas(const char *name)
 
 void *dlsym(void *handle, const char *name)
 {
-    if (handle != RTLD_NEXT && names_cublas(name))
+    if (handle != RTLD_NEXT && starts_with(name, "cublas"))
         return linker_lookup(handle, name, __builtin_return_address(0));
+    if (handle != RTLD_NEXT && starts_with(name, "cu") && hooks_want(name))
+        return hooks_wrap(name, linker_find(handle, name, __builtin_return_address(0)));
     return real_dlsym()(handle, name);
+}
+
+// A library that binds to the driver past this one could free memory unseen.
+void *dlopen(const char *file, int mode)
+{
+    static void *(*_Atomic real)(const char *, int);
+    if (!real)
+        real = (void *(*)(const char *, int))real_dlsym()(RTLD_NEXT, "dlopen");
+    if (mode & RTLD_DEEPBIND)
+        allocations_distrust();
+    return real(file, mode);
 }

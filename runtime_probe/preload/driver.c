@@ -57,7 +57,7 @@ static bool load(void)
         {"cuStreamSynchronize", &found.synchronise},
         {"cuMemcpyAsync", &found.copy},
     };
-    void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    void *library = dlopen(DRIVER_LIBRARY, RTLD_LAZY | RTLD_NOLOAD);
     for (size_t i = 0; i < LENGTH(entries); i++) {
         void *function = library ? real_dlsym()(library, entries[i].symbol) : NULL;
         if (!function) {
@@ -99,6 +99,7 @@ void driver_memory_at(int64_t address, Memory *memory)
     region->space = is_managed ? SPACE_MANAGED : type == MEMORY_HOST ? SPACE_PINNED : SPACE_DEVICE;
     if (address < region->start || address - region->start >= region->size)
         region->start = region->size = 0;
+    memory->mapped_start = mapping_size ? mapping_start : region->start;
     memory->mapped_end = mapping_size ? mapping_start + mapping_size : region->start + region->size;
 }
 

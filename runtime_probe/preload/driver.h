@@ -3,10 +3,12 @@
 
 #include "runtime_probe/preload/protocol.h"
 
+#define DRIVER_LIBRARY "libcuda.so.1"
+
 typedef struct {
     Region region;
-    int64_t mapped_end; // an address range may be only partly backed by memory
-    bool is_certain;    // false if the driver could not be asked
+    int64_t mapped_start, mapped_end; // an address range may be only partly backed by memory
+    bool is_certain;                  // false if the driver could not be asked
 } Memory;
 
 // The space is SPACE_UNKNOWN unless the driver has memory at the address.

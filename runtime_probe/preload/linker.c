@@ -3,6 +3,7 @@
 #include "runtime_probe/preload/linker.h"
 
 #include "common/list.h"
+#include "runtime_probe/preload/driver.h"
 #include "runtime_probe/preload/state.h"
 
 #include <dlfcn.h>
@@ -23,9 +24,9 @@ static const struct link_map *module_of(const void *code)
     return code && dladdr1(code, &info, (void **)&module, RTLD_DL_LINKMAP) ? module : NULL;
 }
 
-static bool is_stub(const void *code)
+bool linker_is_ours(const void *code)
 {
-    return code && module_of(code) == module_of((void *)is_stub);
+    return code && module_of(code) == module_of((void *)module_of);
 }
 
 bool linker_is_cublas(const void *code)
@@ -38,7 +39,7 @@ bool linker_is_cublas(const void *code)
                                            "libcublasLt-"};
     for (size_t i = 0; i < LENGTH(prefixes); i++)
         if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
-            return !is_stub(code);
+            return !linker_is_ours(code);
     return false;
 }
 
@@ -61,7 +62,7 @@ static void *symbol_in(const char *library, const char *name)
         return NULL;
     void *found = real_dlsym()(handle, name);
     dlclose(handle);
-    return is_stub(found) ? NULL : found;
+    return linker_is_ours(found) ? NULL : found;
 }
 
 static void *symbol_for_module(const void *caller, const char *name)
@@ -84,12 +85,30 @@ static void *bind_looked_up(const Routine *routine, void *offered)
     return bound;
 }
 
-// Addresses are kept for ever, so their library must stay.
-static void keep_loaded(const void *code)
+void linker_keep_loaded(const void *code)
 {
     const struct link_map *module = module_of(code);
     if (module && *module->l_name)
         dlopen(module->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+static Entry *settle_on(void *found, const char *name)
+{
+    if (!found) {
+        dprintf(STDERR_FILENO, "cublas-probe: no loaded library defines %s\n", name);
+        _exit(EXIT_UNDEFINED_SYMBOL);
+    }
+    linker_keep_loaded(found);
+    (void)dlerror();
+    return (Entry *)found;
+}
+
+Entry *linker_resolve_driver(const char *name, const void *caller)
+{
+    void *found = real_dlsym()(RTLD_NEXT, name);
+    if (!found)
+        found = symbol_for_module(caller, name);
+    return settle_on(found ? found : symbol_in(DRIVER_LIBRARY, name), name);
 }
 
 Entry *linker_resolve(const Routine *routine, const void *caller)
@@ -106,39 +125,38 @@ Entry *linker_resolve(const Routine *routine, const void *caller)
         found = next;
     for (size_t i = 0; !found && i < LENGTH(libraries); i++)
         found = symbol_in(libraries[i], name);
-    if (!found) {
-        dprintf(STDERR_FILENO, "cublas-probe: no loaded library defines %s\n", name);
-        _exit(EXIT_UNDEFINED_SYMBOL);
-    }
-    keep_loaded(found);
-    (void)dlerror();
-    return (Entry *)found;
+    return settle_on(found, name);
+}
+
+void *linker_find(void *handle, const char *name, const void *caller)
+{
+    void *found = real_dlsym()(handle, name);
+    // Programs search the whole process to learn whether a library is loaded, so a stub is no
+    // answer.
+    if (linker_is_ours(found))
+        found = real_dlsym()(RTLD_NEXT, name);
+    if (!found && handle == RTLD_DEFAULT)
+        found = symbol_for_module(caller, name);
+    // A failure is repeated so that dlerror tells of it.
+    if (!found && real_dlsym()(handle, name))
+        (void)real_dlsym()(RTLD_NEXT, name);
+    return found;
 }
 
 void *linker_lookup(void *handle, const char *name, const void *caller)
 {
     const Routine *routine = routine_by_symbol(name);
-    void *found = real_dlsym()(handle, name);
-    if (is_stub(found) && !routine)
-        return found;
-    // Programs search the whole process to learn whether cuBLAS is loaded, so a stub is no answer.
-    if (is_stub(found))
-        found = real_dlsym()(RTLD_NEXT, name);
-    if (!found && handle == RTLD_DEFAULT)
-        found = symbol_for_module(caller, name);
-    if (!found) {
-        // The failure is repeated so that dlerror tells of it.
-        if (real_dlsym()(handle, name))
-            (void)real_dlsym()(RTLD_NEXT, name);
-        return NULL;
-    }
-    if (!routine || routine->is_inline || is_inside_cublas() || !linker_is_cublas(found))
+    void *found = routine ? NULL : real_dlsym()(handle, name);
+    if (!found)
+        found = linker_find(handle, name, caller);
+    if (!found || !routine || routine->is_inline || is_inside_cublas() || !linker_is_cublas(found))
         return found;
 
     // A stub can stand for only one library's routine. That of another is left unwatched.
-    void *next = real_dlsym()(RTLD_NEXT, name);
-    bool can_watch = (!next || next == found) && bind_looked_up(routine, found) == found;
-    keep_loaded(found);
+    void *next = real_dlsym()(RTLD_NEXT, name), *linked = symbol_for_module(caller, name);
+    bool can_watch = (!next || next == found) && (!linked || linked == found) &&
+                     bind_looked_up(routine, found) == found;
+    linker_keep_loaded(found);
     (void)dlerror();
     return can_watch ? (void *)stubs[routine - routines] : found;
 }

@@ -5,13 +5,19 @@
 
 // Ends the process, as the dynamic linker would, if no library has the routine.
 Entry *linker_resolve(const Routine *routine, const void *caller);
+Entry *linker_resolve_driver(const char *name, const void *caller);
 
+void linker_keep_loaded(const void *code); // for an address that is kept for ever
+bool linker_is_ours(const void *code);
 bool linker_is_cublas(const void *code); // cuBLAS calls cublasLt
 void linker_locate(const void *code, CodeAddress *located);
 
 // dlsym.c
 typedef void *Lookup(void *handle, const char *name);
 Lookup *real_dlsym(void);
+
+// What the caller's dlsym would give without this library, with dlerror to match.
+void *linker_find(void *handle, const char *name, const void *caller);
 
 // Answers a program's dlsym for a name that starts with "cublas".
 void *linker_lookup(void *handle, const char *name, const void *caller);

@@ -3,11 +3,10 @@
 #include "runtime_probe/preload/pools.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PAGE_BYTES = 4096, REMEMBERED_PAGES = 31 };
+enum { PAGE_BYTES = 4096, REMEMBERED_PAGES = 64 };
 
 // An entry that has gone stale can hide a fault, but cannot invent one.
 static THREAD_LOCAL uint64_t readable_pages[REMEMBERED_PAGES];
@@ -22,17 +21,17 @@ bool host_was_readable(int64_t address)
     return readable_pages[page_of(address) % REMEMBERED_PAGES] == page_of(address);
 }
 
-// The kernel says EFAULT where a load would crash. The raw call keeps sanitizers out of it.
+// The kernel reads a signal mask before it sees that the request makes no sense, and says EFAULT
+// where a load would crash. The raw call keeps sanitizers out of it.
 bool host_is_readable(int64_t address)
 {
+    enum { NO_SUCH_REQUEST = -1, MASK_BYTES = 8 };
     if (host_was_readable(address))
         return true;
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return true;
-    bool is_readable = syscall(SYS_write, ends[1], address, 1L) == 1 || errno != EFAULT;
-    close(ends[0]);
-    close(ends[1]);
+    int64_t word = address & -MASK_BYTES;
+    bool is_readable = word && (syscall(SYS_rt_sigprocmask, (long)NO_SUCH_REQUEST, word, NULL,
+                                        (long)MASK_BYTES) == 0 ||
+                                errno != EFAULT);
     if (is_readable)
         readable_pages[page_of(address) % REMEMBERED_PAGES] = page_of(address);
     return is_readable;
@@ -85,8 +84,12 @@ bool memory_holds(const Memory *memory, int64_t lowest, int64_t end)
 
 __attribute__((no_sanitize("address"))) void host_read(void *to, int64_t from, size_t size)
 {
+    typedef uint64_t __attribute__((aligned(1), may_alias)) Word;
     const volatile uint8_t *bytes = as_pointer(from);
-    for (size_t i = 0; i < size; i++)
+    size_t i = 0;
+    for (; i + sizeof(Word) <= size; i += sizeof(Word))
+        *(Word *)((uint8_t *)to + i) = *(const volatile Word *)(bytes + i);
+    for (; i < size; i++)
         ((uint8_t *)to)[i] = bytes[i];
 }
 

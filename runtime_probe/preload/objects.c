@@ -5,26 +5,30 @@
 #include "runtime_probe/preload/sites.h"
 #include "runtime_probe/preload/state.h"
 
-#include <stdlib.h>
+#include <errno.h>
+#include <stdatomic.h>
 #include <string.h>
 
-enum { BUCKETS = 1021 };
+enum { BUCKETS = 509 };
 
 // A descriptor in the program's own memory may be copied or overwritten unseen, so it is not
 // followed: cuBLAS is asked about it at each use.
 typedef enum { LIFE_UNSEEN, LIFE_LIVE, LIFE_DESTROYED } Life;
 
+// A record stays for ever with its address, and so is found without the lock. Its fields need no
+// order of their own: a program that shares an object between threads has to provide that.
 typedef struct Object {
     int64_t address;
-    ObjectKind kind;
-    Life life;
-    int device;
-    int attribute_count;
-    int64_t values[MAX_ATTRIBUTES];
     struct Object *next;
+    _Atomic uint8_t kind, life;
+    _Atomic int device;
+    _Atomic int64_t values[MAX_ATTRIBUTES];
 } Object;
 
-static Object *buckets[BUCKETS];
+#define GET(field) atomic_load_explicit(&(field), memory_order_relaxed)
+#define PUT(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
+
+static Object *_Atomic buckets[BUCKETS];
 
 static Object *object_at(int64_t address)
 {
@@ -34,32 +38,80 @@ static Object *object_at(int64_t address)
     return object;
 }
 
-static Object *object_begin(int64_t address, ObjectKind kind, int device)
+static COLD Object *add_object(int64_t address)
 {
-    Object *object = object_at(address);
-    if (!object) {
-        object = calloc(1, sizeof *object);
-        if (!object)
-            return NULL;
-        Object **bucket = &buckets[(uint64_t)address % BUCKETS];
+    Object *_Atomic *bucket = &buckets[(uint64_t)address % BUCKETS];
+    state_lock();
+    Object *object = state_allocate(sizeof *object);
+    if (object) {
+        object->address = address;
         object->next = *bucket;
         *bucket = object;
     }
-    *object = (Object){address, kind, LIFE_LIVE, device, .next = object->next};
-    const Attribute *attributes = attributes_of(kind, &object->attribute_count);
-    for (int slot = 0; slot < object->attribute_count; slot++)
-        object->values[slot] = attributes[slot].initial;
+    state_unlock();
     return object;
+}
+
+static Object *object_begin(int64_t address, const Usage *usage)
+{
+    int saved_errno = errno;
+    ObjectKind kind = usage->uses->kind;
+    int device = kind == OBJECT_HANDLE ? driver_current_device() : -1;
+    Object *object = object_at(address);
+    if (!object)
+        object = add_object(address);
+    errno = saved_errno;
+    if (!object)
+        return NULL;
+    PUT(object->kind, (uint8_t)kind);
+    PUT(object->life, LIFE_LIVE);
+    PUT(object->device, device);
+    for (int slot = 0; slot < usage->attribute_count; slot++)
+        PUT(object->values[slot], usage->attributes[slot].initial);
+    return object;
+}
+
+// An object's attributes stand together among the Params, in the order of their slots.
+static Use use_of(const Routine *routine, ParamIndex index)
+{
+    Use use = {(uint8_t)index, (uint8_t)routine->params[index].object, 0, 0};
+    for (ParamIndex i = routine->arity; i < routine->param_count; i++)
+        if (routine->params[i].owner == index && use.count++ == 0)
+            use.first = (uint8_t)i;
+    return use;
+}
+
+Usage objects_usage(const Routine *routine)
+{
+    int attribute_count;
+    Usage usage = {.action = (uint8_t)routine->action,
+                   .name = (uint8_t)routine_param(routine, ROLE_ATTRIBUTE_NAME),
+                   .buffer = (uint8_t)routine_param(routine, ROLE_ATTRIBUTE_BUFFER),
+                   .size = (uint8_t)routine_param(routine, ROLE_ATTRIBUTE_SIZE),
+                   .attributes = attributes_of(routine->params[0].object, &attribute_count)};
+    usage.attribute_count = (uint8_t)attribute_count;
+    for (ParamIndex i = 0; i < routine->arity; i++) {
+        const Param *param = &routine->params[i];
+        if (param->object)
+            usage.uses[usage.use_count++] = use_of(routine, i);
+        if (param->attribute) {
+            usage.settings[usage.setting_count].param = (uint8_t)i;
+            usage.settings[usage.setting_count++].slot = (uint8_t)param->attribute->slot;
+        }
+    }
+    return usage;
 }
 
 static int64_t value_in(const void *buffer, const Attribute *attribute)
 {
-    union {
-        int32_t narrow;
-        int64_t wide;
-    } value;
-    memcpy(&value, buffer, (size_t)attribute_size(attribute));
-    return attribute->passing == PASS_INT32 ? value.narrow : value.wide;
+    int32_t narrow;
+    int64_t wide;
+    if (attribute->passing == PASS_INT32) {
+        memcpy(&narrow, buffer, sizeof narrow);
+        return narrow;
+    }
+    memcpy(&wide, buffer, sizeof wide);
+    return wide;
 }
 
 static const Routine *getter_for(ObjectKind kind)
@@ -83,125 +135,98 @@ static int64_t ask_cublas(const Call *call, int64_t address, const Attribute *at
     return status == 0 ? value_in(&buffer, attribute) : attribute->initial;
 }
 
-static Life life_of(const Object *object, const Param *param)
+static Life life_of(const Object *object, ObjectKind wanted)
 {
     // A cuBLAS handle may stand for the cublasLt handle that it holds.
-    bool fits = object && (object->kind == param->object ||
-                           (object->kind == OBJECT_HANDLE && param->object == OBJECT_LT_HANDLE));
-    return fits ? object->life : LIFE_UNSEEN;
+    ObjectKind kind = object ? GET(object->kind) : OBJECT_NONE;
+    bool fits = object && (kind == wanted || (kind == OBJECT_HANDLE && wanted == OBJECT_LT_HANDLE));
+    return fits ? GET(object->life) : LIFE_UNSEEN;
 }
 
-// Gives the life of each object, and the attributes of those that are live. An object's attributes
-// stand together among the Params, in the order of their slots.
-static void recall(Call *call, uint8_t lives[MAX_PARAMS])
+// For an object that is not known to be live.
+static COLD Fault examine(Call *call, const Use *use, Life life)
 {
     const Routine *routine = call->numbers.routine;
-    int64_t *values = call->numbers.values;
-    ParamIndex next = routine->arity;
-    state_lock();
-    for (ParamIndex i = 0; i < routine->arity; i++) {
-        const Param *param = &routine->params[i];
-        if (!param->object)
-            continue;
-        const Object *object = object_at(values[i]);
-        lives[i] = life_of(object, param);
-        bool is_live = object && lives[i] == LIFE_LIVE;
-        if (is_live && param->object == OBJECT_HANDLE)
-            call->device = object->device;
-        if (is_live && next < routine->param_count && routine->params[next].owner == i) {
-            memcpy(&values[next], object->values, (size_t)object->attribute_count * sizeof *values);
-            next += object->attribute_count;
-        }
-        while (next < routine->param_count && routine->params[next].owner == i)
-            values[next++] = UNKNOWN_NUMBER;
-    }
-    state_unlock();
-}
-
-static Fault examine(Call *call, ParamIndex index, Life life)
-{
-    const Routine *routine = call->numbers.routine;
-    const Param *param = &routine->params[index];
-    int64_t *values = call->numbers.values;
+    const Param *param = &routine->params[use->param];
+    int64_t *values = call->numbers.values, address = values[use->param];
+    for (int i = use->first; i < use->first + use->count; i++)
+        values[i] = UNKNOWN_NUMBER;
     if (life == LIFE_DESTROYED)
         return FAULT_DESTROYED_OBJECT;
-    if (!values[index])
+    if (!address)
         return param->may_be_null || routine->action == ACTION_DESTROY ? FAULT_NONE
                                                                        : FAULT_NULL_OBJECT;
-    if (!host_is_readable(values[index]))
+    if (!host_is_readable(address))
         return FAULT_WILD_OBJECT;
     if (param->object == OBJECT_HANDLE)
         note_gap(call, GAP_HANDLE);
-    for (ParamIndex i = routine->arity; i < routine->param_count; i++)
-        if (routine->params[i].owner == index && param->role == ROLE_DESCRIPTOR)
-            values[i] = ask_cublas(call, values[index], routine->params[i].attribute);
+    for (int i = use->first; i < use->first + use->count && param->role == ROLE_DESCRIPTOR; i++)
+        values[i] = ask_cublas(call, address, routine->params[i].attribute);
     return FAULT_NONE;
 }
 
-bool objects_examine(Call *call, Problem *problem)
+bool objects_examine(Call *call, const Usage *usage, Problem *problem)
 {
-    const Routine *routine = call->numbers.routine;
-    if (routine->action == ACTION_CREATE || routine->action == ACTION_INITIALISE)
+    if (usage->action == ACTION_CREATE || usage->action == ACTION_INITIALISE)
         return true;
-    uint8_t lives[MAX_PARAMS] = {LIFE_UNSEEN};
-    recall(call, lives);
-    for (ParamIndex i = 0; i < routine->arity; i++) {
-        if (!routine->params[i].object || lives[i] == LIFE_LIVE)
+    int64_t *values = call->numbers.values;
+    bool is_sound = true;
+    for (const Use *use = usage->uses; use < usage->uses + usage->use_count; use++) {
+        const Object *object = object_at(values[use->param]);
+        Life life = life_of(object, use->kind);
+        if (object && life == LIFE_LIVE) {
+            if (GET(object->kind) == OBJECT_HANDLE)
+                call->device = GET(object->device);
+            for (int slot = 0, count = use->count, first = use->first; slot < count; slot++)
+                values[first + slot] = GET(object->values[slot]);
             continue;
-        Fault fault = examine(call, i, lives[i]);
-        if (fault) {
-            *problem = problem_with(fault, RULE_HANDLE, i);
-            return false;
+        }
+        Fault fault = examine(call, use, life);
+        if (fault && is_sound) {
+            *problem = problem_with(fault, RULE_HANDLE, use->param);
+            is_sound = false;
         }
     }
-    return true;
+    return is_sound;
 }
 
-void objects_before(const Call *call)
+void objects_before(const Call *call, const Usage *usage)
 {
-    Action action = call->numbers.routine->action;
-    if (action != ACTION_DESTROY && action != ACTION_INITIALISE)
+    if (usage->action != ACTION_DESTROY && usage->action != ACTION_INITIALISE)
         return;
-    state_lock();
     Object *object = object_at(call->numbers.values[0]);
     if (object)
-        object->life = action == ACTION_DESTROY ? LIFE_DESTROYED : LIFE_UNSEEN;
-    state_unlock();
+        PUT(object->life, usage->action == ACTION_DESTROY ? LIFE_DESTROYED : LIFE_UNSEEN);
 }
 
-static void apply_settings(const Call *call, Object *object)
+static void set_by_name(Object *object, const Usage *usage, const int64_t *values)
 {
-    const Routine *routine = call->numbers.routine;
-    const int64_t *values = call->numbers.values;
-    if (routine->action == ACTION_SET_BY_NAME) {
-        const Attribute *attribute = attribute_by_number(
-            routine->params[0].object, values[routine_param(routine, ROLE_ATTRIBUTE_NAME)]);
-        const void *buffer = as_pointer(values[routine_param(routine, ROLE_ATTRIBUTE_BUFFER)]);
-        int64_t size = values[routine_param(routine, ROLE_ATTRIBUTE_SIZE)];
-        if (attribute && buffer && size == attribute_size(attribute))
-            object->values[attribute->slot] = value_in(buffer, attribute);
-        else if (attribute)
-            object->life = LIFE_UNSEEN;
+    const void *buffer = as_pointer(values[usage->buffer]);
+    for (int slot = 0; slot < usage->attribute_count; slot++) {
+        const Attribute *attribute = &usage->attributes[slot];
+        if (attribute->number != values[usage->name])
+            continue;
+        if (buffer && values[usage->size] == attribute_size(attribute))
+            PUT(object->values[slot], value_in(buffer, attribute));
+        else
+            PUT(object->life, LIFE_UNSEEN);
+        return;
     }
-    for (ParamIndex i = 1; i < routine->arity; i++)
-        if (routine->params[i].attribute)
-            object->values[routine->params[i].attribute->slot] = values[i];
 }
 
-void objects_after_success(const Call *call)
+void objects_after_success(const Call *call, const Usage *usage)
 {
-    const Routine *routine = call->numbers.routine;
-    Action action = routine->action;
+    Action action = usage->action;
     if (action != ACTION_CREATE && action != ACTION_SET && action != ACTION_SET_BY_NAME)
         return;
-    int64_t first = call->numbers.values[0];
-    ObjectKind kind = routine->params[0].object;
-    int device = action == ACTION_CREATE && kind == OBJECT_HANDLE ? driver_current_device() : -1;
-    state_lock();
+    const int64_t *values = call->numbers.values;
     Object *object = action == ACTION_CREATE
-                         ? object_begin((intptr_t)*(void **)as_pointer(first), kind, device)
-                         : object_at(first);
-    if (object && object->life == LIFE_LIVE)
-        apply_settings(call, object);
-    state_unlock();
+                         ? object_begin((intptr_t)*(void **)as_pointer(values[0]), usage)
+                         : object_at(values[0]);
+    if (!object || GET(object->life) != LIFE_LIVE)
+        return;
+    if (action == ACTION_SET_BY_NAME)
+        set_by_name(object, usage, values);
+    for (int i = 0; i < usage->setting_count; i++)
+        PUT(object->values[usage->settings[i].slot], values[usage->settings[i].param]);
 }

@@ -3,11 +3,32 @@
 
 #include "runtime_probe/preload/call.h"
 
+enum { MAX_USES = 6, MAX_SETTINGS = 4 }; // the generator holds the contract to these
+
+// An object among a routine's parameters. Its attributes are the `count` Params from `first`.
+typedef struct {
+    uint8_t param, kind, first, count;
+} Use;
+
+// What a routine does with objects, in few bytes.
+typedef struct {
+    uint8_t action, use_count, setting_count;
+    uint8_t name, buffer, size; // the Params of ACTION_SET_BY_NAME
+    Use uses[MAX_USES];
+    struct {
+        uint8_t param, slot;
+    } settings[MAX_SETTINGS];
+    uint8_t attribute_count;
+    const Attribute *attributes; // of the first object
+} Usage;
+
+Usage objects_usage(const Routine *routine);
+
 // Fills in the call's attribute values and its device. False, with the problem, if an object is
 // not usable.
-bool objects_examine(Call *call, Problem *problem);
+bool objects_examine(Call *call, const Usage *usage, Problem *problem);
 
 // Before the real call: once that has freed the object, another thread may get its address.
-void objects_before(const Call *call);
+void objects_before(const Call *call, const Usage *usage);
 
-void objects_after_success(const Call *call);
+void objects_after_success(const Call *call, const Usage *usage);

@@ -41,6 +41,8 @@ static bool report(Check *check, Fault fault, Rule rule, const Piece *output, co
     problem->entry = output->entry;
     problem->rival = other->operand->pointer;
     problem->rival_entry = other->entry;
+    problem->group = output->group;
+    problem->rival_group = other->group;
     problem->pointer = (Pointer){output->footprint.start, region_at(output->footprint.start)};
     problem->footprint = output->footprint;
     return false;

@@ -22,6 +22,7 @@ enum {
     LEDGER_NAME_SIZE = 16,
     SCALAR_BYTES = 40, // rotm's five doubles
     NO_ENTRY = -1,
+    NO_GROUP = -1,
 };
 
 typedef struct {
@@ -41,8 +42,8 @@ typedef enum {
 } Gap;
 
 typedef struct {
-    _Atomic uint64_t calls;
     CodeAddress caller;
+    bool has_operands; // the others are counted only for --findings
 } SiteRecord;
 
 typedef struct {
@@ -53,6 +54,7 @@ typedef struct {
     _Atomic uint64_t violations_elsewhere; // beyond MAX_VIOLATIONS, or not delivered
     _Atomic uint64_t gaps[GAP_COUNT];
     _Atomic uint64_t violations[MAX_VIOLATIONS]; // calls, for each distinct stack and rule
+    _Atomic uint64_t calls[MAX_SITES];
     SiteRecord sites[MAX_SITES];
 } Ledger;
 
@@ -99,6 +101,7 @@ typedef struct {
     Rule rule;
     ParamIndex culprit, rival;
     int64_t entry, rival_entry; // of their pointer arrays, or NO_ENTRY
+    int64_t group, rival_group; // of a grouped call
     Pointer pointer;            // the culprit, or its entry
     Footprint footprint;
     DataType likely_type; // of FAULT_SCALAR_BITS, with the value that it gives
@@ -109,8 +112,8 @@ typedef struct {
 // What a witness needs of one operand.
 typedef struct {
     Pointer pointer;
-    Pointer entries[2]; // of a pointer array: at the problem's entry and at its rival's
-    uint8_t scalar[SCALAR_BYTES];
+    Pointer entries[2];           // of a pointer array: at the problem's entry and at its rival's
+    uint8_t scalar[SCALAR_BYTES]; // in a grouped call, the group's and then the rival group's
     bool has_scalar;
 } OperandRecord;
 
@@ -118,9 +121,9 @@ typedef struct {
     uint32_t stamp;
     int32_t process;
     char ledger[LEDGER_NAME_SIZE];
-    uint32_t violation; // an index into the ledger's
-    uint32_t routine;   // an index into `routines`
-    int64_t values[MAX_PARAMS];
+    uint32_t violation;                                   // an index into the ledger's
+    uint32_t routine;                                     // an index into `routines`
+    int64_t values[MAX_PARAMS], rival_values[MAX_PARAMS]; // of a grouped call, for the two groups
     Problem problem;
     OperandRecord operands[MAX_OPERANDS];
     uint32_t frame_count;
@@ -135,7 +138,7 @@ typedef struct {
 // Differs, in all likelihood, between a library and a command of different builds.
 static inline uint32_t protocol_stamp(void)
 {
-    enum { PROTOCOL_VERSION = 1 };
+    enum { PROTOCOL_VERSION = 2 };
     return (uint32_t)(PROTOCOL_VERSION + 31 * (sizeof(Incident) + 31 * routine_count));
 }
 

@@ -66,6 +66,18 @@ static bool is_other_type(DataType expected, int64_t address, Problem *problem)
     }
 }
 
+static bool is_too_close(DataType type, int64_t address, int64_t previous)
+{
+    return previous && previous != address &&
+           llabs(address - previous) < data_type_size(data_type_real_part(type));
+}
+
+bool scalar_is_plausible(DataType type, int64_t address, int64_t previous)
+{
+    Problem problem;
+    return !is_other_type(type, address, &problem) && !is_too_close(type, address, previous);
+}
+
 bool check_scalar_bits(Check *check)
 {
     const Numbers *numbers = &check->call->numbers;
@@ -86,8 +98,7 @@ bool check_scalar_bits(Check *check)
             problem->culprit = operand->pointer;
             return false;
         }
-        int64_t distance = previous ? llabs(address - numbers->values[previous->pointer]) : 0;
-        if (distance && distance < data_type_size(data_type_real_part(type))) {
+        if (previous && is_too_close(type, address, numbers->values[previous->pointer])) {
             *problem = problem_with(FAULT_SCALARS_OVERLAP, RULE_DATA_TYPE, operand->pointer);
             problem->rival = previous->pointer;
             return false;
@@ -111,7 +122,6 @@ static bool is_zero(Bits bits, DataType type)
 bool is_excused(Check *check, const Operand *operand, int64_t group)
 {
     const Numbers *numbers = &check->call->numbers;
-    check->plan->count = -1; // the next call's scalar may not be zero
     if (operand->unread_if_zero == NO_PARAM || operand->access != ACCESS_READ)
         return false;
     const Operand *scalar = routine_operand(numbers->routine, operand->unread_if_zero);
@@ -121,6 +131,11 @@ bool is_excused(Check *check, const Operand *operand, int64_t group)
     DataType type = operand_type(scalar, numbers);
     int64_t size = data_type_size(type);
     Bits bits = {0};
-    return !memory_read(check->call, &bits, value + group * size, (size_t)size) ||
-           is_zero(bits, type);
+    int64_t address = value + group * size;
+    if (operand_place(scalar, numbers) == PLACE_HOST && host_was_readable(address) &&
+        host_was_readable(address + size - 1))
+        host_read(&bits, address, (size_t)size);
+    else if (!memory_read(check->call, &bits, address, (size_t)size))
+        return true;
+    return is_zero(bits, type);
 }

@@ -23,9 +23,10 @@ static struct {
     Ledger *_Atomic ledger;
     _Atomic bool is_lost;
     char ledger_name[LEDGER_NAME_SIZE];
-    uint64_t violation_keys[MAX_VIOLATIONS];
     uint32_t violation_count;
 } session;
+
+static uint64_t violation_keys[MAX_VIOLATIONS];
 
 // Early, because a program may clear its environment; and on demand, because another library's
 // constructor may be earlier still.
@@ -70,10 +71,8 @@ static Ledger *create_ledger(void)
     return ledger;
 }
 
-Ledger *session_ledger(void)
+static COLD Ledger *join_session(void)
 {
-    if (session.ledger || session.is_lost)
-        return session.ledger;
     state_lock();
     if (!session.ledger && !session.is_lost) {
         session.ledger = create_ledger();
@@ -88,16 +87,22 @@ Ledger *session_ledger(void)
     return session.ledger;
 }
 
+Ledger *session_ledger(void)
+{
+    Ledger *ledger = session.ledger;
+    return ledger || session.is_lost ? ledger : join_session();
+}
+
 // False if the key has been seen. The index is MAX_VIOLATIONS once the ledger is full.
 static bool is_new_violation(uint64_t key, uint32_t *index)
 {
     state_lock();
     *index = 0;
-    while (*index < session.violation_count && session.violation_keys[*index] != key)
+    while (*index < session.violation_count && violation_keys[*index] != key)
         ++*index;
     bool is_new = *index == session.violation_count && *index < MAX_VIOLATIONS;
     if (is_new)
-        session.violation_keys[session.violation_count++] = key;
+        violation_keys[session.violation_count++] = key;
     state_unlock();
     return is_new;
 }

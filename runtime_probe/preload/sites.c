@@ -1,15 +1,36 @@
 #include "runtime_probe/preload/sites.h"
 
 #include "runtime_probe/preload/linker.h"
-#include "runtime_probe/preload/plans.h"
 #include "runtime_probe/preload/state.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
-enum { BUCKETS = 1021 };
+enum { BUCKETS = 509 };
 
 static Site *_Atomic buckets[BUCKETS];
+
+// Two threads may both add the site, which does no harm.
+static COLD Site *add_site(Site *_Atomic *bucket, const Routine *routine,
+                           const void *return_address)
+{
+    static THREAD_LOCAL Site spare;
+    spare = (Site){routine,
+                   return_address,
+                   .real = linker_resolve(routine, return_address),
+                   .is_in_cublas = linker_is_cublas(return_address),
+                   .has_operands = routine->operand_count > 0,
+                   .usage = objects_usage(routine),
+                   .sieve = sieves[routine - routines]};
+    state_lock();
+    Site *site = state_allocate(sizeof *site);
+    if (site) {
+        *site = spare;
+        site->next = *bucket;
+        *bucket = site;
+    }
+    state_unlock();
+    return site ? site : &spare;
+}
 
 Site *site_at(const Routine *routine, const void *return_address)
 {
@@ -17,34 +38,20 @@ Site *site_at(const Routine *routine, const void *return_address)
     for (Site *site = *bucket; site; site = site->next)
         if (site->return_address == return_address && site->routine == routine)
             return site;
-
-    // Two threads may both add the site, which does no harm.
-    static THREAD_LOCAL Site spare;
-    Site *site = malloc(sizeof *site);
-    *(site ? site : &spare) =
-        (Site){routine, return_address, linker_resolve(routine, return_address),
-               .is_in_cublas = linker_is_cublas(return_address),
-               .pointer_mask = plan_pointer_mask(routine)};
-    if (!site)
-        return &spare;
-    site->next = *bucket;
-    while (!atomic_compare_exchange_weak(bucket, &site->next, site))
-        continue;
-    return site;
+    return add_site(bucket, routine, return_address);
 }
 
-static void enter_in_ledger(Site *site, Ledger *ledger)
+static COLD void enter_in_ledger(Site *site, Ledger *ledger)
 {
-    CodeAddress caller;
-    linker_locate(site->return_address, &caller);
+    static _Atomic uint64_t uncounted;
+    SiteRecord record = {.has_operands = site->has_operands};
+    linker_locate(site->return_address, &record.caller);
     state_lock();
     if (site->ledger != ledger) {
-        site->calls = &ledger->calls_elsewhere;
+        site->calls = site->has_operands ? &ledger->calls_elsewhere : &uncounted;
         if (ledger->site_count < MAX_SITES) {
-            SiteRecord *record = &ledger->sites[ledger->site_count];
-            record->caller = caller;
-            site->calls = &record->calls;
-            ledger->site_count++;
+            ledger->sites[ledger->site_count] = record;
+            site->calls = &ledger->calls[ledger->site_count++];
         }
         site->ledger = ledger;
     }

@@ -1,17 +1,21 @@
-// The places from which a program calls cuBLAS.
+// The places from which a program calls cuBLAS. A site has all that a sound call needs to know of
+// its routine, so that the contract's large tables stay untouched.
 #pragma once
 
-#include "runtime_probe/preload/call.h"
+#include "runtime_probe/preload/objects.h"
+#include "runtime_probe/preload/screen.h"
 
 typedef struct Site {
     const Routine *routine;
     const void *return_address;
+    struct Site *next;
     Entry *real;
-    bool is_in_cublas;
-    uint64_t pointer_mask;  // for plan_key
     Ledger *_Atomic ledger; // the one that `calls` lies in; a forked child has a new one
     _Atomic uint64_t *calls;
-    struct Site *next;
+    bool is_in_cublas, has_operands;
+    Usage usage;
+    Sieve *sieve;
+    _Atomic uint64_t passed_types; // the latest that were not refused, for screen_types
 } Site;
 
 // Takes no lock once the site is known.

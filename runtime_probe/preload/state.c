@@ -3,6 +3,9 @@
 #include "runtime_probe/preload/session.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, CHUNK_SIZE = 1 << 18 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
@@ -14,6 +17,23 @@ void state_lock(void)
 void state_unlock(void)
 {
     pthread_mutex_unlock(&mutex);
+}
+
+void *state_allocate(size_t size)
+{
+    static char *chunk;
+    static size_t used = CHUNK_SIZE;
+    size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    if (used + size > CHUNK_SIZE) {
+        char *fresh =
+            mmap(NULL, CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (fresh == MAP_FAILED)
+            return NULL;
+        chunk = fresh;
+        used = 0;
+    }
+    used += size;
+    return chunk + used - size;
 }
 
 static void in_new_process(void)

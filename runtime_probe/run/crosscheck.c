@@ -80,8 +80,11 @@ static const char *verdict_on(Session *session, const Finding *finding, const Ra
                              rule_name(first->rule), violated,
                              counted(arena, ran > violated ? ran : violated, "call"));
     if (ran)
-        return string_format(arena, "ran, with no violation seen in %s",
-                             counted(arena, ran, "call"));
+        return string_format(arena, "ran, with no violation seen in %s%s",
+                             counted(arena, ran, "call"),
+                             is_same_statement(session, call, finding->location)
+                                 ? ""
+                                 : ", though perhaps only for other callers");
     if (unplaced)
         return string_format(
             arena, "not known, because %s came from code without line information; build with -g",

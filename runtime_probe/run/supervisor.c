@@ -150,13 +150,15 @@ static void answer(int listener, Incident *incident, IncidentHandler *handle, vo
 }
 
 // What the terminal sends has reached the program already, and the probe's own SIGPIPE is not its.
+// But a hangup goes only to the leader of the session, which the program would have been.
 static void pass_on_signal(int signals, pid_t child)
 {
     struct signalfd_siginfo info;
     if (read(signals, &info, sizeof info) != sizeof info || info.ssi_signo == SIGCHLD)
         return;
     bool is_from_process = info.ssi_code <= 0;
-    if (is_from_process && info.ssi_pid != (uint32_t)child && info.ssi_pid != (uint32_t)getpid())
+    if (is_from_process ? info.ssi_pid != (uint32_t)child && info.ssi_pid != (uint32_t)getpid()
+                        : info.ssi_signo == SIGHUP && getsid(0) == getpid())
         kill(child, (int)info.ssi_signo);
 }
 

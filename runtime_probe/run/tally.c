@@ -14,9 +14,8 @@ static void add_ledger(Arena *arena, Tally *tally, const char *name, const Ledge
 {
     uint64_t calls = ledger->calls_elsewhere;
     for (uint32_t i = 0; i < ledger->site_count && i < MAX_SITES; i++) {
-        list_push(arena, &tally->sites,
-                  (SiteTally){ledger->sites[i].caller, ledger->sites[i].calls});
-        calls += ledger->sites[i].calls;
+        list_push(arena, &tally->sites, (SiteTally){ledger->sites[i].caller, ledger->calls[i]});
+        calls += ledger->sites[i].has_operands ? ledger->calls[i] : 0;
     }
     tally->calls += calls;
     list_push(arena, &tally->processes, ledger->process);

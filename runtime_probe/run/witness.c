@@ -1,9 +1,11 @@
 // A witness has a buffer for each allocation that the call points into. A batch of pointers is cut
-// down to the one or two entries at fault.
+// down to the one or two entries at fault, and a grouped call to a group for each of them.
 #include "runtime_probe/run/incident.h"
 
 #include <math.h>
 #include <string.h>
+
+enum { LONGEST_WHOLE_BATCH = 256 };
 
 typedef struct {
     Arena *arena;
@@ -12,6 +14,7 @@ typedef struct {
     Witness *witness;
     LIST(int64_t) starts; // of each buffer, in the program
     int64_t entry_count;  // 0 without pointer arrays
+    bool is_grouped;
 } Stage;
 
 static WitnessValue new_buffer(Stage *stage, WitnessBuffer buffer, int64_t start, int64_t offset)
@@ -36,7 +39,8 @@ static WitnessValue data_pointer(Stage *stage, const Pointer *pointer, const cha
                                  DataType type)
 {
     const Region *region = &pointer->region;
-    if (!pointer->address)
+    // Bits that cannot be an address at all were not freed either.
+    if (pointer->address <= 0 || pointer->address >= FARTHEST_ADDRESS)
         return (WitnessValue){.kind = WITNESS_NULL};
     int64_t start = region->size ? region->start : pointer->address;
     for (size_t i = 0; i < stage->starts.count; i++)
@@ -72,6 +76,14 @@ static WitnessValue scalar_value(const uint8_t *bytes, DataType type)
     }
 }
 
+// Two scalars that lie too close for the call's type are taken to be just as wide as that.
+static DataType type_by_spacing(const Problem *problem, const Numbers *numbers)
+{
+    uint64_t a = (uint64_t)numbers->values[problem->culprit];
+    uint64_t b = (uint64_t)numbers->values[problem->rival], distance = a > b ? a - b : b - a;
+    return distance == 2 ? DATA_R_16F : distance == 4 ? DATA_R_32F : DATA_UNKNOWN;
+}
+
 // A scalar gets a buffer to itself, since its contents stand at the start.
 static WitnessValue scalar_pointer(Stage *stage, const Operand *operand,
                                    const OperandRecord *record, const char *name)
@@ -79,7 +91,11 @@ static WitnessValue scalar_pointer(Stage *stage, const Operand *operand,
     const Problem *problem = &stage->incident->problem;
     bool is_mistyped = problem->fault == FAULT_SCALAR_BITS && problem->culprit == operand->pointer;
     DataType type = is_mistyped ? problem->likely_type : operand_type(operand, &stage->numbers);
-    int64_t size = data_type_size(type), length = term_value(operand->rows, &stage->numbers);
+    if (problem->fault == FAULT_SCALARS_OVERLAP)
+        type = type_by_spacing(problem, &stage->numbers);
+    int64_t size = data_type_size(type), length = stage->is_grouped
+                                                      ? stage->entry_count
+                                                      : term_value(operand->rows, &stage->numbers);
     if (!record->has_scalar || !size || length < 1 || length > SCALAR_BYTES / size)
         return data_pointer(stage, &record->pointer, name, type);
     WitnessBuffer buffer = buffer_for(&record->pointer.region, name, type);
@@ -92,15 +108,43 @@ static WitnessValue scalar_pointer(Stage *stage, const Operand *operand,
     return new_buffer(stage, buffer, 0, 0);
 }
 
-static WitnessValue array_pointer(Stage *stage, const OperandRecord *record, const char *name,
+static bool has_short_array(const Problem *problem)
+{
+    return problem->fault == FAULT_OVERRUN && problem->rule == RULE_BATCH_ARRAY;
+}
+
+// Where no entry is at fault, each is given a matrix of its own that is large enough. An array that
+// is too short stays so.
+static WitnessValue array_pointer(Stage *stage, const Operand *operand, const char *name,
                                   DataType type)
 {
+    const Problem *problem = &stage->incident->problem;
+    const OperandRecord *record = incident_operand(stage->incident, operand->pointer);
+    bool is_short = has_short_array(problem) && problem->culprit == operand->pointer;
     WitnessBuffer array = buffer_for(&record->pointer.region, name, DATA_POINTER);
-    array.bytes = stage->entry_count * data_type_size(DATA_POINTER);
+    array.bytes = (stage->entry_count - is_short) * data_type_size(DATA_POINTER);
     array.size_chosen = false;
-    for (int64_t i = 0; i < stage->entry_count; i++) {
-        WitnessValue entry = data_pointer(stage, &record->entries[i], NULL, type);
+    for (int64_t i = 0; i < stage->entry_count - is_short; i++) {
+        WitnessValue entry =
+            problem->entry == NO_ENTRY
+                ? new_buffer(stage, buffer_for(&(Region){.space = SPACE_DEVICE}, NULL, type), 0, 0)
+                : data_pointer(stage, &record->entries[i], NULL, type);
         list_push(stage->arena, &array.contents, entry);
+    }
+    return new_buffer(stage, array, 0, 0);
+}
+
+static WitnessValue group_array(Stage *stage, ParamIndex index)
+{
+    const Param *param = &stage->numbers.routine->params[index];
+    DataType type = param->passing == PASS_INT32 ? DATA_R_32I : DATA_R_64I;
+    WitnessBuffer array = {param->name, SPACE_HOST, stage->entry_count * data_type_size(type),
+                           .element = data_type_name(type)};
+    for (int64_t i = 0; i < stage->entry_count; i++) {
+        int64_t value = (i ? stage->incident->rival_values : stage->incident->values)[index];
+        if (param->role == ROLE_BATCH_COUNT && value > 1)
+            value = 1;
+        list_push(stage->arena, &array.contents, (WitnessValue){WITNESS_INTEGER, .integer = value});
     }
     return new_buffer(stage, array, 0, 0);
 }
@@ -114,7 +158,7 @@ static WitnessValue operand_value(Stage *stage, const Operand *operand, const ch
     if (operand->form == FORM_SCALAR)
         return scalar_pointer(stage, operand, record, name);
     if (term_holds(operand->is_indirect, &stage->numbers, ANSWER_NO) == ANSWER_YES)
-        return array_pointer(stage, record, name, type);
+        return array_pointer(stage, operand, name, type);
     return data_pointer(stage, &record->pointer, name, type);
 }
 
@@ -138,13 +182,16 @@ static void add_argument(Stage *stage, ParamIndex index)
     WitnessArgument argument = {param->name, .value = {WITNESS_INTEGER, .integer = value}};
     if (value == UNKNOWN_NUMBER || (param->passing == PASS_POINTER && !param->object && !operand))
         return;
-    if (param->object) {
+    if (param->per_group) {
+        argument.value = group_array(stage, index);
+    } else if (param->object) {
         argument.value = object_value(stage, index, &argument.origin);
     } else if (operand) {
         argument.value = operand_value(stage, operand, param->name);
-        // The freed buffer is only a guess at what the address once was.
-        if (stage->incident->problem.fault == FAULT_NOWHERE &&
-            stage->incident->problem.culprit == index)
+        // These rest on a guess at what the address once was, or at the scalars' type.
+        const Problem *problem = &stage->incident->problem;
+        if (problem->culprit == index &&
+            (problem->fault == FAULT_NOWHERE || problem->fault == FAULT_SCALARS_OVERLAP))
             argument.origin = ORIGIN_SUBSTITUTED;
     } else if (param->role == ROLE_SCALAR_VALUE) {
         argument.value = real_value(value != 0, 0);
@@ -152,8 +199,9 @@ static void add_argument(Stage *stage, ParamIndex index)
     } else if (param->passing == PASS_LETTER) {
         argument.value.integer =
             value >= INVALID_LETTER ? value - INVALID_LETTER : flag_to_letter(param->role, value);
-    } else if (param->role == ROLE_BATCH_COUNT && stage->entry_count &&
-               value > stage->entry_count) {
+    } else if (stage->entry_count && value != stage->entry_count &&
+               (param->role == ROLE_GROUP_COUNT ||
+                (param->role == ROLE_BATCH_COUNT && value > stage->entry_count))) {
         argument.value.integer = stage->entry_count;
         argument.origin = ORIGIN_CHOSEN;
     }
@@ -162,20 +210,41 @@ static void add_argument(Stage *stage, ParamIndex index)
 
 static const char *why_no_witness(const Problem *problem, const Numbers *numbers)
 {
-    if (routine_param(numbers->routine, ROLE_GROUP_COUNT) != NO_PARAM)
-        return "the arrays of a grouped call are not recorded";
+    for (ParamIndex i = 0; i < numbers->routine->arity; i++)
+        if (numbers->routine->params[i].per_group && numbers->values[i] == UNKNOWN_NUMBER)
+            return "the sizes of the call's groups were not read";
     if (problem->fault == FAULT_ON_OTHER_GPU)
         return "it takes two GPUs";
-    if (problem->fault == FAULT_SCALARS_OVERLAP)
+    if (problem->fault == FAULT_SCALARS_OVERLAP && !type_by_spacing(problem, numbers))
         return "the type that the program gave its scalars is not known";
-    if (problem->fault == FAULT_OVERRUN && problem->rule == RULE_BATCH_ARRAY)
-        return "the entries of a pointer array that is too short are not recorded";
+    if (has_short_array(problem))
+        return NULL;
     const Region *region = &problem->pointer.region;
     bool leaves_region = footprint_end(&problem->footprint) > region->start + region->size ||
                          footprint_lowest(&problem->footprint) < region->start;
     if (problem->fault == FAULT_OVERRUN && (!region->size || !leaves_region))
         return "the size of the buffer is not known";
     return NULL;
+}
+
+static int64_t entries_needed(const Problem *problem, const Numbers *numbers)
+{
+    const Routine *routine = numbers->routine;
+    const Operand *array = NULL;
+    for (int i = 0; i < routine->operand_count; i++)
+        if (term_holds(routine->operands[i].is_indirect, numbers, ANSWER_NO) == ANSWER_YES)
+            array = &routine->operands[i];
+    if (!array)
+        return 0;
+    if (has_short_array(problem))
+        return problem->footprint.run > (int64_t)sizeof(void *) ? 2 : 1;
+    if (problem->entry != NO_ENTRY)
+        return problem->rival_entry == NO_ENTRY || problem->rival_entry == problem->entry ? 1 : 2;
+    if (problem->fault != FAULT_OVERRUN)
+        return 1;
+    // Pivots and the like are too short only for a batch of the real length.
+    int64_t count = term_value(array->count, numbers);
+    return routine_param(routine, ROLE_GROUP_COUNT) != NO_PARAM ? INT64_MAX : count > 1 ? count : 1;
 }
 
 void incident_add_witness(Arena *arena, const Incident *incident, Finding *finding)
@@ -186,10 +255,12 @@ void incident_add_witness(Arena *arena, const Incident *incident, Finding *findi
     finding->why_no_witness = why_no_witness(problem, &stage.numbers);
     if (finding->why_no_witness)
         return;
-    for (int i = 0; i < routine->operand_count; i++)
-        if (term_holds(routine->operands[i].is_indirect, &stage.numbers, ANSWER_NO) == ANSWER_YES)
-            stage.entry_count =
-                problem->rival_entry == NO_ENTRY || problem->rival_entry == problem->entry ? 1 : 2;
+    stage.is_grouped = routine_param(routine, ROLE_GROUP_COUNT) != NO_PARAM;
+    stage.entry_count = entries_needed(problem, &stage.numbers);
+    if (stage.entry_count > LONGEST_WHOLE_BATCH) {
+        finding->why_no_witness = "it takes the whole batch, which is too long to record";
+        return;
+    }
     stage.witness = arena_new(arena, Witness, .routine = routine->symbol);
     if (problem->culprit != NO_PARAM && routine_operand(routine, problem->culprit))
         stage.witness->culprit = routine->params[problem->culprit].name;

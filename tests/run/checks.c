@@ -115,13 +115,45 @@ Test(checks, a_witness_keeps_what_matters)
     witness = witness_of("double_alpha");
     cr_expect_str_eq(witness->buffers.items[argument_of(witness, "alpha")->buffer].element,
                      "CUDA_R_64F");
+
+    witness = witness_of("half_scalars_for_float");
+    cr_expect_eq(witness->buffers.items[argument_of(witness, "beta")->buffer].bytes, 2);
+}
+
+Test(checks, a_witness_of_a_grouped_call_has_the_groups_at_fault)
+{
+    const Witness *witness = witness_of("one_output_for_two_groups");
+    const WitnessBuffer *widths = &witness->buffers.items[argument_of(witness, "n_array")->buffer];
+    cr_expect_eq(argument_of(witness, "group_count")->integer, 2);
+    cr_assert_eq(widths->contents.count, 2);
+    cr_expect_eq(widths->contents.items[0].integer, 4);
+    cr_expect_eq(widths->contents.items[1].integer, 2);
+}
+
+Test(checks, a_witness_keeps_an_array_too_short_for_its_batch)
+{
+    const Witness *witness = witness_of("pointer_array_too_short");
+    cr_expect_eq(argument_of(witness, "batchCount")->integer, 2);
+    cr_expect_eq(witness->buffers.items[argument_of(witness, "Aarray")->buffer].bytes, 8);
+    cr_expect_eq(witness->buffers.items[argument_of(witness, "Carray")->buffer].bytes, 16);
+    cr_expect_eq(argument_of(witness_of("short_info_for_a_batch"), "batchSize")->integer, 3);
 }
 
 Test(checks, a_report_can_be_replayed)
 {
-    witness_of("one_element_short");
-    Outcome outcome = sandbox_run("cublas-probe replay --host-model log.json");
-    if (outcome.status == 2 && strstr(outcome.err, "OpenBLAS"))
-        cr_skip_test("OpenBLAS is not installed");
-    expect_contains(outcome.out, "confirmed on the host model");
+    static const char *const scenarios[] = {"one_element_short", "pointer_array_too_short",
+                                            "short_entry_in_a_later_group"};
+    for (size_t i = 0; i < LENGTH(scenarios); i++) {
+        witness_of(scenarios[i]);
+        Outcome outcome = sandbox_run("cublas-probe replay --host-model log.json");
+        if (strstr(outcome.err, "nothing can be replayed"))
+            cr_skip_test("OpenBLAS is not installed");
+        expect_contains(outcome.out, "confirmed on the host model");
+    }
+}
+
+Test(checks, the_screen_passes_only_what_the_full_check_does)
+{
+    Outcome outcome = sandbox_run("agreement");
+    cr_expect_eq(outcome.status, 0, "%s%s", outcome.out, outcome.err);
 }

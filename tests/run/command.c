@@ -46,7 +46,7 @@ Test(command, each_library_keeps_its_own_cublas)
 {
     const char *program = "loader libplugin_12.so libplugin_13.so libplugin_12.so";
     Outcome plain = sandbox_run("ASAN_OPTIONS=verify_asan_link_order=0 %s", program);
-    cr_expect_str_eq(plain.out, "absent next 12 13 12\n");
+    cr_expect_str_eq(plain.out, "absent absent next 12 13 12\n");
     Outcome probed = sandbox_run("cublas-probe run -- %s", program);
     cr_expect_str_eq(probed.out, plain.out);
     expect_contains(probed.err, "3 cuBLAS calls: 0 faulty");
@@ -116,6 +116,10 @@ Test(command, tells_which_static_findings_came_true)
                     "]: was not seen to run");
     sandbox_run("cublas-probe run --format=json --log-file=found.json scenario host_matrix");
     expect_contains(sandbox_run("cublas-probe run --findings=found.json scenario exact_sizes").err,
+                    "]: ran, with no violation seen in 1 call");
+    sandbox_run(
+        "cublas-probe run --format=json --log-file=found.json scenario destroyed_before_a_helper");
+    expect_contains(sandbox_run("cublas-probe run --findings=found.json scenario device_mode").err,
                     "]: ran, with no violation seen in 1 call");
 }
 

@@ -1,7 +1,10 @@
 // stub-generator STUBS.c
 // Runs at build time, and writes a stand-in with the right C type for each routine of the contract.
+// Its sieve goes beside it, to be on the same page.
+#include "common/table.h"
 #include "common/text.h"
-#include "rules/contract.h"
+#include "runtime_probe/preload/generator/sieves.h"
+#include "runtime_probe/preload/objects.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,6 +57,31 @@ static void write_stub(FILE *out, Arena *arena, const Routine *routine)
             is_void ? "" : "    return result;\n");
 }
 
+// Gives its name. Many routines share one.
+static const char *write_sieve(FILE *out, Table *written, const Routine *routine)
+{
+    const char *body = sieve_body(written->arena, routine);
+    const char *name = body ? table_get(written, body) : "0";
+    if (!name) {
+        name = string_format(written->arena, "sieve_%s", routine->symbol);
+        table_put(written, body, (void *)name);
+        fprintf(out, "\nstatic bool %s(Screen *screen, const int64_t *values)\n{\n%s}\n", name,
+                body);
+    }
+    return name;
+}
+
+static void write_limits(FILE *out, const Routine *routine)
+{
+    int uses = 0, settings = 0;
+    for (ParamIndex i = 0; i < routine->arity; i++) {
+        uses += routine->params[i].object != OBJECT_NONE;
+        settings += routine->params[i].attribute != NULL;
+    }
+    if (uses > MAX_USES || settings > MAX_SETTINGS)
+        fprintf(out, "#error %s does not fit in a Usage\n", routine->symbol);
+}
+
 int main(int argc, char **argv)
 {
     FILE *out = argc == 2 ? fopen(argv[1], "w") : NULL;
@@ -63,17 +91,23 @@ int main(int argc, char **argv)
     }
     Arena *arena = arena_create();
     fputs("// Generated from the contract. Do not edit.\n"
-          "#include \"runtime_probe/preload/call.h\"\n"
+          "#include \"rules/arithmetic.h\"\n"
+          "#include \"runtime_probe/preload/screen.h\"\n"
           "typedef struct { _Alignas(8) float x; float y; } cuComplex;\n"
           "typedef struct { _Alignas(16) double x; double y; } cuDoubleComplex;\n",
           out);
-    Text table = {.arena = arena};
+    write_sieve_helpers(out);
+    Text table = {.arena = arena}, sieves = {.arena = arena};
+    Table written = {.arena = arena};
     for (const Routine *routine = routines; routine < routines + routine_count; routine++) {
+        write_limits(out, routine);
+        text_printf(&sieves, "    %s,\n", write_sieve(out, &written, routine));
         if (!routine->is_inline)
             write_stub(out, arena, routine);
         text_printf(&table, "    (Entry *)%s,\n", routine->is_inline ? "0" : routine->symbol);
     }
     fprintf(out, "\nEntry *const stubs[] = {\n%s};\n", text_string(&table));
+    fprintf(out, "\nSieve *const sieves[] = {\n%s};\n", text_string(&sieves));
     arena_destroy(arena);
     return fclose(out) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

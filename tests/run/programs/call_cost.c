@@ -1,9 +1,10 @@
 // `call_cost ROUNDS` prints the median microseconds that the host spends in a small call on a GPU.
 // Batches of ordinary calls alternate with batches that bypass any preloaded library, so that the
-// difference between the two is measured within one process.
+// difference between the two is measured within one process. Without the probe it should be 0.
 #include "tests/run/stand_in/api.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -36,15 +37,36 @@ static void call_gemm(void *routine)
                                                  SIZE, b, SIZE, &one, c, SIZE));
 }
 
-// More shapes than the probe remembers, so that each call gets the full check.
-static void call_gemm_of_new_shape(void *routine)
+// Counts alike in the two batches of a pair.
+static unsigned serial_number(void)
 {
     static unsigned calls;
-    unsigned shape = calls / (2 * BATCH) * BATCH + calls % BATCH; // alike in a pair of batches
+    unsigned serial = calls / (2 * BATCH) * BATCH + calls % BATCH;
     calls++;
+    return serial;
+}
+
+static void call_gemm_of_new_shape(void *routine)
+{
+    unsigned shape = serial_number();
     check(((__typeof__(&cublasSgemm_v2))routine)(
         handle, OP_N, OP_N, SIZE, SIZE, SIZE, &one, a, SIZE + (int)(shape % SIZE) * 4, b,
         SIZE + (int)(shape / SIZE % SIZE) * 4, &one, c, SIZE));
+}
+
+// As in a factorisation: blocks of one matrix, whose ranges of addresses overlap.
+static void call_gemm_on_new_blocks(void *routine)
+{
+    float *corner = (float *)workspace + (size_t)serial_number() % 4096 * 4;
+    const size_t ld = (size_t)4 * SIZE;
+    check(((__typeof__(&cublasSgemm_v2))routine)(handle, OP_N, OP_N, SIZE, SIZE, SIZE, &one,
+                                                 corner + SIZE, ld, corner + SIZE * ld, ld, &one,
+                                                 corner + SIZE * ld + SIZE, ld));
+}
+
+static void call_set_stream(void *routine)
+{
+    check(((__typeof__(&cublasSetStream_v2))routine)(handle, NULL));
 }
 
 static void call_gemm_ex(void *routine)
@@ -93,8 +115,8 @@ static double median(double *values, size_t count)
     return values[count / 2];
 }
 
-static void measure(const char *symbol, const char *library, Call *call, void *linked,
-                    size_t rounds)
+static void measure(const char *label, const char *symbol, const char *library, Call *call,
+                    void *linked, size_t rounds)
 {
     static double times[MAX_ROUNDS], differences[MAX_ROUNDS];
     void *direct = dlvsym(dlopen(library, RTLD_NOW), symbol, library);
@@ -105,8 +127,13 @@ static void measure(const char *symbol, const char *library, Call *call, void *l
         times[round] = round % 2 ? second : first;
         differences[round] = round % 2 ? second - first : first - second;
     }
-    printf("%-26s %8.2f us a call, %6.2f more than a direct one\n", symbol, median(times, rounds),
-           median(differences, rounds));
+    // The ranks between which the true median lies with 95% confidence.
+    double difference = median(differences, rounds);
+    size_t reach = (size_t)ceil(0.98 * sqrt((double)rounds));
+    size_t low = rounds / 2 > reach ? rounds / 2 - reach : 0;
+    printf("%-26s %-16s %7.2f us a call, %5.2f (%.2f to %.2f) more than a direct one\n", symbol,
+           label, median(times, rounds), difference, differences[low],
+           differences[rounds - 1 - low]);
 }
 
 int main(int argc, char **argv)
@@ -124,14 +151,25 @@ int main(int argc, char **argv)
     check(cublasLtMatmulDescCreate(&operation, COMPUTE_32F, R_32F));
     check(cublasLtMatrixLayoutCreate(&layout, R_32F, SIZE, SIZE, SIZE));
 
-#define MEASURE(routine, library, call)                                                            \
-    measure(#routine, library ".so.13", call, (void *)(routine), rounds)
-    MEASURE(cublasSscal_v2, "libcublas", call_scal);
-    MEASURE(cublasSgemm_v2, "libcublas", call_gemm);
-    MEASURE(cublasGemmEx, "libcublas", call_gemm_ex);
-    MEASURE(cublasSgemmStridedBatched, "libcublas", call_strided);
-    MEASURE(cublasLtMatmul, "libcublasLt", call_matmul);
-    puts("with a new shape each time:");
-    MEASURE(cublasSgemm_v2, "libcublas", call_gemm_of_new_shape);
+#define MEASURE(label, routine, library, call)                                                     \
+    measure(label, #routine, library ".so.13", call, (void *)(routine), rounds)
+    MEASURE("", cublasSetStream_v2, "libcublas", call_set_stream);
+    MEASURE("", cublasSscal_v2, "libcublas", call_scal);
+    MEASURE("", cublasSgemm_v2, "libcublas", call_gemm);
+    MEASURE("", cublasGemmEx, "libcublas", call_gemm_ex);
+    MEASURE("", cublasSgemmStridedBatched, "libcublas", call_strided);
+    MEASURE("", cublasLtMatmul, "libcublasLt", call_matmul);
+    MEASURE("new shapes", cublasSgemm_v2, "libcublas", call_gemm_of_new_shape);
+    MEASURE("new blocks", cublasSgemm_v2, "libcublas", call_gemm_on_new_blocks);
+
+    check(cuMemAllocAsync(&a, WORKSPACE, NULL) || cuMemAllocAsync(&b, WORKSPACE, NULL) ||
+          cuMemAllocAsync(&c, WORKSPACE, NULL));
+    MEASURE("stream-ordered", cublasLtMatmul, "libcublasLt", call_matmul);
+
+    // After this the probe trusts nothing that it remembers, and asks the driver about each
+    // pointer.
+    check(!dlopen("libcuda.so.1", RTLD_NOW | RTLD_DEEPBIND));
+    MEASURE("unknown memory", cublasSgemm_v2, "libcublas", call_gemm);
+    MEASURE("unknown memory", cublasLtMatmul, "libcublasLt", call_matmul);
     return EXIT_SUCCESS;
 }

@@ -46,14 +46,14 @@ static void in_place(void)
 
 static void device_mode(void)
 {
-    MUST(cublasSetPointerMode_v2(handle, MODE_DEVICE));
+    use_device_mode();
     MUST(multiply(upload(&one, sizeof one), a, b, c));
     MUST(cublasSdot_v2(handle, M, a, 1, b, 1, c));
 }
 
 static void zero_alpha_on_the_device(void)
 {
-    MUST(cublasSetPointerMode_v2(handle, MODE_DEVICE));
+    use_device_mode();
     MUST(multiply(upload(&zero, sizeof zero), a + 1, b, c));
 }
 
@@ -241,6 +241,17 @@ static void errno_is_kept(void)
     MUST(errno != EDOM);
 }
 
+static void known_memory_is_not_asked_about(void)
+{
+    const _Atomic int *queries = dlsym(RTLD_DEFAULT, "stand_in_queries");
+    exact_sizes();
+    int before = *queries;
+    MUST(multiply_ex(&one, &one, R_32F, COMPUTE_32F));
+    MUST(cublasSgemm_v2(handle, OP_N, OP_N, 2, 2, 2, &one, a + 1, M, b, K, &one, a + 3, M));
+    MUST(multiply_lt(matmul_descriptor(), layout(M, K, M), layout(M, N, M)));
+    MUST(before == 0 || *queries != before);
+}
+
 static void through_dlsym(void)
 {
     void *library = dlopen("libcublas.so.13", RTLD_NOW);
@@ -278,6 +289,7 @@ const Scenario correct_scenarios[] = {
     ANYWHERE(threads, " 4000 cuBLAS calls" CLEAN),
     ANYWHERE(fork_and_exec, " 3 cuBLAS calls" CLEAN),
     STAND_IN(errno_is_kept, CLEAN),
+    STAND_IN(known_memory_is_not_asked_about, CLEAN),
     ANYWHERE(through_dlsym, " 1 cuBLAS call" CLEAN),
     {0},
 };

@@ -132,6 +132,24 @@ static void short_entry_in_a_later_group(void)
     multiply_groups((float *[]){device_floats(C_SIZE / 2), c, device_floats(C_SIZE / 2)});
 }
 
+static void one_output_for_two_groups(void)
+{
+    multiply_groups((float *[]){c, device_floats(C_SIZE), c});
+}
+
+static void short_info_for_a_batch(void)
+{
+    float *matrices[] = {a, b, c};
+    cublasSgetrfBatched(handle, 2, upload(matrices, sizeof matrices), 2, NULL,
+                        (int *)device_floats(2), 3);
+}
+
+static void destroyed_before_a_helper(void)
+{
+    cublasDestroy_v2(handle);
+    use_device_mode();
+}
+
 static void short_ld(void)
 {
     cublasSgemm_v2(handle, OP_N, OP_N, M, N, K, &one, a, M, b, K, &zero, c, N);
@@ -238,6 +256,79 @@ static void freed_the_second_time(void)
     freed_matrix();
 }
 
+// As the CUDA runtime finds the driver's functions, whether it is linked statically or not.
+static void *driver_function(const char *name)
+{
+    enum { CUDA_VERSION = 12000 };
+    __typeof__(&cuGetProcAddress_v2) look_up;
+    void *function;
+    *(void **)&look_up = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGetProcAddress_v2");
+    MUST(look_up("cuGetProcAddress", (void **)&look_up, CUDA_VERSION, 0, NULL));
+    MUST(look_up(name, &function, CUDA_VERSION, 0, NULL));
+    return function;
+}
+
+static void freed_by(void *release)
+{
+    MUST(multiply(&one, a, b, c) || cuStreamSynchronize(stream));
+    MUST(((int (*)(void *, Stream))release)(c, stream) || cuStreamSynchronize(stream));
+    multiply(&one, a, b, c);
+}
+
+static void freed_by_a_runtime(void)
+{
+    freed_by(driver_function("cuMemFree"));
+}
+
+static void freed_through_dlsym(void)
+{
+    freed_by(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuMemFree_v2"));
+}
+
+static void freed_on_the_stream(void)
+{
+    MUST(cuMemAllocAsync((void **)&c, C_SIZE * sizeof(float), stream));
+    freed_by((void *)cuMemFreeAsync);
+}
+
+static void freed_past_the_probe(void)
+{
+    freed_by(dlsym(dlopen("libreleaser.so", RTLD_NOW | RTLD_DEEPBIND), "release"));
+}
+
+static void freed_with_its_context(void)
+{
+    multiply(&one, a, b, c);
+    cuDevicePrimaryCtxReset_v2(0);
+    multiply(&one, a, b, c);
+}
+
+static void unmapped_the_second_time(void)
+{
+    c = reserve(1, NULL);
+    map_granule(c);
+    MUST(multiply(&one, a, b, c) || cuStreamSynchronize(stream) || cuMemUnmap(c, GRANULE));
+    multiply(&one, a, b, c);
+}
+
+static void smaller_at_the_same_address(void)
+{
+    int (*release)(void *) = (int (*)(void *))driver_function("cuMemFree");
+    int (*allocate)(float **, size_t) = (int (*)(float **, size_t))driver_function("cuMemAlloc");
+    float *again;
+    MUST(multiply(&one, a, b, c) || cuStreamSynchronize(stream));
+    MUST(release(c) || allocate(&again, sizeof(float)) || again != c);
+    multiply(&one, a, b, c);
+}
+
+static void given_back_to_its_pool(void)
+{
+    cublas_probe_block_allocated(c, C_SIZE * sizeof(float));
+    multiply(&one, a, b, c);
+    cublas_probe_block_freed(c);
+    multiply(&one, a, b, c);
+}
+
 static void aliased_the_second_time(void)
 {
     float *whole = device_floats(A_SIZE + C_SIZE);
@@ -300,6 +391,9 @@ const Scenario faulty_scenarios[] = {
     ANYWHERE(repeated_output_entry,
              "Carray[1], which shares elements with Carray[0] [cublas-aliasing]"),
     ANYWHERE(short_entry_in_a_later_group, "that holds Carray[2] [cublas-out-of-bounds]"),
+    ANYWHERE(one_output_for_two_groups, "shares elements with Carray[0] [cublas-aliasing]"),
+    ANYWHERE(short_info_for_a_batch, "8-byte allocation that holds info [cublas-out-of-bounds]"),
+    ANYWHERE(destroyed_before_a_helper, "has been destroyed [cublas-handle]"),
     ANYWHERE(
         short_ld,
         "ldc of cublasSgemm is 4, but must be at least 8 to cover C [cublas-leading-dimension]"),
@@ -323,6 +417,14 @@ const Scenario faulty_scenarios[] = {
     ANYWHERE(freed_block_of_a_pool, "has gone back to its pool [cublas-lifetime]"),
     ANYWHERE(short_the_second_time, "that holds B [cublas-out-of-bounds]"),
     ANYWHERE(freed_the_second_time, "[cublas-lifetime]"),
+    ANYWHERE(freed_by_a_runtime, "[cublas-lifetime]"),
+    ANYWHERE(freed_through_dlsym, "[cublas-lifetime]"),
+    ANYWHERE(freed_on_the_stream, "[cublas-lifetime]"),
+    STAND_IN(freed_past_the_probe, "[cublas-lifetime]"),
+    STAND_IN(freed_with_its_context, "[cublas-lifetime]"),
+    ANYWHERE(unmapped_the_second_time, "[cublas-lifetime]"),
+    ANYWHERE(smaller_at_the_same_address, "4-byte allocation that holds C [cublas-out-of-bounds]"),
+    ANYWHERE(given_back_to_its_pool, "has gone back to its pool [cublas-lifetime]"),
     ANYWHERE(aliased_the_second_time, "[cublas-aliasing]"),
     ANYWHERE(read_the_second_time, "that holds A [cublas-out-of-bounds]"),
     ANYWHERE(mistyped_the_second_time, "[cublas-data-type]"),

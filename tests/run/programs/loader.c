@@ -5,6 +5,7 @@
 int main(int argc, char **argv)
 {
     printf("%s", dlsym(RTLD_DEFAULT, "cublasCreate_v2") || !dlerror() ? "loaded" : "absent");
+    printf(" %s", dlsym(RTLD_DEFAULT, "cuMemFree_v2") || !dlerror() ? "loaded" : "absent");
     // From the program, the next dlsym is the one that it calls itself: the first library's.
     printf(" %s", dlsym(RTLD_NEXT, "dlsym") == (void *)dlsym ? "next" : "skipped");
     for (int i = 1; i < argc; i++) {

@@ -49,6 +49,11 @@ Descriptor matmul_descriptor(void)
     return made;
 }
 
+void use_device_mode(void)
+{
+    MUST(cublasSetPointerMode_v2(handle, MODE_DEVICE));
+}
+
 float *reserve(size_t granules, void *hint)
 {
     void *start;

@@ -34,6 +34,7 @@ float *device_floats(size_t count);
 void *upload(const void *bytes, size_t size); // on the stream, without waiting
 Descriptor layout(uint64_t rows, uint64_t columns, int64_t ld);
 Descriptor matmul_descriptor(void);
+void use_device_mode(void);
 float *reserve(size_t granules, void *hint);
 void map_granule(void *start);
 

@@ -38,6 +38,11 @@ int cuMemAllocAsync(void **start, size_t size, Stream stream);
 int cuMemAllocManaged(void **start, size_t size, unsigned flags);
 int cuMemAllocHost_v2(void **start, size_t size);
 int cuMemFree_v2(void *start);
+int cuMemFreeAsync(void *start, Stream stream);
+int cuMemUnmap(void *start, size_t size);
+int cuDevicePrimaryCtxReset_v2(int device);
+int cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags,
+                        int *status);
 int cuMemAddressReserve(void **start, size_t size, size_t alignment, void *hint, uint64_t flags);
 int cuMemCreate(uint64_t *memory, size_t size, const AllocationProperties *, uint64_t flags);
 int cuMemMap(void *start, size_t size, size_t offset, uint64_t memory, uint64_t flags);
@@ -85,6 +90,7 @@ int cublasSgemmGroupedBatched(Handle, const int *ta, const int *tb, const int *m
                               const int *k, const float *alpha, float *const *a, const int *lda,
                               float *const *b, const int *ldb, const float *beta, float *const *c,
                               const int *ldc, int groups, const int *sizes);
+int cublasSgetrfBatched(Handle, int n, float *const *a, int lda, int *pivots, int *info, int count);
 
 typedef struct {
     _Alignas(16) double x;

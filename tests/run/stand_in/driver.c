@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 
 enum { ADDRESS_SPACE = 64 << 20, MAX_ALLOCATIONS = 256, MAX_COPIES = 16, COPY_SIZE = 256 };
-enum { INVALID_VALUE = 1, NOT_READY = 600, RELAXED = 2 };
+enum { INVALID_VALUE = 1, NOT_READY = 600, RELAXED = 2, PER_THREAD_STREAM = 2 };
 
 typedef enum { KIND_FREED, KIND_DEVICE, KIND_PINNED, KIND_MANAGED, KIND_HAND_MAPPED } Kind;
 
@@ -34,7 +34,9 @@ struct Object {
 static char *addresses, *contents; // the device's, and where its bytes really are
 static _Atomic size_t used;
 static Allocation allocations[MAX_ALLOCATIONS], reservations[MAX_ALLOCATIONS];
+static const Allocation *_Atomic last_freed;
 static _Atomic int allocation_count, reservation_count, captures;
+_Atomic int stand_in_queries; // about pointers
 static _Thread_local int current_device, capture_mode;
 static _Thread_local struct Object null_stream;
 
@@ -91,15 +93,18 @@ static Allocation *find(Allocation *among, int count, const char *address)
     return NULL;
 }
 
+// Like the real one, it hands out the address that was freed last.
 int cuMemAlloc_v2(void **start, size_t size)
 {
-    return allocate(start, take(addresses, size), size, KIND_DEVICE);
+    const Allocation *freed = atomic_exchange(&last_freed, NULL);
+    char *at = freed && freed->size >= size ? freed->start : take(addresses, size);
+    return allocate(start, at, size, KIND_DEVICE);
 }
 
 int cuMemAllocAsync(void **start, size_t size, Stream stream)
 {
     return allocate(start, take(addresses, size), size,
-                    stream->is_capturing ? KIND_FREED : KIND_DEVICE);
+                    stream && stream->is_capturing ? KIND_FREED : KIND_DEVICE);
 }
 
 int cuMemAllocManaged(void **start, size_t size, unsigned flags)
@@ -114,7 +119,34 @@ int cuMemAllocHost_v2(void **start, size_t size)
 
 int cuMemFree_v2(void *start)
 {
-    find(allocations, allocation_count, start)->kind = KIND_FREED;
+    Allocation *freed = find(allocations, allocation_count, start);
+    last_freed = freed->kind == KIND_DEVICE ? freed : NULL;
+    freed->kind = KIND_FREED;
+    return 0;
+}
+
+int cuMemFreeAsync(void *start, Stream stream)
+{
+    return cuMemFree_v2(start);
+}
+
+int cuMemUnmap(void *start, size_t size)
+{
+    return cuMemFree_v2(start);
+}
+
+int cuDevicePrimaryCtxReset_v2(int device)
+{
+    allocation_count = 0;
+    return 0;
+}
+
+int cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags, int *status)
+{
+    *function = strcmp(name, "cuMemFree") == 0          ? (void *)cuMemFree_v2
+                : strcmp(name, "cuMemAlloc") == 0       ? (void *)cuMemAlloc_v2
+                : strcmp(name, "cuGetProcAddress") == 0 ? (void *)cuGetProcAddress_v2
+                                                        : NULL;
     return 0;
 }
 
@@ -139,6 +171,7 @@ int cuMemRetainAllocationHandle(uint64_t *memory, void *address)
 
 int cuPointerGetAttributes(unsigned count, const int *names, void **values, const void *address)
 {
+    stand_in_queries++;
     const Allocation none = {0}, *found = find(allocations, allocation_count, address);
     const Allocation *range = find(reservations, reservation_count, address);
     found = found ? found : &none;
@@ -255,7 +288,7 @@ int cuGraphLaunch(void *executable, Stream stream)
 
 int cuStreamIsCapturing(Stream stream, int *status)
 {
-    *status = stream && stream->is_capturing;
+    *status = (uintptr_t)stream > PER_THREAD_STREAM && stream->is_capturing;
     return 0;
 }
 

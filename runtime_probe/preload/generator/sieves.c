@@ -1,0 +1,136 @@
+#include "runtime_probe/preload/generator/sieves.h"
+
+#include "common/text.h"
+#include "rules/generator/expression.h"
+
+enum { CUDA_TYPES = 64 }; // cudaDataType stays well below this
+
+void write_sieve_helpers(FILE *out)
+{
+    fputs("\nstatic inline int64_t size_of(int64_t type)\n{\n    static const uint8_t sizes[] = {",
+          out);
+    for (int type = 0; type < CUDA_TYPES; type++)
+        fprintf(out, "%d,", (int)data_type_size(data_type_from_cuda(type)));
+    fputs("};\n    return (uint64_t)type < sizeof sizes ? sizes[type] : 0;\n}\n"
+          "\nstatic inline uint8_t place_by(int64_t is_on_device)\n{\n"
+          "    return is_on_device == UNKNOWN_NUMBER ? PLACE_ANYWHERE\n"
+          "           : is_on_device ? PLACE_DEVICE : PLACE_HOST;\n}\n",
+          out);
+}
+
+static const char *value_of(Arena *arena, ParamIndex index)
+{
+    return string_format(arena, "values[%d]", index);
+}
+
+// As operand_element_size. A compute type gives 0, and is only ever that of a scalar.
+static const char *element_size(Arena *arena, const Routine *routine, const Operand *operand)
+{
+    if (operand->type_param == NO_PARAM)
+        return string_format(arena, "%d", operand->type ? (int)data_type_size(operand->type) : 1);
+    const char *value = value_of(arena, operand->type_param);
+    Role role = routine->params[operand->type_param].role;
+    if (role != ROLE_DATA_TYPE)
+        return role == ROLE_ELEMENT_SIZE ? value : "0";
+    if (!operand->default_type)
+        return string_format(arena, "size_of(%s)", value);
+    return string_format(arena, "size_of(%s == -1 ? %s : %s)", value,
+                         term_expression(arena, operand->default_type), value);
+}
+
+static const char *twins(Arena *arena, const Routine *routine, const Operand *operand)
+{
+    Text mask = {.arena = arena};
+    text_add(&mask, "0");
+    for (int i = 0; i < routine->in_place_count; i++) {
+        const InPlace *pair = &routine->in_place[i];
+        if (pair->output != operand->pointer && pair->input != operand->pointer)
+            continue;
+        const Operand *other =
+            routine_operand(routine, pair->output == operand->pointer ? pair->input : pair->output);
+        if (other < operand)
+            text_printf(&mask, " | (values[%d] == values[%d] && %s) << %td", pair->output,
+                        pair->input,
+                        pair->condition ? term_expression(arena, pair->condition) : "1",
+                        other - routine->operands);
+    }
+    return text_string(&mask);
+}
+
+static const char *expression_or(Arena *arena, const Term *term, const char *if_absent)
+{
+    return term ? term_expression(arena, term) : if_absent;
+}
+
+static const char *sample(Arena *arena, const Routine *routine, const Operand *operand,
+                          const char *place)
+{
+    return string_format(
+        arena, "&(Sample){{%s, %s, %s, %s, %s, %s}, values[%d], %s, %td, %d, %s, %d, %d, %s}",
+        element_size(arena, routine, operand), term_expression(arena, operand->rows),
+        term_expression(arena, operand->columns), term_expression(arena, operand->pitch),
+        expression_or(arena, operand->count, "1"),
+        operand->stride == NO_PARAM ? "0" : value_of(arena, operand->stride), operand->pointer,
+        twins(arena, routine, operand), operand - routine->operands, operand->form, place,
+        operand->access != ACCESS_READ, operand->may_be_null,
+        expression_or(arena, operand->is_undescribed, "0"));
+}
+
+static void add_operand(Text *body, const Routine *routine, const Operand *operand)
+{
+    Arena *arena = body->arena;
+    const char *place =
+        operand->place == PLACE_BY_POINTER_MODE
+            ? string_format(arena, "place_by(%s)", term_expression(arena, operand->is_on_device))
+            : string_format(arena, "%d", operand->place);
+    bool is_scalar = operand->form == FORM_SCALAR, is_untyped = operand->type_param != NO_PARAM;
+    text_printf(body, "    if (%s && ", expression_or(arena, operand->is_present, "1"));
+    if (is_scalar && !is_untyped)
+        text_printf(body, "!(%s == PLACE_HOST && screen_is_on_host(values[%d], %s, %s)) && ", place,
+                    operand->pointer, term_expression(arena, operand->rows),
+                    element_size(arena, routine, operand));
+    text_printf(body, "(%s || !screen_%s(screen, %s)))\n        return false;\n",
+                expression_or(arena, operand->is_indirect, "0"),
+                is_scalar && is_untyped ? "untyped_scalar" : "operand",
+                sample(arena, routine, operand, place));
+}
+
+// The key starts from 1, so that it is never that of a new site.
+static void add_types(Text *body, const Routine *routine)
+{
+    text_add(body, "    uint64_t key = 1, bits = 0;\n");
+    for (ParamIndex i = 0; i < routine->param_count; i++)
+        if (routine->params[i].role == ROLE_DATA_TYPE ||
+            routine->params[i].role == ROLE_COMPUTE_TYPE)
+            text_printf(body, "    key = key << 8 | values[%d], bits |= values[%d];\n", i, i);
+    text_add(body,
+             "    if (bits > UINT8_MAX || !screen_types(screen, key))\n        return false;\n");
+}
+
+static bool always_takes_arrays(const Routine *routine)
+{
+    for (int i = 0; i < routine->operand_count; i++) {
+        const Term *is_indirect = routine->operands[i].is_indirect;
+        if (is_indirect && is_indirect->kind == TERM_CONSTANT && is_indirect->value)
+            return true;
+    }
+    return routine_param(routine, ROLE_GROUP_COUNT) != NO_PARAM;
+}
+
+const char *sieve_body(Arena *arena, const Routine *routine)
+{
+    if (!routine->operand_count || always_takes_arrays(routine))
+        return NULL;
+    Text body = {.arena = arena};
+    text_printf(&body, "    if (%s)\n        return false;\n",
+                expression_or(arena, routine->is_idle, "0"));
+    for (int i = 0; i < routine->requirement_count; i++)
+        text_printf(&body, "    if (!%s)\n        return false;\n",
+                    term_expression(arena, routine->requirements[i].holds));
+    if (routine->types)
+        add_types(&body, routine);
+    for (int i = 0; i < routine->operand_count; i++)
+        add_operand(&body, routine, &routine->operands[i]);
+    text_add(&body, "    return true;\n");
+    return text_string(&body);
+}

@@ -1,0 +1,184 @@
+#include "runtime_probe/preload/screen.h"
+
+#include "runtime_probe/preload/allocations.h"
+#include "runtime_probe/preload/check.h"
+#include "runtime_probe/preload/pools.h"
+#include "runtime_probe/preload/sites.h"
+
+#include <stdatomic.h>
+
+enum { LARGEST_ALIGNMENT = 8 };
+
+typedef struct {
+    int64_t lowest, end;
+    int index;
+    bool is_written;
+    Footprint footprint;
+} Extent;
+
+struct Screen {
+    Call *call;
+    Site *site;
+    int device;              // the handle's or the current one, or -1
+    int64_t previous_scalar; // of those whose type is an argument
+    Room latest_room;
+    int extent_count;
+    Extent extents[MAX_OPERANDS];
+};
+
+bool screen_passes(Call *call, Site *site)
+{
+    Screen screen; // the extents are written as they come
+    screen.call = call;
+    screen.site = site;
+    screen.device = call->device;
+    screen.previous_scalar = 0;
+    screen.latest_room = (Room){0};
+    screen.extent_count = 0;
+    return site->sieve && site->sieve(&screen, call->numbers.values);
+}
+
+static const Operand *operand_of(const Screen *screen, const Sample *sample)
+{
+    return &screen->call->numbers.routine->operands[sample->index];
+}
+
+static __attribute__((noinline)) bool is_misaligned(const Screen *screen, const Sample *sample)
+{
+    return sample->address % operand_alignment(operand_of(screen, sample), &screen->call->numbers);
+}
+
+static bool is_refused(const Screen *screen, const Sample *sample)
+{
+    const Measures *measures = &sample->measures;
+    if ((sample->form == FORM_MATRIX || sample->form == FORM_BAND) &&
+        (measures->pitch < 1 || measures->pitch < measures->rows))
+        return true;
+    return sample->address % LARGEST_ALIGNMENT && sample->form != FORM_SCALAR &&
+           is_misaligned(screen, sample);
+}
+
+bool screen_is_on_host(int64_t address, int64_t length, int64_t element_size)
+{
+    enum { FEW = 16 };
+    return length > 0 && length < FEW && element_size > 0 && host_was_readable(address) &&
+           host_was_readable(address + length * element_size - 1) && !pools_exist();
+}
+
+static __attribute__((noinline)) int current_device(Screen *screen)
+{
+    return screen->device = driver_current_device();
+}
+
+// For memory that was not seen to be allocated. Operands often share it, so the answer is kept.
+static __attribute__((noinline)) Room room_by_driver(Screen *screen, int64_t address)
+{
+    Room *room = &screen->latest_room;
+    if (address >= room->start && address < room->end)
+        return *room;
+    Memory memory;
+    driver_memory_at(address, &memory);
+    return *room = room_in(&memory);
+}
+
+static bool is_known_to_fit(Screen *screen, const Sample *sample, const Extent *extent)
+{
+    Room room = allocations_room_at(sample->address);
+    if (!room.end && sample->place == PLACE_DEVICE && !pools_exist())
+        room = room_by_driver(screen, sample->address);
+    if (extent->lowest < room.start || extent->end > room.end)
+        return false;
+    if (!room.is_device_only || sample->place != PLACE_DEVICE)
+        return !room.is_device_only || sample->place == PLACE_ANYWHERE;
+    return room.device == screen->device || room.device == current_device(screen);
+}
+
+typedef enum { PLACEMENT_DOUBTFUL, PLACEMENT_SOUND, PLACEMENT_UNREAD } Placement;
+
+static __attribute__((noinline)) Placement ask_about(const Screen *screen, const Sample *sample,
+                                                     const Footprint *footprint)
+{
+    Problem problem;
+    Check check = {.call = screen->call, .problem = &problem};
+    const Operand *operand = operand_of(screen, sample);
+    if (check_placement(&check, operand, NO_ENTRY, footprint))
+        return PLACEMENT_SOUND;
+    return is_excused(&check, operand, 0) ? PLACEMENT_UNREAD : PLACEMENT_DOUBTFUL;
+}
+
+static __attribute__((noinline)) bool may_meet(const Extent *a, const Extent *b)
+{
+    return (a == b ? footprint_blocks_overlap(&a->footprint)
+                   : footprints_overlap(&a->footprint, &b->footprint)) != ANSWER_NO;
+}
+
+static bool is_apart(const Screen *screen, const Extent *extent, unsigned twins)
+{
+    for (const Extent *other = screen->extents; other < extent; other++)
+        if (other->end > extent->lowest && extent->end > other->lowest &&
+            (extent->is_written || other->is_written) && !(twins >> other->index & 1) &&
+            may_meet(extent, other))
+            return false;
+    return !(extent->is_written && extent->footprint.count > 1 && may_meet(extent, extent));
+}
+
+__attribute__((flatten, noinline)) bool screen_operand(Screen *screen, const Sample *sample)
+{
+    static const Measures first_byte = {1, 1, 1, .count = 1};
+    Extent *extent = &screen->extents[screen->extent_count];
+    Footprint *footprint = &extent->footprint;
+    if (!sample->is_undescribed && is_refused(screen, sample))
+        return false;
+    if (!sample->address && sample->may_be_null)
+        return true;
+    if (sample->is_undescribed)
+        note_gap(screen->call, GAP_SHAPE);
+    if (sample->address < 0 || sample->address >= FARTHEST_ADDRESS ||
+        !footprint_from(sample->is_undescribed ? &first_byte : &sample->measures, sample->address,
+                        footprint))
+        return false;
+    if (footprint_is_empty(footprint))
+        return true;
+    if (sample->form == FORM_BAND) // as in check_piece
+        footprint->run = sample->measures.element_size;
+    extent->lowest = footprint_lowest(footprint);
+    extent->end = footprint_end(footprint);
+    if (!is_known_to_fit(screen, sample, extent)) {
+        Placement placement = ask_about(screen, sample, footprint);
+        if (placement != PLACEMENT_SOUND)
+            return placement == PLACEMENT_UNREAD;
+    }
+    if (sample->form == FORM_SCALAR)
+        return true;
+    extent->index = sample->index;
+    extent->is_written = sample->is_written;
+    screen->extent_count++;
+    return is_apart(screen, extent, sample->twins);
+}
+
+bool screen_untyped_scalar(Screen *screen, Sample *sample)
+{
+    DataType type = operand_type(operand_of(screen, sample), &screen->call->numbers);
+    sample->measures.element_size = data_type_size(type);
+    bool is_plain = sample->place == PLACE_HOST &&
+                    screen_is_on_host(sample->address, sample->measures.rows, data_type_size(type));
+    if (!is_plain && !screen_operand(screen, sample))
+        return false;
+    if (sample->place != PLACE_HOST || sample->is_written || !sample->address ||
+        (!is_plain && space_at(sample->address) != SPACE_HOST))
+        return true;
+    int64_t previous = screen->previous_scalar;
+    screen->previous_scalar = sample->address;
+    return scalar_is_plausible(type, sample->address, previous);
+}
+
+bool screen_types(Screen *screen, uint64_t key)
+{
+    _Atomic uint64_t *passed = &screen->site->passed_types;
+    if (atomic_load_explicit(passed, memory_order_relaxed) == key)
+        return true;
+    if (routine_supports_types(&screen->call->numbers) == ANSWER_NO)
+        return false;
+    atomic_store_explicit(passed, key, memory_order_relaxed);
+    return true;
+}
