@@ -11,12 +11,12 @@ const char *const format_names[FORMAT_COUNT] = {
     [FORMAT_GITHUB] = "github", [FORMAT_HTML] = "html",
 };
 
-Format format_named(const char *name)
+const char *format_read(Arena *arena, const char *name, Format *format)
 {
-    Format format = 0;
-    while (format < FORMAT_COUNT && strcmp(format_names[format], name) != 0)
-        format++;
-    return format;
+    for (*format = 0; *format < FORMAT_COUNT; ++*format)
+        if (strcmp(format_names[*format], name) == 0)
+            return NULL;
+    return string_format(arena, "there is no format `%s`; see --help", name);
 }
 
 static void write_json(Writer *writer)

@@ -17,8 +17,8 @@ typedef enum {
 
 extern const char *const format_names[FORMAT_COUNT];
 
-// FORMAT_COUNT if there is no such format.
-Format format_named(const char *name);
+// Sets the format from the value of --format. Returns what is wrong, or NULL.
+const char *format_read(Arena *arena, const char *name, Format *format);
 
 typedef struct {
     const char *name; // without the prefix

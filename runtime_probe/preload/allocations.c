@@ -16,7 +16,7 @@ typedef struct {
     Room room;
 } Recent;
 
-static Ranges live;
+static Ranges allocated, mapped;
 static bool is_distrusted;
 
 // Each thread has its own latest answers, which it reads without the lock.
@@ -41,10 +41,10 @@ Room room_in(const Memory *memory)
     int64_t end = region->start + region->size;
     return (Room){region->start > memory->mapped_start ? region->start : memory->mapped_start,
                   end < memory->mapped_end ? end : memory->mapped_end, region->device,
-                  region->space == SPACE_DEVICE};
+                  .is_device_only = region->space == SPACE_DEVICE};
 }
 
-void allocations_note(int64_t start)
+void allocations_note(int64_t start, bool is_mapping)
 {
     Memory memory;
     driver_memory_at(start, &memory);
@@ -53,7 +53,7 @@ void allocations_note(int64_t start)
         return;
     state_lock();
     if (!is_distrusted)
-        ranges_put(&live,
+        ranges_put(is_mapping ? &mapped : &allocated,
                    (Region){memory.region.space, room.device, start, .size = room.end - start});
     state_unlock();
 }
@@ -61,7 +61,8 @@ void allocations_note(int64_t start)
 void allocations_forget(int64_t start, int64_t size)
 {
     state_lock();
-    ranges_remove(&live, start, size);
+    ranges_remove(&allocated, start, size);
+    ranges_remove(&mapped, start, size);
     state_unlock();
 }
 
@@ -81,7 +82,8 @@ void allocations_distrust(void)
 static Room search(int64_t address)
 {
     state_lock();
-    const Region *found = ranges_find(&live, address);
+    const Region *mapping = ranges_find(&mapped, address);
+    const Region *found = mapping ? mapping : ranges_find(&allocated, address);
     Region whole = found ? *found : (Region){0};
     state_unlock();
     Region part = whole;
@@ -89,7 +91,8 @@ static Room search(int64_t address)
     if (part.is_freed || part.start < whole.start ||
         part.start + part.size > whole.start + whole.size)
         return (Room){0};
-    return (Room){part.start, part.start + part.size, part.device, part.space == SPACE_DEVICE};
+    return (Room){part.start, part.start + part.size, part.device, part.space == SPACE_DEVICE,
+                  mapping && !part.is_pool_block};
 }
 
 static Recent *recent_for(int64_t address)

@@ -7,7 +7,7 @@
 
 #include "runtime_probe/preload/driver.h"
 
-void allocations_note(int64_t start);
+void allocations_note(int64_t start, bool is_mapping);
 void allocations_forget(int64_t start, int64_t size); // all that overlap this
 void allocations_forget_all(void);
 void allocations_distrust(void); // for good, because memory might be freed unseen
@@ -17,6 +17,7 @@ typedef struct {
     int64_t start, end;
     int device;
     bool is_device_only; // neither pinned nor managed
+    bool is_mapping;     // by cuMemMap
 } Room;
 
 Room allocations_room_at(int64_t address);

@@ -10,7 +10,8 @@
 
 enum { STATUS_SUCCESS = 0, STATUS_INVALID_VALUE = 7 };
 
-static THREAD_LOCAL int depth; // of calls in progress
+static THREAD_LOCAL int depth;      // of calls in progress
+static THREAD_LOCAL int *own_errno; // finding it takes a call into the C library
 
 bool is_inside_cublas(void)
 {
@@ -47,7 +48,7 @@ static COLD void handle(Call *call, const Problem *problem)
         session_report(call, problem);
 }
 
-static void check(Call *call, Site *site)
+static HOT void check(Call *call, Site *site)
 {
     Problem problem;
     if (!objects_examine(call, &site->usage, &problem) ||
@@ -55,9 +56,11 @@ static void check(Call *call, Site *site)
         handle(call, &problem);
 }
 
-Entry *call_begin(Call *call, size_t routine, const void *return_address)
+HOT Entry *call_begin(Call *call, size_t routine, const void *return_address)
 {
-    int saved_errno = errno;
+    if (!own_errno)
+        own_errno = &errno;
+    int saved_errno = *own_errno;
     Site *site = site_at(&routines[routine], return_address);
     call->numbers.routine = &routines[routine];
     call->site = site;
@@ -73,7 +76,7 @@ Entry *call_begin(Call *call, size_t routine, const void *return_address)
         check(call, site);
     }
     objects_before(call, &site->usage);
-    errno = saved_errno;
+    *own_errno = saved_errno;
     return site->real;
 }
 
@@ -93,18 +96,18 @@ static void judge_status(Call *call, int status)
 
 static COLD void settle(Call *call, int status)
 {
-    int saved_errno = errno;
     judge_status(call, status);
     if (call->gap && !call->is_reported && call->site->has_operands)
         call->ledger->gaps[call->gap]++;
-    errno = saved_errno;
 }
 
-void call_end(Call *call, int status)
+HOT void call_end(Call *call, int status)
 {
+    int saved_errno = *own_errno;
     if (status == STATUS_SUCCESS)
         objects_after_success(call, &call->site->usage);
     if ((status || call->gap || call->deferred.fault) && call->ledger && !call->is_reported)
         settle(call, status);
     depth--;
+    *own_errno = saved_errno;
 }

@@ -6,7 +6,8 @@
 
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
-// Keeps what is seldom run out of the few cache lines that every call needs.
+// These keep what every call needs within a few cache lines and pages.
+#define HOT __attribute__((hot))
 #define COLD __attribute__((cold, noinline))
 
 typedef void Entry(void); // any routine, to be cast to its own type

@@ -90,10 +90,10 @@ static int pass_on(Function *real, Effect effect, PARAMETERS)
     if (effect == EFFECT_LOOK_UP && hooks_want(as_pointer(a)))
         *(void **)as_pointer(b) = hooks_wrap(as_pointer(a), *(void **)as_pointer(b));
     if (effect == EFFECT_MAP)
-        allocations_note(a);
+        allocations_note(a, true);
     if (effect == EFFECT_ALLOCATE || (effect == EFFECT_ALLOCATE_ON_STREAM && !is_captured(c)) ||
         (effect == EFFECT_ALLOCATE_FROM_POOL && !is_captured(d)))
-        allocations_note(*(const int64_t *)as_pointer(a));
+        allocations_note(*(const int64_t *)as_pointer(a), false);
     return status;
 }
 

@@ -5,7 +5,6 @@
 #include "runtime_probe/preload/sites.h"
 #include "runtime_probe/preload/state.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -54,13 +53,11 @@ static COLD Object *add_object(int64_t address)
 
 static Object *object_begin(int64_t address, const Usage *usage)
 {
-    int saved_errno = errno;
     ObjectKind kind = usage->uses->kind;
     int device = kind == OBJECT_HANDLE ? driver_current_device() : -1;
     Object *object = object_at(address);
     if (!object)
         object = add_object(address);
-    errno = saved_errno;
     if (!object)
         return NULL;
     PUT(object->kind, (uint8_t)kind);

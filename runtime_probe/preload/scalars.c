@@ -35,7 +35,7 @@ static bool guess(Problem *problem, DataType type, double value)
     return true;
 }
 
-static bool is_other_type(DataType expected, int64_t address, Problem *problem)
+static HOT bool is_other_type(DataType expected, int64_t address, Problem *problem)
 {
     // A wider reading stays within an aligned word, and so within readable memory.
     Bits bits = {0};

@@ -58,7 +58,7 @@ static bool is_refused(const Screen *screen, const Sample *sample)
            is_misaligned(screen, sample);
 }
 
-bool screen_is_on_host(int64_t address, int64_t length, int64_t element_size)
+HOT bool screen_is_on_host(int64_t address, int64_t length, int64_t element_size)
 {
     enum { FEW = 16 };
     return length > 0 && length < FEW && element_size > 0 && host_was_readable(address) &&
@@ -81,12 +81,19 @@ static __attribute__((noinline)) Room room_by_driver(Screen *screen, int64_t add
     return *room = room_in(&memory);
 }
 
+// A program may lay mappings side by side on purpose, as memory_holds knows.
+static __attribute__((noinline)) bool ends_in_a_mapping(const Extent *extent)
+{
+    return allocations_room_at(extent->end - 1).is_mapping;
+}
+
 static bool is_known_to_fit(Screen *screen, const Sample *sample, const Extent *extent)
 {
     Room room = allocations_room_at(sample->address);
     if (!room.end && sample->place == PLACE_DEVICE && !pools_exist())
         room = room_by_driver(screen, sample->address);
-    if (extent->lowest < room.start || extent->end > room.end)
+    if (extent->lowest < room.start ||
+        (extent->end > room.end && !(room.is_mapping && ends_in_a_mapping(extent))))
         return false;
     if (!room.is_device_only || sample->place != PLACE_DEVICE)
         return !room.is_device_only || sample->place == PLACE_ANYWHERE;
@@ -122,7 +129,7 @@ static bool is_apart(const Screen *screen, const Extent *extent, unsigned twins)
     return !(extent->is_written && extent->footprint.count > 1 && may_meet(extent, extent));
 }
 
-__attribute__((flatten, noinline)) bool screen_operand(Screen *screen, const Sample *sample)
+HOT __attribute__((flatten, noinline)) bool screen_operand(Screen *screen, const Sample *sample)
 {
     static const Measures first_byte = {1, 1, 1, .count = 1};
     Extent *extent = &screen->extents[screen->extent_count];
@@ -156,12 +163,11 @@ __attribute__((flatten, noinline)) bool screen_operand(Screen *screen, const Sam
     return is_apart(screen, extent, sample->twins);
 }
 
-bool screen_untyped_scalar(Screen *screen, Sample *sample)
+HOT bool screen_untyped_scalar(Screen *screen, const Sample *sample)
 {
-    DataType type = operand_type(operand_of(screen, sample), &screen->call->numbers);
-    sample->measures.element_size = data_type_size(type);
+    const Measures *measures = &sample->measures;
     bool is_plain = sample->place == PLACE_HOST &&
-                    screen_is_on_host(sample->address, sample->measures.rows, data_type_size(type));
+                    screen_is_on_host(sample->address, measures->rows, measures->element_size);
     if (!is_plain && !screen_operand(screen, sample))
         return false;
     if (sample->place != PLACE_HOST || sample->is_written || !sample->address ||
@@ -169,16 +175,31 @@ bool screen_untyped_scalar(Screen *screen, Sample *sample)
         return true;
     int64_t previous = screen->previous_scalar;
     screen->previous_scalar = sample->address;
-    return scalar_is_plausible(type, sample->address, previous);
+    return scalar_is_plausible(sample->type, sample->address, previous);
 }
 
-bool screen_types(Screen *screen, uint64_t key)
+static COLD int8_t scale_type_of(const Numbers *numbers)
 {
-    _Atomic uint64_t *passed = &screen->site->passed_types;
-    if (atomic_load_explicit(passed, memory_order_relaxed) == key)
-        return true;
-    if (routine_supports_types(&screen->call->numbers) == ANSWER_NO)
-        return false;
-    atomic_store_explicit(passed, key, memory_order_relaxed);
+    const Routine *routine = numbers->routine;
+    for (int i = 0; i < routine->operand_count; i++) {
+        ParamIndex type = routine->operands[i].type_param;
+        if (type != NO_PARAM && routine->params[type].role == ROLE_COMPUTE_TYPE)
+            return (int8_t)data_type_to_cuda(operand_type(&routine->operands[i], numbers));
+    }
+    return -1;
+}
+
+// The site keeps the key that passed last, with its scale type in the lowest byte.
+HOT bool screen_types(Screen *screen, uint64_t key, int64_t *scale_type)
+{
+    const Numbers *numbers = &screen->call->numbers;
+    uint64_t passed = atomic_load_explicit(&screen->site->passed_types, memory_order_relaxed);
+    if (passed >> 8 != key) {
+        if (routine_supports_types(numbers) == ANSWER_NO)
+            return false;
+        passed = key << 8 | (uint8_t)scale_type_of(numbers);
+        atomic_store_explicit(&screen->site->passed_types, passed, memory_order_relaxed);
+    }
+    *scale_type = (uint8_t)passed;
     return true;
 }

@@ -20,6 +20,7 @@ typedef struct {
     uint16_t twins; // a bit for each earlier operand that may be in place with this one
     uint8_t index;  // among the routine's operands
     uint8_t form, place;
+    uint8_t type; // of a scalar whose type is an argument
     bool is_written, may_be_null, is_undescribed;
 } Sample;
 
@@ -28,8 +29,9 @@ bool screen_operand(Screen *screen, const Sample *sample);
 // Whether a scalar that belongs on the host is plainly there. If not, screen_operand can tell more.
 bool screen_is_on_host(int64_t address, int64_t length, int64_t element_size);
 
-// For a scalar whose type is an argument. Fills in its element size.
-bool screen_untyped_scalar(Screen *screen, Sample *sample);
+// As screen_operand, and its bits must suit its type.
+bool screen_untyped_scalar(Screen *screen, const Sample *sample);
 
-// Whether the call's types are supported. `key` has a byte for each.
-bool screen_types(Screen *screen, uint64_t key);
+// False if the call's types are refused. Gives the cudaDataType of the scalars that go by the
+// compute type. `key` has a byte for each type.
+bool screen_types(Screen *screen, uint64_t key, int64_t *scale_type);

@@ -32,7 +32,7 @@ static COLD Site *add_site(Site *_Atomic *bucket, const Routine *routine,
     return site ? site : &spare;
 }
 
-Site *site_at(const Routine *routine, const void *return_address)
+HOT Site *site_at(const Routine *routine, const void *return_address)
 {
     Site *_Atomic *bucket = &buckets[(uintptr_t)return_address % BUCKETS];
     for (Site *site = *bucket; site; site = site->next)

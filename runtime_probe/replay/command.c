@@ -51,12 +51,13 @@ static const char *read_options(Arena *arena, int argc, char **argv, Options *op
     };
     opterr = 0;
     for (int option = 0; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        const char *mistake = NULL;
         char *end = NULL;
         switch (option) {
         case 'f':
-            options->format = format_named(optarg);
-            if (options->format == FORMAT_COUNT)
-                return string_format(arena, "there is no format `%s`; see --help", optarg);
+            mistake = format_read(arena, optarg, &options->format);
+            if (mistake)
+                return mistake;
             break;
         case 't':
             options->timeout = strtod(optarg, &end);

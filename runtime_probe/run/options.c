@@ -28,10 +28,7 @@ static const char *read_option(Arena *arena, int option, RunOptions *options)
     char *end = NULL;
     switch (option) {
     case 'f':
-        options->format = format_named(optarg);
-        if (options->format == FORMAT_COUNT)
-            return string_format(arena, "there is no format `%s`; see --help", optarg);
-        break;
+        return format_read(arena, optarg, &options->format);
     case 'e': {
         long status = strtol(optarg, &end, 10);
         if (*end || status < 1 || status > 255)

@@ -1,6 +1,6 @@
 // stub-generator STUBS.c
 // Runs at build time, and writes a stand-in with the right C type for each routine of the contract.
-// Its sieve goes beside it, to be on the same page.
+// Its sieve shares its section, and so mostly its page.
 #include "common/table.h"
 #include "common/text.h"
 #include "runtime_probe/preload/generator/sieves.h"
@@ -45,7 +45,7 @@ static void write_stub(FILE *out, Arena *arena, const Routine *routine)
         string_format(arena, "%s %s(%s)", result, routine->symbol, text_string(&parameters));
     bool is_void = string_equal(result, "void");
 
-    fprintf(out, "\n%s;\n%s\n{\n    Call call;\n", head, head);
+    fprintf(out, "\n%s;\nPLACED(%s) %s\n{\n    Call call;\n", head, routine->symbol, head);
     for (ParamIndex i = 0; i < routine->arity; i++)
         write_value(out, &routine->params[i], i);
     fprintf(out, "    Entry *real = call_begin(&call, %td, __builtin_return_address(0));\n",
@@ -65,8 +65,8 @@ static const char *write_sieve(FILE *out, Table *written, const Routine *routine
     if (!name) {
         name = string_format(written->arena, "sieve_%s", routine->symbol);
         table_put(written, body, (void *)name);
-        fprintf(out, "\nstatic bool %s(Screen *screen, const int64_t *values)\n{\n%s}\n", name,
-                body);
+        fprintf(out, "\nPLACED(%s) static bool %s(Screen *screen, const int64_t *values)\n{\n%s}\n",
+                routine->symbol, name, body);
     }
     return name;
 }
@@ -93,6 +93,7 @@ int main(int argc, char **argv)
     fputs("// Generated from the contract. Do not edit.\n"
           "#include \"rules/arithmetic.h\"\n"
           "#include \"runtime_probe/preload/screen.h\"\n"
+          "#define PLACED(routine) __attribute__((section(\".text.\" #routine)))\n"
           "typedef struct { _Alignas(8) float x; float y; } cuComplex;\n"
           "typedef struct { _Alignas(16) double x; double y; } cuDoubleComplex;\n",
           out);

@@ -7,12 +7,16 @@ enum { CUDA_TYPES = 64 }; // cudaDataType stays well below this
 
 void write_sieve_helpers(FILE *out)
 {
-    fputs("\nstatic inline int64_t size_of(int64_t type)\n{\n    static const uint8_t sizes[] = {",
-          out);
-    for (int type = 0; type < CUDA_TYPES; type++)
-        fprintf(out, "%d,", (int)data_type_size(data_type_from_cuda(type)));
-    fputs("};\n    return (uint64_t)type < sizeof sizes ? sizes[type] : 0;\n}\n"
-          "\nstatic inline uint8_t place_by(int64_t is_on_device)\n{\n"
+    fputs("\nstatic const struct { uint8_t type, size; } cuda_types[] = {", out);
+    for (int value = 0; value < CUDA_TYPES; value++) {
+        DataType type = data_type_from_cuda(value);
+        fprintf(out, "{%d, %d}, ", type, (int)data_type_size(type));
+    }
+    fprintf(out,
+            "};\n#define OF_TYPE(value, field) ((uint64_t)(value) < %d ? cuda_types[value].field : "
+            "0)\n",
+            CUDA_TYPES);
+    fputs("\nstatic inline uint8_t place_by(int64_t is_on_device)\n{\n"
           "    return is_on_device == UNKNOWN_NUMBER ? PLACE_ANYWHERE\n"
           "           : is_on_device ? PLACE_DEVICE : PLACE_HOST;\n}\n",
           out);
@@ -23,19 +27,32 @@ static const char *value_of(Arena *arena, ParamIndex index)
     return string_format(arena, "values[%d]", index);
 }
 
-// As operand_element_size. A compute type gives 0, and is only ever that of a scalar.
+// A field of `cuda_types`, for the type that operand_type would give.
+static const char *of_type(Arena *arena, const Routine *routine, const Operand *operand,
+                           const char *field)
+{
+    const char *value = value_of(arena, operand->type_param);
+    if (routine->params[operand->type_param].role == ROLE_COMPUTE_TYPE)
+        value = "scale_type";
+    else if (operand->default_type)
+        value = string_format(arena, "%s == -1 ? %s : %s", value,
+                              term_expression(arena, operand->default_type), value);
+    return string_format(arena, "OF_TYPE(%s, %s)", value, field);
+}
+
+// As operand_element_size.
 static const char *element_size(Arena *arena, const Routine *routine, const Operand *operand)
 {
     if (operand->type_param == NO_PARAM)
         return string_format(arena, "%d", operand->type ? (int)data_type_size(operand->type) : 1);
-    const char *value = value_of(arena, operand->type_param);
-    Role role = routine->params[operand->type_param].role;
-    if (role != ROLE_DATA_TYPE)
-        return role == ROLE_ELEMENT_SIZE ? value : "0";
-    if (!operand->default_type)
-        return string_format(arena, "size_of(%s)", value);
-    return string_format(arena, "size_of(%s == -1 ? %s : %s)", value,
-                         term_expression(arena, operand->default_type), value);
+    return routine->params[operand->type_param].role == ROLE_ELEMENT_SIZE
+               ? value_of(arena, operand->type_param)
+               : of_type(arena, routine, operand, "size");
+}
+
+static bool is_untyped_scalar(const Operand *operand)
+{
+    return operand->form == FORM_SCALAR && operand->type_param != NO_PARAM;
 }
 
 static const char *twins(Arena *arena, const Routine *routine, const Operand *operand)
@@ -66,12 +83,13 @@ static const char *sample(Arena *arena, const Routine *routine, const Operand *o
                           const char *place)
 {
     return string_format(
-        arena, "&(Sample){{%s, %s, %s, %s, %s, %s}, values[%d], %s, %td, %d, %s, %d, %d, %s}",
+        arena, "&(Sample){{%s, %s, %s, %s, %s, %s}, values[%d], %s, %td, %d, %s, %s, %d, %d, %s}",
         element_size(arena, routine, operand), term_expression(arena, operand->rows),
         term_expression(arena, operand->columns), term_expression(arena, operand->pitch),
         expression_or(arena, operand->count, "1"),
         operand->stride == NO_PARAM ? "0" : value_of(arena, operand->stride), operand->pointer,
         twins(arena, routine, operand), operand - routine->operands, operand->form, place,
+        is_untyped_scalar(operand) ? of_type(arena, routine, operand, "type") : "0",
         operand->access != ACCESS_READ, operand->may_be_null,
         expression_or(arena, operand->is_undescribed, "0"));
 }
@@ -83,28 +101,27 @@ static void add_operand(Text *body, const Routine *routine, const Operand *opera
         operand->place == PLACE_BY_POINTER_MODE
             ? string_format(arena, "place_by(%s)", term_expression(arena, operand->is_on_device))
             : string_format(arena, "%d", operand->place);
-    bool is_scalar = operand->form == FORM_SCALAR, is_untyped = operand->type_param != NO_PARAM;
     text_printf(body, "    if (%s && ", expression_or(arena, operand->is_present, "1"));
-    if (is_scalar && !is_untyped)
+    if (operand->form == FORM_SCALAR && !is_untyped_scalar(operand))
         text_printf(body, "!(%s == PLACE_HOST && screen_is_on_host(values[%d], %s, %s)) && ", place,
                     operand->pointer, term_expression(arena, operand->rows),
                     element_size(arena, routine, operand));
     text_printf(body, "(%s || !screen_%s(screen, %s)))\n        return false;\n",
                 expression_or(arena, operand->is_indirect, "0"),
-                is_scalar && is_untyped ? "untyped_scalar" : "operand",
+                is_untyped_scalar(operand) ? "untyped_scalar" : "operand",
                 sample(arena, routine, operand, place));
 }
 
 // The key starts from 1, so that it is never that of a new site.
 static void add_types(Text *body, const Routine *routine)
 {
-    text_add(body, "    uint64_t key = 1, bits = 0;\n");
+    text_add(body, "    uint64_t key = 1, bits = 0;\n    int64_t scale_type;\n");
     for (ParamIndex i = 0; i < routine->param_count; i++)
         if (routine->params[i].role == ROLE_DATA_TYPE ||
             routine->params[i].role == ROLE_COMPUTE_TYPE)
             text_printf(body, "    key = key << 8 | values[%d], bits |= values[%d];\n", i, i);
-    text_add(body,
-             "    if (bits > UINT8_MAX || !screen_types(screen, key))\n        return false;\n");
+    text_add(body, "    if (bits > UINT8_MAX || !screen_types(screen, key, &scale_type))\n        "
+                   "return false;\n");
 }
 
 static bool always_takes_arrays(const Routine *routine)

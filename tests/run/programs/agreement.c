@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { CALLS_PER_ROUTINE = 400, BYTES = 512, SIZE = 3, COMPUTE_32F = 68 };
+enum { CALLS_PER_ROUTINE = 2000, BYTES = 512, SIZE = 3, COMPUTE_32F = 68 };
 
 // tests/run/stand_in/api.h clashes with the contract's names.
 int cuInit(unsigned flags);
@@ -88,6 +88,10 @@ static Call random_call(const Routine *routine)
             value = (intptr_t)&scalars[2 * below(4)];
         call.numbers.values[i] =
             below((size_t)routine->param_count) < 2 ? odd_value(&routine->params[i]) : value;
+    }
+    if (routine->in_place_count && below(2)) {
+        const InPlace *pair = &routine->in_place[below((size_t)routine->in_place_count)];
+        call.numbers.values[pair->input] = call.numbers.values[pair->output];
     }
     return call;
 }

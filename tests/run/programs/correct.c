@@ -244,8 +244,12 @@ static void errno_is_kept(void)
 static void known_memory_is_not_asked_about(void)
 {
     const _Atomic int *queries = dlsym(RTLD_DEFAULT, "stand_in_queries");
+    float *mapped = reserve(2, NULL);
+    map_granule(mapped);
+    map_granule((char *)mapped + GRANULE);
     exact_sizes();
     int before = *queries;
+    MUST(cublasSscal_v2(handle, GRANULE / 2, &one, mapped, 1));
     MUST(multiply_ex(&one, &one, R_32F, COMPUTE_32F));
     MUST(cublasSgemm_v2(handle, OP_N, OP_N, 2, 2, 2, &one, a + 1, M, b, K, &one, a + 3, M));
     MUST(multiply_lt(matmul_descriptor(), layout(M, K, M), layout(M, N, M)));

@@ -311,6 +311,17 @@ static void unmapped_the_second_time(void)
     multiply(&one, a, b, c);
 }
 
+static void next_mapping_unmapped(void)
+{
+    char *start = (char *)reserve(2, NULL);
+    map_granule(start);
+    map_granule(start + GRANULE);
+    c = (float *)(start + GRANULE) - M;
+    MUST(multiply(&one, a, b, c) || cuStreamSynchronize(stream));
+    MUST(cuMemUnmap(start + GRANULE, GRANULE));
+    multiply(&one, a, b, c);
+}
+
 static void smaller_at_the_same_address(void)
 {
     int (*release)(void *) = (int (*)(void *))driver_function("cuMemFree");
@@ -423,6 +434,7 @@ const Scenario faulty_scenarios[] = {
     STAND_IN(freed_past_the_probe, "[cublas-lifetime]"),
     STAND_IN(freed_with_its_context, "[cublas-lifetime]"),
     ANYWHERE(unmapped_the_second_time, "[cublas-lifetime]"),
+    ANYWHERE(next_mapping_unmapped, "that is mapped at C [cublas-out-of-bounds]"),
     ANYWHERE(smaller_at_the_same_address, "4-byte allocation that holds C [cublas-out-of-bounds]"),
     ANYWHERE(given_back_to_its_pool, "has gone back to its pool [cublas-lifetime]"),
     ANYWHERE(aliased_the_second_time, "[cublas-aliasing]"),
