@@ -22,9 +22,9 @@ void state_unlock(void)
 void *state_allocate(size_t size)
 {
     static char *chunk;
-    static size_t used = CHUNK_SIZE;
+    static size_t used;
     size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    if (used + size > CHUNK_SIZE) {
+    if (!chunk || used + size > CHUNK_SIZE) {
         char *fresh =
             mmap(NULL, CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (fresh == MAP_FAILED)

@@ -44,7 +44,8 @@ Test(command, never_calls_clean_what_it_did_not_see)
 
 Test(command, each_library_keeps_its_own_cublas)
 {
-    const char *program = "loader libplugin_12.so libplugin_13.so libplugin_12.so";
+    // $ORIGIN is the folder of whoever calls dlopen.
+    const char *program = "loader libplugin_12.so '$ORIGIN/lib/libplugin_13.so' libplugin_12.so";
     Outcome plain = sandbox_run("ASAN_OPTIONS=verify_asan_link_order=0 %s", program);
     cr_expect_str_eq(plain.out, "absent absent next 12 13 12\n");
     Outcome probed = sandbox_run("cublas-probe run -- %s", program);

@@ -58,7 +58,8 @@ static void add_imports(const struct link_map *module, int table_tag, int size_t
     const ElfW(Sym) *symbols = (const ElfW(Sym) *)entry_of(module, DT_SYMTAB);
     const char *names = (const char *)entry_of(module, DT_STRTAB);
     const ElfW(Rela) *table = (const ElfW(Rela) *)entry_of(module, table_tag);
-    for (size_t i = 0; i < entry_of(module, size_tag) / sizeof *table; i++) {
+    for (size_t i = 0; symbols && names && table && i < entry_of(module, size_tag) / sizeof *table;
+         i++) {
         const char *name = names + symbols[ELF64_R_SYM(table[i].r_info)].st_name;
         void **slot = (void **)(module->l_addr + table[i].r_offset);
         if (strncmp(name, "cublas", strlen("cublas")) == 0 && is_stub(*slot))

@@ -58,10 +58,10 @@ static void call_gemm_of_new_shape(void *routine)
 static void call_gemm_on_new_blocks(void *routine)
 {
     float *corner = (float *)workspace + (size_t)serial_number() % 4096 * 4;
-    const size_t ld = (size_t)4 * SIZE;
+    enum { LD = 4 * SIZE, NEXT_COLUMNS = SIZE * LD };
     check(((__typeof__(&cublasSgemm_v2))routine)(handle, OP_N, OP_N, SIZE, SIZE, SIZE, &one,
-                                                 corner + SIZE, ld, corner + SIZE * ld, ld, &one,
-                                                 corner + SIZE * ld + SIZE, ld));
+                                                 corner + SIZE, LD, corner + NEXT_COLUMNS, LD, &one,
+                                                 corner + NEXT_COLUMNS + SIZE, LD));
 }
 
 static void call_set_stream(void *routine)

@@ -291,10 +291,12 @@ static void freed_on_the_stream(void)
     freed_by((void *)cuMemFreeAsync);
 }
 
+#ifndef __SANITIZE_ADDRESS__ // which forbids RTLD_DEEPBIND
 static void freed_past_the_probe(void)
 {
     freed_by(dlsym(dlopen("libreleaser.so", RTLD_NOW | RTLD_DEEPBIND), "release"));
 }
+#endif
 
 static void freed_with_its_context(void)
 {
@@ -431,7 +433,9 @@ const Scenario faulty_scenarios[] = {
     ANYWHERE(freed_by_a_runtime, "[cublas-lifetime]"),
     ANYWHERE(freed_through_dlsym, "[cublas-lifetime]"),
     ANYWHERE(freed_on_the_stream, "[cublas-lifetime]"),
+#ifndef __SANITIZE_ADDRESS__
     STAND_IN(freed_past_the_probe, "[cublas-lifetime]"),
+#endif
     STAND_IN(freed_with_its_context, "[cublas-lifetime]"),
     ANYWHERE(unmapped_the_second_time, "[cublas-lifetime]"),
     ANYWHERE(next_mapping_unmapped, "that is mapped at C [cublas-out-of-bounds]"),
