@@ -1,5 +1,6 @@
 // A batched routine takes, in device memory, an array with a device pointer for each matrix.
 #include "analyzer/checks/checks.h"
+#include "analyzer/ir/build.h"
 
 static Fault *report(Call *call, const Use *use)
 {
@@ -16,6 +17,21 @@ static DataType numbers_in(const Call *call, const Use *table)
                     : layout_is_unwritten(state, region) ? region->element
                                                          : DATA_UNKNOWN;
     return data_type_is_floating(held) ? held : DATA_UNKNOWN;
+}
+
+// Of a long array only the first entry and one at any index are uses, and that one is unknown if
+// some are set and some are not.
+static bool ends_unset(Call *call, const Use *table)
+{
+    if (!table->rows || !table->end || call->record->state->is_damaged || call->group < 0 ||
+        table->is_touched != ANSWER_YES || poly_depends_on(table->rows, SYMBOL_OPAQUE))
+        return false;
+    Call longer = *call;
+    longer.facts = facts_assume(call->facts, (Test){NOT_NEGATIVE, poly_plus(table->rows, -2)});
+    const Poly *last = poly_plus(table->rows, -1);
+    return !proves(call->facts, SIZES, test_at_least(call->engine->algebra->zero, last)) &&
+           call_load(call, table->pointer, NULL, &ir_address_type).kind == VALUE_POINTER &&
+           call_load(&longer, table->pointer, last, &ir_address_type).kind == VALUE_UNDEFINED;
 }
 
 static void check_table(Call *call, const Use *table)
@@ -53,6 +69,12 @@ static void check_table(Call *call, const Use *table)
         fault_say(fault, "%s is too short: %s needs %s", quote_pointer(fault, table),
                   use_name(call, table), count_elements(table, use_reach(call, table)));
         explain_limit(fault, overrun);
+    } else if (ends_unset(call, table)) {
+        fault = report(call, table);
+        fault_say(fault, "the last entries of %s are never set; %s needs %s",
+                  quote_pointer(fault, table), use_name(call, table),
+                  count_elements(table, use_reach(call, table)));
+        note_origin(fault, table);
     }
 }
 

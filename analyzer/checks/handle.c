@@ -28,7 +28,8 @@ static Ruling check_object(Call *call, ParamIndex index)
     } else {
         fault_say(fault, "the %s %s has been destroyed", kind, name);
         fault_note(fault, object.region->location, "it is created here");
-        fault_note(fault, life.ending->location, "it is destroyed here");
+        fault_note(fault, life.ending->instruction->location, "it is destroyed here");
+        note_detour(fault, life.ending->frame);
     }
     return fault->ruling;
 }

@@ -33,8 +33,24 @@ static Ruling check_use(Call *call, const Use *use)
     return fault->ruling;
 }
 
+static void check_shadow(Call *call, const Use *use)
+{
+    if (!use->pointer.is_shadow || use->place != PLACE_DEVICE || use->is_touched == ANSWER_NO ||
+        call->record->site->call->is_on_device || operand_is_condemned(call, use->param))
+        return;
+    Fault *fault = report_operand(call, RULE_HOST_POINTER, SEVERITY_ERROR, use);
+    fault_say(fault,
+              "%s is the host's stand-in for a `__device__` variable; get the device's address "
+              "from cudaGetSymbolAddress",
+              introduce_operand(fault, use));
+    note_origin(fault, use);
+    settle_use(call, "location", use, fault->ruling);
+}
+
 void check_host_pointer(Call *call)
 {
+    list_each (const Use, use, &call->uses)
+        check_shadow(call, use);
     list_each (const Use, use, &call->uses)
         if (use->is_touched != ANSWER_NO && !operand_is_condemned(call, use->param) &&
             (!use->operand || use->operand->place != PLACE_BY_POINTER_MODE))

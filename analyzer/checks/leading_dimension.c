@@ -38,6 +38,7 @@ static void report(Call *call, const Limit *limit)
                              ? "the result"
                              : param_name(call, use->param);
     const char *rows = quote_term(fault, use->operand->rows, use->rows);
+    ParamIndex length = call_term_param(call, use->operand->rows);
     if (limit->kind == LIMIT_PITCH)
         fault_say(fault, "%s, which is not how far apart the columns of %s are", start,
                   quote_buffer(fault, use));
@@ -46,6 +47,8 @@ static void report(Call *call, const Limit *limit)
                   quote_buffer(fault, use), rows);
     else if (use->pitch == use->rows)
         fault_say(fault, "%s, but it must be at least 1, even for an empty matrix", start);
+    else if (length >= call->routine->arity) // a descriptor's, which may be ordered by rows
+        fault_say(fault, "%s, but %s is %s", start, param_name(call, length), rows);
     else
         fault_say(fault, "%s, but %s has %s rows", start, matrix, rows);
     explain_limit(fault, limit);

@@ -23,9 +23,11 @@ static Ruling check_use(Call *call, const Use *use)
         fault_say(fault, "%s has been freed", introduce_operand(fault, use));
         if (use->space != SPACE_UNKNOWN)
             note_origin(fault, use);
-        const IrCall *ending = object.ending->call;
-        fault_note(fault, object.ending->location, "it is freed here%s%s%s", ending ? ", by `" : "",
-                   ending && ending->name ? ending->name : "", ending ? "`" : "");
+        const IrCall *ending = object.ending->instruction->call;
+        fault_note(fault, object.ending->instruction->location, "it is freed here%s%s%s",
+                   ending ? ", by `" : "", ending && ending->name ? ending->name : "",
+                   ending ? "`" : "");
+        note_detour(fault, object.ending->frame);
     }
     return fault->ruling;
 }

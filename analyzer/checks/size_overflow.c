@@ -15,12 +15,13 @@ static bool check_product(Call *call, const Narrowing *narrowing, ParamIndex par
         return false;
     Fault *fault = fault_report((Fault){call, RULE_SIZE_OVERFLOW, ruling, .culprit = param});
     fault->narrowing = narrowing;
-    fault_say(fault,
-              "%s%s is computed in 32 bits, and overflows; widen a factor before multiplying", what,
-              param_name(call, param));
+    fault_say(fault, "%s%s %s", what, param_name(call, param),
+              narrowing->is_conversion
+                  ? "is cut down to 32 bits, and does not fit them; keep it in a wider type"
+                  : "is computed in 32 bits, and overflows; widen a factor before multiplying");
     if (fault->model)
-        fault_note(fault, narrowing->location,
-                   "this product is %lld, and its type holds at most %s",
+        fault_note(fault, narrowing->location, "this %s is %lld, and its type holds at most %s",
+                   narrowing->is_conversion ? "number" : "product",
                    (long long)model_value(fault->model, value), poly_text(room));
     return true;
 }

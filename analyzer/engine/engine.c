@@ -18,6 +18,12 @@ bool engine_is_exhausted(Engine *engine)
     return engine->gave_up;
 }
 
+bool engine_may_reach_cublas(const Engine *engine, const Function *function)
+{
+    return function->reaches_cublas ||
+           (function->calls_pointers && engine->has_cublas_pointers && !engine_is_tired(engine));
+}
+
 static State *initialise_global(State *state, const Global *global)
 {
     Region *region = variable_region(state->engine, NULL, global->ir);
@@ -74,6 +80,7 @@ Engine *engine_run(Arena *arena, Program *program, const Reach *reach,
         list_each (const char *const, name, &(*function)->unit->ambiguous_fields)
             table_put(&engine->ambiguous_fields, *name, engine);
     Function *entry = reach->functions.items[0];
+    engine->has_cublas_pointers = entry->names_cublas;
     const IrFunction *ir = entry->ir;
     Value *parameters = arena_array(arena, Value, ir->parameter_count);
     for (size_t i = 0; i < ir->parameter_count; i++) {

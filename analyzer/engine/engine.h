@@ -41,6 +41,7 @@ struct Engine {
     Algebra *algebra;
     Program *program;
     const AnalysisOptions *options;
+    bool has_cublas_pointers;   // a call through a pointer may lead to cuBLAS
     bool constants_are_symbols; // named constants stand for any value
 
     RegionList regions, mutable_globals;
@@ -49,6 +50,7 @@ struct Engine {
     Table ambiguous_fields; // as in IrUnit
     uint32_t clock;
     size_t steps;
+    size_t blind_lookups;      // reads of a pointer that is one of several known ones
     size_t unrolling;          // the product of the trip counts of the loops being unrolled
     const Poly *chosen_device; // the last given to cudaSetDevice
     bool switches_devices;
@@ -62,6 +64,8 @@ struct Engine {
 // Runs the first function of the reach. Everything that it makes is in the arena.
 Engine *engine_run(Arena *arena, Program *program, const Reach *reach,
                    const AnalysisOptions *options, bool constants_are_symbols);
+
+bool engine_may_reach_cublas(const Engine *engine, const Function *function);
 
 // Past the first limit only what leads to cuBLAS is followed; past the second, nothing.
 bool engine_is_tired(const Engine *engine);

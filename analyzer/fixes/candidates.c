@@ -197,7 +197,7 @@ static void offer_shapes(Search *search)
         if (routine->has_mirror && routine->params[i].role == ROLE_OPERAND && i < mirror &&
             all_buffers_are_known(search->call))
             offer_shape(search, (Change[]){to_argument(i, mirror), to_argument(mirror, i)}, 2);
-        if (routine->params[i].role == ROLE_OP)
+        if (routine->params[i].role == ROLE_OP || routine->params[i].role == ROLE_SIDE)
             offer_shape(search, &(Change){i, TO_OPPOSITE, .source = i}, 1);
         for (int j = 0; routine->params[i].role == ROLE_SIZE && j < routine->arity; j++) {
             if (routine->params[j].role != ROLE_SIZE ||

@@ -471,7 +471,9 @@ static void put_global(Dump *dump, const IrVariable *global)
 {
     put(dump, "global ");
     put_declaration(dump, global);
-    const Flag flags[] = {{global->is_defined, "defined"}, {global->is_internal, "internal"}};
+    const Flag flags[] = {{global->is_defined, "defined"},
+                          {global->is_internal, "internal"},
+                          {global->is_library, "library"}};
     put_flags(dump, flags, LENGTH(flags));
     put(dump, "\n");
     if (global->initialiser) {

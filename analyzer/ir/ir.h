@@ -57,6 +57,7 @@ typedef struct {
     const char *key;
     bool is_defined;  // in this unit. It starts as zeros, and then `initialiser` runs
     bool is_internal; // no other unit can name it
+    bool is_library;  // as `optarg` is: any function of the library may change it
     const struct IrFunction *initialiser; // or NULL. Not among the unit's functions
 } IrVariable;
 

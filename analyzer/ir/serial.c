@@ -263,6 +263,7 @@ static void move_variable(Codec *codec, IrVariable **slot)
     move_string(codec, &variable.key);
     MOVE_FLAG(codec, variable.is_defined);
     MOVE_FLAG(codec, variable.is_internal);
+    MOVE_FLAG(codec, variable.is_library);
     require(codec, variable.type && (variable.storage != STORAGE_GLOBAL || variable.key));
     *slot = keep(codec, *slot, &variable, sizeof variable);
 }

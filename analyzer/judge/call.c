@@ -24,6 +24,7 @@ Value call_load(Call *call, Value pointer, const Poly *index, const IrType *type
 {
     State *state = state_fork(call->record->state);
     state->facts = call->facts;
+    state->scenario = &call->scenario;
     if (pointer.kind == VALUE_POINTER && index)
         pointer.poly =
             value_integer(call->engine, poly_add(pointer.poly, poly_times(index, type->size))).poly;

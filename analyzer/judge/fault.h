@@ -53,6 +53,7 @@ const char *buffer_name(const Fault *fault, const Use *use);       // or NULL
 const char *quote_buffer(const Fault *fault, const Use *use);
 const char *count_elements(const Use *use, const Poly *bytes); // "rows*cols floats"
 const char *space_name(Space space);
+void note_detour(Fault *fault, const Frame *frame);   // the call that led to what was just noted
 void note_allocation(Fault *fault, const Use *use);   // where it is, and how large
 void note_origin(Fault *fault, const Use *use);       // where it is, and in which space
 void note_managed_heap(Fault *fault, const Use *use); // where a compiler flag may excuse it

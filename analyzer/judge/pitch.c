@@ -65,6 +65,30 @@ static bool is_reshape(const Call *call, const Use *use, const Pattern *pattern)
     return false;
 }
 
+// Short runs that each start one element further down follow a diagonal, as in filling a band.
+static bool follows_a_diagonal(const Call *call, const Use *use, const Pattern *pattern,
+                               const Poly *stride)
+{
+    return stride == in_bytes(use, poly_plus(use->pitch, 1)) &&
+           (pattern->origin == PATTERN_FILLED || pattern->origin == PATTERN_READ) &&
+           (poly_depends_on(pattern->run, SYMBOL_COUNTER) ||
+            !proves(call->facts, SIZES, test_at_least(pattern->run, use->rows)));
+}
+
+// A copy of whole columns at one pitch moves the same bytes whatever they mean, unless it takes an
+// odd part of them: that was meant to be a block.
+static bool is_flat_copy(const Call *call, const Use *use)
+{
+    bool is_flat = call->routine->action == ACTION_COPY;
+    list_each (const Use, side, &call->uses)
+        is_flat &= side->pitch == side->rows;
+    const Poly *whole = telling_pattern(use)->bytes;
+    const Poly *part = in_bytes(use, poly_multiply(use->rows, use->columns));
+    return is_flat &&
+           (use->is_written || pitch_is_transposed(use) || !poly_is_constant(whole, NULL) ||
+            !poly_is_constant(part, NULL) || poly_divide_exactly(whole, part));
+}
+
 // Anything else may have been chosen by the caller to match.
 static bool is_made_of_sizes(const Call *call, const Poly *poly)
 {
@@ -82,11 +106,7 @@ bool find_pitch_conflict(Call *call, const Use *use, Limit *limit)
     if (!telling_pattern(use) || !use->element_size || use->operand->form != FORM_MATRIX ||
         poly_is(use->columns, 1) || poly_is(use->rows, 1) || !is_made_of_sizes(call, pitch))
         return false;
-    // A copy of whole columns at one pitch moves the same bytes whatever they mean.
-    bool is_flat_copy = call->routine->action == ACTION_COPY;
-    list_each (const Use, side, &call->uses)
-        is_flat_copy &= side->pitch == side->rows;
-    if (is_flat_copy ||
+    if (is_flat_copy(call, use) ||
         (call->routine->action == ACTION_COPY && use->is_written && !pitch_is_transposed(use)))
         return false;
 
@@ -97,7 +117,8 @@ bool find_pitch_conflict(Call *call, const Use *use, Limit *limit)
         list_each (const Dimension, dimension, &pattern->dimensions) {
             // One size against a number is a question for the caller.
             if (!is_made_of_sizes(call, dimension->stride) ||
-                !dimension->stride->kinds != !pitch->kinds)
+                !dimension->stride->kinds != !pitch->kinds ||
+                follows_a_diagonal(call, use, pattern, dimension->stride))
                 return false;
             // Every second or third column of a matrix is a matrix too.
             const Poly *step = poly_divide_exactly(pitch, dimension->stride);

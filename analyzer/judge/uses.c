@@ -103,6 +103,17 @@ static bool has_a_shapeless_input(const Call *call)
     return false;
 }
 
+// Then even random numbers have an order: the one that the reference takes them in.
+static bool has_a_checked_result(const Call *call)
+{
+    for (int i = 0; i < call->routine->operand_count; i++) {
+        const Contents *result = call->record->outputs[call->routine->operands[i].pointer].contents;
+        if (result && result->is_checked)
+            return true;
+    }
+    return false;
+}
+
 static void find_patterns(Call *call, Use *use)
 {
     const Poly *zero = call->engine->algebra->zero;
@@ -116,7 +127,9 @@ static void find_patterns(Call *call, Use *use)
     const Write *write = last_write(call, use->pointer);
     ContentsKind kind = write ? write->contents->kind : CONTENTS_UNKNOWN;
     // What reads say of a result is for the call that made it.
-    if (write && (kind == CONTENTS_UNKNOWN || kind == CONTENTS_FLAT))
+    if (write &&
+        (kind == CONTENTS_UNKNOWN || kind == CONTENTS_FLAT ||
+         (kind == CONTENTS_UNIFORM && !write->contents->is_constant && has_a_checked_result(call))))
         list_each (Pattern *const, pattern, &write->contents->patterns)
             add_pattern(call, use, **pattern, write->shift);
     Pattern declared;

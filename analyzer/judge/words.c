@@ -89,7 +89,10 @@ const char *buffer_name(const Fault *fault, const Use *use)
     bool is_an_argument =
         use->kind != USE_ENTRY && value_equal(use->pointer, fault->call->arguments[use->param]);
     const char *text = is_an_argument ? argument_text(fault, use->param) : NULL;
-    if (text && poly_is(use->pointer.poly, 0) && !strpbrk(text, "&*(+ "))
+    Region *holder = use->pointer.region ? use->pointer.region->named_after : NULL;
+    bool is_out_of_sight = holder && region_root(holder)->birth &&
+                           !memory_find(fault->call->record->state->memory, region_root(holder));
+    if (text && poly_is(use->pointer.poly, 0) && (is_out_of_sight || !strpbrk(text, "&*(+ ")))
         return text;
     return use->pointer.region ? region_name(fault->call->engine, use->pointer.region) : NULL;
 }
@@ -127,6 +130,25 @@ const char *space_name(Space space)
     return names[space];
 }
 
+static bool leads_to(const Frame *frame, const Frame *inner)
+{
+    while (inner && inner != frame)
+        inner = inner->caller;
+    return inner != NULL;
+}
+
+// Inside an allocator or a destructor, every buffer looks the same.
+void note_detour(Fault *fault, const Frame *frame)
+{
+    const Frame *turn = NULL;
+    for (; frame && frame->caller && !leads_to(frame, fault->call->record->frame);
+         frame = frame->caller)
+        turn = frame;
+    if (turn && turn->site->location.file)
+        fault_note(fault, turn->site->location, "that is within this call of `%s`",
+                   turn->function->ir->name);
+}
+
 void note_allocation(Fault *fault, const Use *use)
 {
     if (use->pointer.kind != VALUE_POINTER || !use->end)
@@ -135,6 +157,7 @@ void note_allocation(Fault *fault, const Use *use)
     fault_note(fault, region->location, "%s %s %s", quote_buffer(fault, use),
                region->kind == REGION_MIRROR ? "is mapped with" : "holds",
                count_elements(use, poly_subtract(use->end, use->first)));
+    note_detour(fault, region->frame);
 }
 
 void note_origin(Fault *fault, const Use *use)
@@ -145,6 +168,7 @@ void note_origin(Fault *fault, const Use *use)
                : root->kind == REGION_MIRROR ? "given a copy"
                                              : "declared",
                space_name(use->space));
+    note_detour(fault, root->frame);
 }
 
 void note_managed_heap(Fault *fault, const Use *use)
@@ -186,9 +210,10 @@ static const char *describe_example(const Fault *fault, const Limit *limit)
     const Use *use = limit->use;
     Arena *arena = call->engine->arena;
     if (limit->kind == LIMIT_LD)
-        return string_format(
-            arena, "cuBLAS refuses %s = %s for %s rows", param_name(call, use->operand->ld),
-            poly_text(in_example(fault, use->pitch)), poly_text(in_example(fault, use->rows)));
+        return string_format(arena, "cuBLAS refuses %s = %s, which is less than %s",
+                             param_name(call, use->operand->ld),
+                             poly_text(in_example(fault, use->pitch)),
+                             poly_text(in_example(fault, use->rows)));
     if (limit->kind != LIMIT_END)
         return NULL;
     const Poly *start = poly_subtract(use->pointer.poly, use->first);

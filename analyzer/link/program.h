@@ -41,6 +41,7 @@ struct Function {
     // Set by the review.
     Function *original; // the copy that is run as an entry, or NULL
     size_t waves;       // how many it takes to run it and all that it calls
+    bool is_called;     // it, or a copy of it
     bool is_too_large;  // it used up the budget by itself
     bool gave_up;
     bool was_skipped; // some call that leads to it was not followed

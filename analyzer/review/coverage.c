@@ -68,7 +68,7 @@ void coverage_add(Coverage *coverage, const Function *entry, const Call *call)
             seen.fault = result->reason ? result->reason : "see the finding";
         if (!call->record->frame->caller)
             seen.own = *result;
-        if (!entry->callers.count)
+        if (!entry->is_called)
             seen.outermost = *result;
         add_tally(coverage->index.arena, site, &seen);
     }
@@ -82,7 +82,7 @@ void coverage_add_gap(Coverage *coverage, const Function *entry, const Record *r
     Site *site = coverage_site(coverage, record->site, record->routine);
     if (!record->frame->caller)
         site->own_gap = reason;
-    if (!entry->callers.count)
+    if (!entry->is_called)
         site->outermost_gap = reason;
 }
 

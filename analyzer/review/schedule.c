@@ -78,6 +78,7 @@ Review *review_begin(Arena *arena, UnitList units, const AnalysisOptions *option
         if (!(function->reaches_cublas || function->calls_cublas) || only_forwards(function))
             continue;
         function->original = first_copy(&copies, function);
+        function->original->is_called |= function->callers.count > 0;
         if (function->original == function)
             add_entry(review, function);
         else if (function->original->waves > function->waves)
@@ -118,6 +119,7 @@ EntryInputs entry_inputs(Arena *arena, Review *review, const Entry *entry)
     Reach reach = program_reach(arena, review->program, entry->function);
     EntryInputs inputs = {.links.arena = arena};
     Text *links = &inputs.links;
+    add_number(links, entry->function->is_called);
     list_each (Function *const, each, &reach.functions) {
         const Function *function = *each;
         list_push(arena, &inputs.units, function->unit);
@@ -153,7 +155,7 @@ bool entry_accept(Review *review, Entry *entry, const char *report, size_t size)
 
 static void mark_skipped_functions(Review *review, const Entry *entry)
 {
-    if (entry->report.gave_up && !entry->function->callers.count)
+    if (entry->report.gave_up && !entry->function->is_called)
         function_mark_skipped(entry->function);
     if (!entry->report.skipped.count)
         return;

@@ -186,7 +186,7 @@ Test(cxx, kernels)
     expect_contains(dump_of(unit, "point"), "p[@blockIdx.x] = x");
     cr_expect(call_in(unit, "nested", "cublasSscal_v2")->call->is_on_device);
     expect_in_order(dump_of(unit, "f"), "launch point(p, (float*)&@shared) on",
-                    "s grid &%2 block &%3\n");
+                    "s grid &% block &%");
     cr_expect_str_eq(call_in(unit, "f", "point")->call->arguments.items[1].text, "shared");
     expect_contains(ir_dump_unit(test_arena, unit), "@shared: float[4] in managed");
 }

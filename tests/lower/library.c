@@ -21,12 +21,14 @@ Test(library, containers)
                  "int fixed() { std::array<int, 2> a{4, 5}; return a.back(); }\n"
                  "void tied(int m, int n) { std::tie(m, n) = std::make_pair(n, 3); }\n"
                  "int bounded(int m, int n) { std::swap(m, n); return std::max(m, 1); }\n");
-    expect_in_order(dump_of(unit, "sized"), "allocate host float bytes % * 4", "v.data = %",
-                    "zero *%", "v.data[2] =", "v.size", "x = &%[%]", "release v.data");
-    expect_in_order(dump_of(unit, "moved"), "b.data = a->data", "a->size = 0", "release b.data");
+    expect_in_order(dump_of(unit, "sized"), "allocate host float bytes % * 4", "v.data() = %",
+                    "zero *%", "v.data()[2] =", "v.size()", "x = &%[%]", "release v.data()");
+    expect_in_order(dump_of(unit, "moved"), "b.data() = a->data()", "a->size() = 0",
+                    "release b.data()");
     expect_lacks(dump_of(unit, "moved"), "copy");
     expect_in_order(dump_of(unit, "copied"), "allocate host", "copy % to %");
-    expect_in_order(dump_of(unit, "grown"), "bytes ?", "v.data[v.size] = %", "v.size = v.size + 1");
+    expect_in_order(dump_of(unit, "grown"), "bytes ?", "v.data()[v.size()] = %",
+                    "v.size() = v.size() + 1");
     expect_contains(dump_of(unit, "other"), "call std::vector::erase(v, ");
     expect_lacks(dump_of(unit, "custom"), "allocate host");
     expect_in_order(dump_of(unit, "fixed"), "&a)[1] = 5", "return ((i32*)&a)[1]");
@@ -47,10 +49,10 @@ Test(library, owners_and_callables)
                  "void recursive() { Tree t; }\n"
                  "void held(int n) { std::function<void(int)> f = [&](int k) { n = k; }; f(2); }\n"
                  "void numbers() { std::complex<float> one(1), i{0, 1}, none; }\n");
-    expect_in_order(dump_of(unit, "custom"), "u.pointer = p", "Free::operator()(&u.deleter");
-    expect_in_order(dump_of(unit, "made"), "B::B(%, n)", "c.pointer = b.pointer", "b.pointer = 0",
+    expect_in_order(dump_of(unit, "custom"), "u.get() = p", "Free::operator()(&u.deleter");
+    expect_in_order(dump_of(unit, "made"), "B::B(%, n)", "c.get() = b.get()", "b.get() = 0",
                     "B::~B", "release");
-    expect_contains(dump_of(unit, "shared"), "return b.pointer->n");
+    expect_contains(dump_of(unit, "shared"), "return b.get()->n");
     expect_lacks(dump_of(unit, "shared"), "release");
     expect_contains(dump_of(unit, "recursive"), "release");
     expect_in_order(dump_of(unit, "held"), "%.n = &n", "(f.target)(f.closure, 2)");

@@ -29,6 +29,7 @@ typedef enum {
     MODEL_SHARED_POINTER,
     MODEL_TUPLE, // std::pair too
     MODEL_FUNCTION,
+    MODEL_OPTIONAL,
 } Model;
 
 // A variable that a closure holds, in a field of the same name.

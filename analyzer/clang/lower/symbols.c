@@ -230,6 +230,7 @@ IrVariable *global_of(Unit *unit, CXCursor declaration)
         cursor_map_insert(&unit->globals, canonical, variable);
         describe_global(unit, variable, declaration);
     }
+    variable->is_library |= is_in_library(declaration);
     if (variable->is_defined || is_in_library(declaration))
         return variable;
     CXCursor definition = definition_of(declaration);

@@ -263,7 +263,7 @@ void model_cublas(const Invocation *call, const Routine *routine)
         break;
     case ACTION_DESTROY:
     case ACTION_FREE:
-        model_release(state, call->arguments[0], call->site);
+        model_release(call->at, call->arguments[0], call->site);
         break;
     case ACTION_SET:
         set_from_parameters(call, routine, call->arguments[0]);

@@ -7,6 +7,7 @@ Value model_allocate(Point at, Space space, Value bytes)
     Region *region = region_create(engine, (Region){.kind = REGION_HEAP,
                                                     .space = space,
                                                     .location = at.location,
+                                                    .frame = at.frame,
                                                     .narrowing = bytes.narrowing});
     // A size from 2^63 up is kept as a negative number.
     region->bytes = bytes.kind == VALUE_INTEGER && !value_is_negative(bytes) ? bytes.poly : NULL;
@@ -23,32 +24,34 @@ Value model_create_object(Point at)
     return object;
 }
 
-static void end_life(State *state, const Region *region, const IrInstruction *ending, bool is_sure)
+static void end_life(Point at, const Region *region, const IrInstruction *ending, bool is_sure)
 {
+    State *state = at.state;
     Object object = state_object(state, region);
     if (object.life == LIFE_ENDED)
         return;
     object.life = is_sure && !region->is_many ? LIFE_ENDED : LIFE_UNSURE;
-    object.ending = ending;
+    object.ending = arena_new(state->engine->arena, Ending, ending, at.frame);
     state_put(state, region, object);
 }
 
-void model_release(State *state, Value pointer, const IrInstruction *ending)
+void model_release(Point at, Value pointer, const IrInstruction *ending)
 {
     if (pointer.kind == VALUE_POINTER && pointer.region->kind != REGION_VARIABLE &&
         pointer.region->kind != REGION_FIELD)
-        end_life(state, pointer.region, ending, poly_is(pointer.poly, 0));
+        end_life(at, pointer.region, ending, poly_is(pointer.poly, 0));
 }
 
-void model_reset_device(State *state, const IrInstruction *ending)
+void model_reset_device(Point at, const IrInstruction *ending)
 {
+    const State *state = at.state;
     Engine *engine = state->engine;
     list_each (Region *const, each, &engine->regions) {
         const Region *region = *each;
         bool is_cudas = (region->kind == REGION_HEAP && region->space != SPACE_HOST) ||
                         region_is_handle(region);
         if (is_cudas && memory_find(state->memory, region))
-            end_life(state, region, ending, !engine->switches_devices);
+            end_life(at, region, ending, !engine->switches_devices);
     }
 }
 

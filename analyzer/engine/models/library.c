@@ -100,7 +100,7 @@ static void allocate_pitched(const Invocation *call, const LibraryFunction *func
 static void release(const Invocation *call, const LibraryFunction *function)
 {
     State *state = call->at.state;
-    model_release(state, argument(call, 1), call->site);
+    model_release(call->at, argument(call, 1), call->site);
     state->waits = function->stream ? state->waits : ++state->engine->clock;
     succeed(call);
 }
@@ -166,6 +166,18 @@ static void same_pointer(const Invocation *call, const LibraryFunction *function
     succeed(call);
 }
 
+static void symbol_address(const Invocation *call, const LibraryFunction *function)
+{
+    Value address = argument(call, function->source);
+    address.is_shadow = false;
+    if (address.kind == VALUE_POINTER && address.region->variable &&
+        address.region->space == SPACE_DEVICE)
+        memory_store(call->at.state, argument(call, function->pointer), address, 8);
+    else
+        memory_forget(call->at.state, argument(call, function->pointer));
+    succeed(call);
+}
+
 static void create_stream(const Invocation *call, const LibraryFunction *function)
 {
     enum { NON_BLOCKING = 1 };
@@ -185,7 +197,7 @@ static void wait(const Invocation *call, const LibraryFunction *function)
 
 static void reset_device(const Invocation *call, const LibraryFunction *function)
 {
-    model_reset_device(call->at.state, call->site);
+    model_reset_device(call->at, call->site);
     wait(call, function);
 }
 
@@ -303,6 +315,7 @@ static const LibraryFunction functions[] = {
     {"cuPointerGetAttribute", lose_space, .pointer = 1, .source = 3},
     {"cudaHostGetDevicePointer", same_pointer, .pointer = 1, .source = 2},
     {"cuMemHostGetDevicePointer", same_pointer, .pointer = 1, .source = 2},
+    {"cudaGetSymbolAddress", symbol_address, .pointer = 1, .source = 2},
 
     {"cudaStreamCreate", .run = create_stream},
     {"cudaStreamCreateWithFlags", create_stream, .source = 2},

@@ -31,8 +31,8 @@ void return_unknown(const Invocation *call, SymbolKind kind);
 // heap.c
 Value model_allocate(Point at, Space space, Value bytes);
 Value model_create_object(Point at);
-void model_release(State *state, Value pointer, const IrInstruction *ending);
-void model_reset_device(State *state, const IrInstruction *ending);
+void model_release(Point at, Value pointer, const IrInstruction *ending);
+void model_reset_device(Point at, const IrInstruction *ending);
 void model_copy(Point at, Value to, Value from, const Poly *bytes);
 void model_pitched_copy(Point at, const PitchedCopy *copy);
 void model_zero(Point at, Value address, const Poly *bytes);

@@ -147,7 +147,7 @@ void model_unknown(const Invocation *call, Function *function)
     if (!ir->is_launch && (is_foreign || calls_back || (function && function->writes_globals)))
         memory_forget_globals(state);
     list_each (Region *const, global, &state->engine->mutable_globals)
-        if (ir->is_launch && (*global)->space != SPACE_HOST)
+        if (ir->is_launch ? (*global)->space != SPACE_HOST : (*global)->variable->is_library)
             memory_forget(state,
                           value_pointer(state->engine, *global, state->engine->algebra->zero));
     if (function)

@@ -130,7 +130,8 @@ static const Narrowing *find_narrowing(Point at, const IrExpr *expression, const
     if (poly_is_constant(result, &value) ? value <= (type->is_unsigned ? UINT32_MAX : INT32_MAX)
                                          : !(result->kinds & (SYMBOL_SELECT | SYMBOL_COUNTER)))
         return NULL;
-    return arena_new(at.state->engine->arena, Narrowing, result, type->is_unsigned, at.location);
+    return arena_new(at.state->engine->arena, Narrowing, result, type->is_unsigned,
+                     .location = at.location);
 }
 
 static bool has_wrapped(Value value)
@@ -168,6 +169,20 @@ Value apply_operator(Point at, const IrExpr *expression, Value a, Value b)
     if (!result.narrowing && expression->kind < IR_REMAINDER)
         result.narrowing = a.narrowing ? a.narrowing : b.narrowing;
     return reading_combine(engine, a, b, result);
+}
+
+Value apply_cast(Point at, const IrExpr *cast, Value value)
+{
+    const IrType *from = cast->a->type, *to = cast->type;
+    int64_t constant;
+    Value result = convert(at.state->engine, value, to);
+    if (from->kind == TYPE_INTEGER && from->size == 8 && to->kind == TYPE_INTEGER &&
+        to->size == 4 && value.kind == VALUE_INTEGER && !value.narrowing &&
+        poly_is_constant(value.poly, &constant) &&
+        constant > (to->is_unsigned ? UINT32_MAX : INT32_MAX))
+        result.narrowing = arena_new(at.state->engine->arena, Narrowing, value.poly,
+                                     to->is_unsigned, at.location, .is_conversion = true);
+    return result;
 }
 
 Value convert(Engine *engine, Value value, const IrType *type)

@@ -46,7 +46,7 @@ static bool is_worth_following(Point at, const Function *function, const IrCall 
     if (call->is_launch || function_is_too_large(function) || at.frame->depth >= MAX_DEPTH ||
         is_running(at.frame, function))
         return false;
-    if (function->reaches_cublas)
+    if (engine_may_reach_cublas(at.state->engine, function))
         return true;
     return !engine_is_tired(at.state->engine) &&
            function->cost <= (function->allocates ? CHEAP_IF_IT_ALLOCATES : CHEAP);

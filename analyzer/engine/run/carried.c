@@ -236,6 +236,17 @@ bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas)
     return holds;
 }
 
+bool carry_loses_pointers(const Carry *carry)
+{
+    list_each (const Carried, carried, &carry->carried)
+        if (carried->kind == CARRY_SCALAR &&
+            (region_root(carried->region)->kind == REGION_OBJECT ||
+             (carried->type->kind == TYPE_POINTER &&
+              read_scalar(carry->before, carried).kind == VALUE_POINTER)))
+            return true;
+    return false;
+}
+
 // What each iteration allocated, as one region.
 static Value generalise(Carry *carry, Value value)
 {
@@ -311,7 +322,42 @@ static const Poly *completed_trips(const Carry *carry)
     return proves(carry->before->facts, SIZES, (Test){NOT_NEGATIVE, trips}) ? trips : NULL;
 }
 
-void carry_leave(Carry *carry, const State *top, State *end, State *exit, bool is_complete)
+// Whether the value is either `kept` or, each time anew, something from outside.
+static bool is_kept_or_input(const Carry *carry, const Poly *value, const Poly *kept)
+{
+    const Symbol *symbol = poly_as_symbol(value);
+    if (symbol && symbol->kind == SYMBOL_SELECT)
+        return is_kept_or_input(carry, symbol->a, kept) && is_kept_or_input(carry, symbol->b, kept);
+    return value == kept ||
+           (symbol && symbol->kind == SYMBOL_AMBIENT && symbol->id > carry->counter->id);
+}
+
+// A loop that reads options leaves each size free, or else all of them at their defaults. A default
+// below 2 is more likely a placeholder.
+static bool leave_option(Carry *carry, const Carried *carried, Value at_top, Value at_end,
+                         State *exit)
+{
+    Engine *engine = exit->engine;
+    if (carried->type->kind != TYPE_INTEGER || !poly_as_symbol(at_top.poly) || at_end.varies ||
+        read_scalar(exit, carried).poly != at_top.poly || at_end.poly == at_top.poly ||
+        !is_kept_or_input(carry, at_end.poly, at_top.poly))
+        return false;
+    Value given =
+        value_fresh(engine, carried->type, SYMBOL_AMBIENT, region_name(engine, carried->region));
+    int64_t usual;
+    if (poly_is_constant(read_scalar(carry->before, carried).poly, &usual) && usual > 1 &&
+        poly_mentions(at_end.poly, poly_as_symbol(at_top.poly))) {
+        if (!carry->has_options)
+            carry->has_options = choice_of_test(
+                (Test){NOT_ZERO, symbol_create(engine->algebra, SYMBOL_PARAMETER, NULL)->poly});
+        given.poly =
+            poly_select(carry->has_options, given.poly, poly_constant(engine->algebra, usual));
+    }
+    write_scalar(exit, carried, given);
+    return true;
+}
+
+void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_complete)
 {
     Engine *engine = exit->engine;
     list_each (const Carried, carried, &carry->carried) {
@@ -319,6 +365,9 @@ void carry_leave(Carry *carry, const State *top, State *end, State *exit, bool i
             leave_array(carry, carried, top, end, exit, is_complete);
             continue;
         }
+        if (carried->kind == CARRY_SCALAR && leave_option(carry, carried, read_scalar(top, carried),
+                                                          read_scalar(end, carried), exit))
+            continue;
         Value value = read_scalar(exit, carried);
         if (carried->kind == CARRY_SCALAR && carried->type->kind == TYPE_POINTER) {
             // The pointer that it held is out of sight now, and so is whatever is stored through

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t start; // of the loop, by the engine's clock
     LIST(Carried) carried;
     bool ends_a_life;
+    const Choice *has_options; // made when first needed
 } Carry;
 
 // Starts with the variables that the loop assigns, and a guess at each one's step.
@@ -40,6 +41,9 @@ State *carry_enter(Carry *carry);
 // the next one will.
 bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas);
 
+// Whether a pointer, or a setting of a handle, is unknown at the top for the loop's changing it.
+bool carry_loses_pointers(const Carry *carry);
+
 // Brings what the iterations did into a state that leaves the loop. With `is_complete`, it left
 // because the counter reached its bound.
-void carry_leave(Carry *carry, const State *top, State *end, State *exit, bool is_complete);
+void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_complete);

@@ -181,6 +181,19 @@ static Value evaluate_shaped(Point at, const IrExpr *shaped)
     return view_as(engine, pointer, shaped->type);
 }
 
+static Value evaluate_address(Point at, const IrExpr *address)
+{
+    Engine *engine = at.state->engine;
+    const Function *function = at.frame->function;
+    Region *region = variable_region(engine, at.frame, address->variable);
+    Value pointer = value_pointer(engine, region, engine->algebra->zero);
+    pointer.is_shadow = address->variable->storage == STORAGE_GLOBAL &&
+                        region->space == SPACE_DEVICE && !function->unit->is_fortran &&
+                        !function->ir->is_device_only && function->ir->key &&
+                        !at.state->device_depth;
+    return view_as(engine, pointer, address->type);
+}
+
 static Value evaluate_comparison(Point at, const IrExpr *comparison)
 {
     Test test = evaluate_test(at, comparison);
@@ -204,10 +217,8 @@ Value evaluate(Point at, const IrExpr *expression)
                        .type = type->data,
                        .real = expression->real,
                        .imaginary = expression->imaginary};
-    case IR_ADDRESS: {
-        Region *region = variable_region(engine, at.frame, expression->variable);
-        return view_as(engine, value_pointer(engine, region, engine->algebra->zero), type);
-    }
+    case IR_ADDRESS:
+        return evaluate_address(at, expression);
     case IR_FUNCTION:
         return (Value){.kind = VALUE_FUNCTION, .function = expression};
     case IR_LOAD:
@@ -217,7 +228,7 @@ Value evaluate(Point at, const IrExpr *expression)
     case IR_INDEX:
         return evaluate_index(at, expression);
     case IR_CAST:
-        return view_as(engine, convert(engine, evaluate(at, expression->a), type), type);
+        return view_as(engine, apply_cast(at, expression, evaluate(at, expression->a)), type);
     case IR_SHAPED:
         return evaluate_shaped(at, expression);
     case IR_DEVICE_ADDRESS:

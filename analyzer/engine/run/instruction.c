@@ -91,7 +91,7 @@ void execute(Point at, const IrInstruction *instruction, StateList *next)
         execute_allocate(at, instruction);
         break;
     case IR_RELEASE:
-        model_release(state, evaluate(at, instruction->address), instruction);
+        model_release(at, evaluate(at, instruction->address), instruction);
         break;
     case IR_COPY:
         model_copy(at, offload_redirect(state, evaluate(at, instruction->address)),

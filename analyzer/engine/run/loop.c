@@ -31,7 +31,9 @@ static size_t unroll_limit(Engine *engine, const IrFunction *function, const Loo
         list_each (const IrInstruction, instruction, &function->blocks.items[*block].instructions) {
             const IrCall *call = instruction->call;
             Callee callee = call ? program_callee(engine->program, call) : (Callee){0};
-            calls_cublas |= callee.routine || (callee.function && callee.function->reaches_cublas);
+            calls_cublas |= callee.routine ||
+                            (call && call->pointer && engine->has_cublas_pointers) ||
+                            (callee.function && engine_may_reach_cublas(engine, callee.function));
             sets_up |= instruction->kind == IR_ALLOCATE || instruction->kind == IR_MAP ||
                        (callee.function && callee.function->allocates) ||
                        (call && !callee.function && call->is_library && call->arguments.count &&
@@ -136,7 +138,7 @@ static void unroll_then_summarise(Pass *outer, State *state, size_t iterations)
 static void summarise(Pass *outer, State *state, bool may_unroll)
 {
     Engine *engine = state->engine;
-    size_t record_count = engine->records.count;
+    size_t record_count = engine->records.count, blind_lookups = engine->blind_lookups;
     size_t limit = may_unroll ? unroll_limit(engine, outer->frame->function->ir, outer->loop) : 0;
     Carry carry = carry_guess(state, outer->frame, outer->loop);
     for (int i = 0; i < MAX_PASSES && !engine->gave_up; i++) {
@@ -147,7 +149,13 @@ static void summarise(Pass *outer, State *state, bool may_unroll)
         bool holds = true;
         list_each (State *const, end, &pass.repeats)
             holds &= carry_holds(&carry, top, *end, engine->records.count > record_count);
-        if (holds && !pass.wants_unrolling) {
+        // The first two iterations show what one leaves to the next, such as freed memory or
+        // another pointer mode, and which buffers come out of a table.
+        bool loses_pointers = engine->blind_lookups > blind_lookups || carry_loses_pointers(&carry);
+        bool wants_two =
+            may_unroll && (carry.ends_a_life || (holds && loses_pointers && limit >= 2 &&
+                                                 engine->records.count > record_count));
+        if (holds && !pass.wants_unrolling && !wants_two) {
             leave(outer, &carry, &pass, top);
             return;
         }
@@ -157,7 +165,7 @@ static void summarise(Pass *outer, State *state, bool may_unroll)
                                   (size_t)poly_constant_term(carry.counter->trips) + 1);
             return;
         }
-        if (carry.ends_a_life && may_unroll) { // the second iteration may use what the first freed
+        if (wants_two) {
             unroll_then_summarise(outer, state, 2);
             return;
         }

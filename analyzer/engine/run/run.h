@@ -19,6 +19,7 @@ Region *variable_region(Engine *engine, Frame *frame, const IrVariable *variable
 
 // arithmetic.c
 Value apply_operator(Point at, const IrExpr *expression, Value a, Value b);
+Value apply_cast(Point at, const IrExpr *cast, Value value);
 Value convert(Engine *engine, Value value, const IrType *type);
 const Poly *poly_extreme(State *state, const Poly *a, const Poly *b, bool is_maximum);
 

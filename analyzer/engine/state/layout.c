@@ -89,9 +89,12 @@ Pattern *layout_add_pattern(Engine *engine, const Write *write, Pattern pattern)
     list_each (Pattern *const, known, &contents->patterns)
         if (is_same_pattern(*known, &pattern))
             return *known;
-    if (contents->patterns.count == MAX_PATTERNS) // too many to tell anything
+    if (contents->patterns.count == MAX_PATTERNS) { // too many to tell anything
         contents->kind = CONTENTS_UNIFORM;
-    if (contents->kind == CONTENTS_UNIFORM)
+        contents->is_constant = true;
+    }
+    if (contents->kind == CONTENTS_UNIFORM &&
+        (contents->is_constant || pattern.origin != PATTERN_READ))
         return NULL;
     Pattern *kept = arena_copy(engine->arena, &pattern, sizeof pattern);
     list_push(engine->arena, &contents->patterns, kept);
@@ -136,6 +139,13 @@ static bool access_pattern(Engine *engine, const Poly *offset, Pattern *pattern)
         if (single && single != stride)
             add_dimension(engine, pattern, single, NULL, &is_contiguous);
     }
+    // Runs that start on the diagonal get shorter as they go, and each starts one element later.
+    list_each (Symbol *const, symbol, &symbols)
+        if (is_linear && pattern->run && poly_is(poly_coefficient(pattern->run, *symbol), -1) &&
+            (*symbol)->kind == SYMBOL_COUNTER)
+            add_dimension(engine, pattern,
+                          poly_plus(poly_coefficient(offset, *symbol), -pattern->element_size),
+                          NULL, &is_contiguous);
     if (!is_linear || poly_depends_on(pattern->bytes, SYMBOL_COUNTER | SYMBOL_OPAQUE))
         pattern->bytes = NULL;
     return is_linear && counters > 1 && is_contiguous && pattern->dimensions.count;
@@ -181,7 +191,7 @@ void layout_note_store(State *state, Value address, const IrType *type, Value va
     address.poly = pattern.start ? pattern.start : address.poly;
     ContentsKind kind = !varies ? CONTENTS_UNIFORM : is_matrix ? CONTENTS_UNKNOWN : CONTENTS_FLAT;
     layout_note_write(state, address, pattern.bytes, kind, location)->is_constant =
-        value.kind == VALUE_REAL;
+        value.kind == VALUE_REAL || (!varies && poly_is_constant(value.poly, NULL));
     if (is_matrix)
         layout_add_pattern(engine, state_object(state, address.region).writes, pattern);
 }
@@ -230,7 +240,8 @@ static const Write *source_write(State *state, Value from, const Poly *bytes, Lo
     if (write || poly_depends_on(from.poly, SYMBOL_COUNTER))
         return write;
     bool is_zeros = object.fill == FILL_ZERO && !object.cells && !object.writes;
-    layout_note_write(state, from, bytes, is_zeros ? CONTENTS_UNIFORM : CONTENTS_UNKNOWN, location);
+    layout_note_write(state, from, bytes, is_zeros ? CONTENTS_UNIFORM : CONTENTS_UNKNOWN, location)
+        ->is_constant = is_zeros;
     return state_object(state, from.region).writes;
 }
 

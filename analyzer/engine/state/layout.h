@@ -41,7 +41,7 @@ typedef struct {
 typedef enum {
     CONTENTS_UNKNOWN,
     CONTENTS_FLAT,     // one loop filled them, so a declaration says nothing, though a read does
-    CONTENTS_UNIFORM,  // constant or random: any order is as good as another
+    CONTENTS_UNIFORM,  // constant or random: any order will do, unless the result is checked
     CONTENTS_COMPUTED, // by cuBLAS
 } ContentsKind;
 
@@ -50,6 +50,7 @@ typedef struct {
     DataType element;
     Location location;
     bool is_constant;
+    bool is_checked; // of a result: the program holds it against other numbers
     LIST(Pattern *) patterns;
 } Contents;
 

@@ -19,15 +19,21 @@ typedef struct {
     const Cell *obstacle; // a cell that may or may not be this place
 } Spot;
 
+static const Poly *settled(const State *state, const Poly *poly)
+{
+    return state->scenario ? scenario_resolve(state->scenario, poly) : poly;
+}
+
 static Answer covers(const State *state, const Cell *cell, const Poly *offset)
 {
-    const Poly *inside = poly_subtract(offset, cell->offset);
+    const Poly *inside = settled(state, poly_subtract(offset, cell->offset));
     if (poly_is(inside, 0))
         return ANSWER_YES;
     Answer is_after_start = facts_decide(state->facts, SIZES, (Test){NOT_NEGATIVE, inside});
     if (is_after_start == ANSWER_NO)
         return ANSWER_NO;
-    Answer is_after_end = facts_decide(state->facts, SIZES, test_at_least(inside, cell->bytes));
+    Answer is_after_end =
+        facts_decide(state->facts, SIZES, test_at_least(inside, settled(state, cell->bytes)));
     if (is_after_end == ANSWER_YES)
         return ANSWER_NO;
     return cell->value.kind == VALUE_COPY && is_after_start == ANSWER_YES &&
@@ -43,9 +49,11 @@ static Answer covers_in_a_loop(const State *state, const Cell *cell, const Poly 
     const Symbol *counter = cell->counter;
     const Poly *first = poly_substitute(cell->offset, counter, state->engine->algebra->zero);
     const Poly *iteration =
-        poly_divide_exactly(poly_subtract(offset, first), poly_coefficient(cell->offset, counter));
+        poly_divide_exactly(settled(state, poly_subtract(offset, first)),
+                            settled(state, poly_coefficient(cell->offset, counter)));
     Answer has_begun = facts_decide(state->facts, SIZES, (Test){NOT_NEGATIVE, iteration});
-    Answer has_ended = facts_decide(state->facts, SIZES, test_at_least(iteration, counter->trips));
+    Answer has_ended =
+        facts_decide(state->facts, SIZES, test_at_least(iteration, settled(state, counter->trips)));
     if (has_begun == ANSWER_NO || has_ended == ANSWER_YES)
         return ANSWER_NO;
     value->poly = poly_substitute(value->poly, counter, iteration);
@@ -212,7 +220,9 @@ static void forget_candidates(State *state, const Spot *spot)
     const Object *object = memory_find(spot->memory, spot->region);
     for (const Cell *cell = object ? object->cells : NULL; cell; cell = cell->older)
         memory_forget(state, cell->value);
-    if (spot->region->kind != REGION_FIELD || !may_be_a_sibling(spot))
+    bool has_siblings = spot->region->kind == REGION_FIELD && may_be_a_sibling(spot);
+    state->engine->blind_lookups += has_siblings || spot->obstacle;
+    if (!has_siblings)
         return;
     list_each (Region *const, sibling, &spot->region->parent->fields)
         if ((*sibling)->field == spot->region->field)

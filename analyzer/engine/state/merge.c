@@ -63,6 +63,7 @@ static Value merge_values(Merge *merge, Value a, Value b)
     merged.shape = a.shape == b.shape ? a.shape : NULL;
     merged.type = a.type == b.type ? a.type : DATA_UNKNOWN;
     merged.is_unmapped &= b.is_unmapped;
+    merged.is_shadow &= b.is_shadow;
     if (value_equal(a, b))
         return merged;
     if (a.kind == b.kind && a.region == b.region && a.poly) {

@@ -61,8 +61,19 @@ static bool is_constant(const Reading *reading)
     return reading->write && reading->write->contents->is_constant;
 }
 
+static void note_check(Value result, Value other)
+{
+    const Write *write = result.reading ? result.reading->write : NULL;
+    if (write && write->contents->kind == CONTENTS_COMPUTED && value_varies(other) &&
+        !(other.reading && other.reading->write &&
+          other.reading->write->contents->kind == CONTENTS_COMPUTED))
+        write->contents->is_checked = true;
+}
+
 Value reading_combine(Engine *engine, Value a, Value b, Value result)
 {
+    note_check(a, b);
+    note_check(b, a);
     result.varies = value_varies(a) || value_varies(b);
     result.reading = a.reading ? a.reading : b.reading;
     if (a.reading && b.reading && a.reading->index == b.reading->index) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/engine/state/value.h"
+#include "analyzer/symbolic/scenario.h"
 
 typedef enum { LIFE_LIVE, LIFE_ENDED, LIFE_UNSURE } Life;
 
@@ -39,6 +40,12 @@ typedef struct {
     ParamIndex operand;
 } Transfer;
 
+// What freed or destroyed something.
+typedef struct {
+    const IrInstruction *instruction;
+    const struct Frame *frame;
+} Ending;
+
 typedef struct {
     Fill fill;
     uint32_t epoch;
@@ -46,7 +53,7 @@ typedef struct {
     const struct Write *writes;
 
     Life life;
-    const IrInstruction *ending;
+    const Ending *ending;
     bool space_is_unknown; // it was registered, or the program asks where it lives
 
     const Mapping *mapping;
@@ -60,6 +67,7 @@ typedef struct {
     Memory *memory;
     uint32_t stamp; // nodes of the memory with this stamp are not shared
     const Fact *facts;
+    Scenario *scenario; // while a call is judged: the choices that its facts are stated under
 
     const Fact *facts_at_unknown_call; // one that might not return, as an error handler
     bool is_doubtful;                  // it made such a call where another path did not

@@ -140,14 +140,24 @@ static const char *holder_name(Engine *engine, Value address)
                : string_format(engine->arena, "%s[i]", name);
 }
 
+static void name_symbol(Engine *engine, Symbol *symbol, const Region *holder)
+{
+    if (!symbol || symbol->name)
+        return;
+    symbol->name = region_name(engine, holder);
+    if (symbol->name && symbol->kind == SYMBOL_SELECT) {
+        name_symbol(engine, poly_as_symbol(symbol->a), holder);
+        name_symbol(engine, poly_as_symbol(symbol->b), holder);
+    }
+}
+
 // Messages call a symbol or an allocation after the first variable that holds it.
 static void lend_name(State *state, Value address, Value value)
 {
     Engine *engine = state->engine;
     Region *holder = address.region;
-    Symbol *symbol = value.kind == VALUE_INTEGER ? poly_as_symbol(value.poly) : NULL;
-    if (symbol && !symbol->name)
-        symbol->name = region_name(engine, holder);
+    if (value.kind == VALUE_INTEGER)
+        name_symbol(engine, poly_as_symbol(value.poly), holder);
     Region *region = value.kind == VALUE_POINTER && !value.region->parent ? value.region : NULL;
     if (!region || (region->name && !region->named_after))
         return;

@@ -10,11 +10,12 @@ typedef struct Region Region;
 typedef LIST(Region *) RegionList;
 typedef LIST(const Poly *) PolyList;
 
-// A product in a 32-bit type that may not fit it.
+// A product in a 32-bit type that may not fit it, or a wider number that is cut down to one.
 typedef struct {
     const Poly *value;
     bool is_unsigned;
     Location location;
+    bool is_conversion;
 } Narrowing;
 
 typedef enum {
@@ -35,7 +36,8 @@ struct Region {
     const char *name;
     Region *named_after; // the variable or field that held the pointer
     Location location;
-    const Poly *bytes; // NULL if unknown
+    const struct Frame *frame; // that allocated it
+    const Poly *bytes;         // NULL if unknown
     const Narrowing *narrowing;
     DataType element;
     ObjectKind object;
@@ -81,6 +83,7 @@ typedef struct {
     DataType type;    // of a number; of a pointer, what it last pointed to before it became void
     bool varies;      // with the position in an array, so that a wrong order would show
     bool is_unmapped; // the device's address was asked for, but the device has no copy
+    bool is_shadow;   // host code took it from a device variable, and has only the host's stand-in
     const Poly *poly;
     Region *region;
     const Shape *shape;

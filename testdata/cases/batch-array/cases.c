@@ -154,3 +154,25 @@ void in_groups(cublasHandle_t h)
     cublasSgemmGroupedBatched(h, ops, ops, sizes, sizes, sizes, alphas, a, sizes, a, sizes, betas, c, sizes, 2, counts);
     cublasSgemmGroupedBatched(h, ops, ops, sizes, sizes, sizes, alphas, a, sizes, a, sizes, betas, c, short_lds, 2, counts); // expect: leading-dimension
 }
+
+static float **copied_by(size_t entry_size, int count)
+{
+    float **host = malloc(count * sizeof *host), **table, *all = matrix(16, count);
+    for (int i = 0; i < count; i++)
+        host[i] = all + 16 * i;
+    cudaMalloc((void **)&table, count * sizeof *table);
+    cudaMemcpy(table, host, count * entry_size, cudaMemcpyHostToDevice);
+    return table;
+}
+
+void copied_whole(int argc, char **argv)
+{
+    int count = argc > 1 ? atoi(argv[1]) : 100;
+    float **a = copied_by(sizeof(float *), count), **c = copied_by(sizeof(float *), count);
+    MULTIPLY(new_handle(), a, a, c, count); // verdict: proved
+}
+
+void half_copied(cublasHandle_t h, float **a, int count)
+{
+    MULTIPLY(h, a, a, copied_by(sizeof(float), count), count); // expect: batch-array "last entries"
+}

@@ -80,3 +80,13 @@ void sizes_swapped_but_not_operands(cublasHandle_t h)
     cublasSgemm(h, N, N, 4, 6, 10, &one, a, 4, b, 10, &zero, matrix(6, 4), 4); // expect: shape-mismatch "wrong way round"
     cublasSgemm(h, N, N, 4, 6, 10, &one, b, 4, a, 10, &zero, matrix(6, 4), 4);
 }
+
+void from_the_wrong_side(cublasHandle_t h)
+{
+    cublasStrsm(h, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, N, CUBLAS_DIAG_UNIT, 50, 4, &one, matrix(4, 4), 4, matrix(50, 4), 50); // expect: shape-mismatch "CUBLAS_SIDE_RIGHT"
+}
+
+void from_the_right_side(cublasHandle_t h)
+{
+    cublasStrsm(h, CUBLAS_SIDE_RIGHT, CUBLAS_FILL_MODE_UPPER, N, CUBLAS_DIAG_UNIT, 50, 4, &one, matrix(4, 4), 4, matrix(50, 4), 50);
+}

@@ -34,3 +34,21 @@ void a_hash_may_wrap(cublasHandle_t h, float *x)
     unsigned key = 123456789;
     cublasSscal(h, 8, &one, x + key * 2654435761U % 16, 1);
 }
+
+void kept_in_a_narrow_variable(cublasHandle_t h)
+{
+    size_t count = 1200000000;
+    unsigned bytes = count * sizeof(float);
+    float *x;
+    cudaMalloc((void **)&x, bytes);
+    cublasSscal(h, count, &one, x, 1); // expect: size-overflow "cut down"
+}
+
+void narrowed_and_still_whole(cublasHandle_t h)
+{
+    size_t count = 1000000000;
+    unsigned bytes = count * sizeof(float);
+    float *x;
+    cudaMalloc((void **)&x, bytes);
+    cublasSscal(h, count, &one, x, 1);
+}

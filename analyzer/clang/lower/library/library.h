@@ -18,7 +18,8 @@ void model_construct(Lowerer *l, const IrExpr *address, const Record *record, Va
 void model_copy(Lowerer *l, const IrExpr *address, const Record *record, Value source,
                 CopyKind kind);
 void model_destroy(Lowerer *l, const IrExpr *address, const Record *record);
-bool is_called(const Call *call, const char *names); // any of "a b c", in any scope
+ValueList forwarded(Lowerer *l, ValueList arguments); // through a library's reference parameters
+bool is_called(const Call *call, const char *names);  // any of "a b c", in any scope
 
 // The rest serve models.c. Each `call_...` is false if it has no model for the call.
 
@@ -60,6 +61,11 @@ Value call_held_function(Lowerer *l, const IrExpr *address, const Record *record
 bool call_on_function(Lowerer *l, const Call *call, const Record *record, Value *result);
 bool call_with_callback(Lowerer *l, const Call *call, Value *result);
 void run_callback(Lowerer *l, ValueList callable_and_arguments);
+
+// optionals.c
+void construct_optional(Lowerer *l, const IrExpr *address, const Record *record,
+                        ValueList arguments);
+bool call_on_optional(Lowerer *l, const Call *call, const Record *record, Value *result);
 
 // utilities.c
 void construct_tuple(Lowerer *l, const IrExpr *address, const Record *record, ValueList arguments);

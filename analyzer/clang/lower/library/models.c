@@ -37,6 +37,7 @@ static const struct {
     {"std::pair", MODEL_TUPLE},
     {"std::tuple", MODEL_TUPLE},
     {"std::function", MODEL_FUNCTION},
+    {"std::optional", MODEL_OPTIONAL},
 };
 
 static Space space_of_allocator(Unit *unit, CXType allocator)
@@ -96,6 +97,10 @@ static void describe_template(Unit *unit, Record *record)
     case MODEL_TUPLE:
         add_tuple_fields(unit, record);
         break;
+    case MODEL_OPTIONAL:
+        if (!is_plain_data(unit, element) || needs_destruction(unit, element))
+            record->model = MODEL_OPAQUE;
+        break;
     default:
         break;
     }
@@ -125,6 +130,22 @@ void choose_model(Unit *unit, Record *record, CXCursor declaration)
     record->needs_destruction =
         record->model == MODEL_VECTOR || record->model == MODEL_UNIQUE_POINTER;
     record->is_plain_data = !record->needs_destruction;
+}
+
+// A temporary is moved from, or copied, and then destroyed like any other.
+ValueList forwarded(Lowerer *l, ValueList arguments)
+{
+    ValueList result = {0};
+    list_each (const Value, argument, &arguments) {
+        Value passed = *argument;
+        if (passed.is_fresh && model_of(l, passed.type) == MODEL_NONE &&
+            needs_destruction(l->unit, passed.type)) {
+            passed.is_fresh = false;
+            passed.is_movable = true;
+        }
+        list_push(l->scratch, &result, passed);
+    }
+    return result;
 }
 
 bool is_called(const Call *call, const char *names)
@@ -186,6 +207,9 @@ void model_construct(Lowerer *l, const IrExpr *address, const Record *record, Va
     case MODEL_FUNCTION:
         construct_function(l, address, record, arguments);
         break;
+    case MODEL_OPTIONAL:
+        construct_optional(l, address, record, arguments);
+        break;
     default:
         construct_opaque(l, address, record, arguments);
     }
@@ -240,6 +264,8 @@ static bool call_method(Lowerer *l, const Call *call, const Record *record, Valu
         return call_on_tuple(l, call, record, result);
     case MODEL_FUNCTION:
         return call_on_function(l, call, record, result);
+    case MODEL_OPTIONAL:
+        return call_on_optional(l, call, record, result);
     default:
         return false;
     }

@@ -1,4 +1,4 @@
-// std::unique_ptr and std::shared_ptr: a record with `pointer`, and for the former a `deleter`.
+// std::unique_ptr and std::shared_ptr: a record with `get()`, and for the former a `deleter`.
 #include "analyzer/clang/lower/library/library.h"
 
 static bool is_owner(const Record *record)
@@ -9,7 +9,7 @@ static bool is_owner(const Record *record)
 
 static const IrExpr *pointer_of(Lowerer *l, const IrExpr *owner, const Record *record)
 {
-    return ir_field(l->arena, owner, "pointer",
+    return ir_field(l->arena, owner, "get()",
                     ir_pointer_to(l->arena, lower_type(l, record->element)));
 }
 
@@ -127,7 +127,7 @@ static const IrExpr *make_owned(Lowerer *l, const Call *call, const Record *reco
                 : ir_unknown(l->arena, &ir_long_type);
     const IrExpr *pointer = allocate(l, bytes, record->element, SPACE_HOST, call->use.name);
     if (!is_of_array)
-        construct(l, pointer, record->element, call->arguments);
+        construct(l, pointer, record->element, forwarded(l, call->arguments));
     else if (call->arguments.count == 1 && clang_isPODType(record->element))
         zero(l, pointer);
     else

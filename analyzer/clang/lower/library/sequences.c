@@ -3,13 +3,13 @@
 
 const IrExpr *sequence_data(Lowerer *l, const IrExpr *sequence, const Record *record)
 {
-    return ir_field(l->arena, sequence, "data",
+    return ir_field(l->arena, sequence, "data()",
                     ir_pointer_to(l->arena, lower_type(l, record->element)));
 }
 
 const IrExpr *sequence_size(Lowerer *l, const IrExpr *sequence)
 {
-    return ir_field(l->arena, sequence, "size", &ir_long_type);
+    return ir_field(l->arena, sequence, "size()", &ir_long_type);
 }
 
 bool find_elements(Lowerer *l, Value sequence, Elements *elements)

@@ -1,4 +1,5 @@
-// std::vector and Thrust's vectors: a record with `data`, `size` and `room`.
+// std::vector and Thrust's vectors: a record with `data()`, `size()` and `room`. Messages show
+// these names.
 //
 // A vector that is given a size gets an allocation of exactly that size. One that grows by steps,
 // reserves or shrinks gets an allocation of unknown size, since its capacity may be anything. Only
@@ -170,7 +171,7 @@ static void resize(Lowerer *l, Value vector, const Record *record, ValueList arg
 static Value append(Lowerer *l, Value vector, const Record *record, ValueList arguments)
 {
     const IrExpr *element = room_for(l, record->element, NO_USE);
-    construct(l, element, record->element, arguments);
+    construct(l, element, record->element, forwarded(l, arguments));
     open_up(l, vector, record);
     const IrExpr *size = sequence_size(l, vector.address);
     const IrExpr *data = load(l, sequence_data(l, vector.address, record));

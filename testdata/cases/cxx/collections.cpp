@@ -1,0 +1,103 @@
+// Objects and functions that are kept in containers.
+#include "../cases.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+struct Shallow {
+    float *data;
+    explicit Shallow(int count) : data(matrix(count, 1)) {}
+    ~Shallow() { cudaFree(data); }
+};
+
+struct Movable {
+    float *data;
+    explicit Movable(int count) : data(matrix(count, 1)) {}
+    Movable(Movable &&other) : data(other.data) { other.data = nullptr; }
+    ~Movable() { cudaFree(data); }
+};
+
+void moved_or_made_in_place(cublasHandle_t h)
+{
+    std::vector<Movable> moved;
+    moved.push_back(Movable(8));
+    cublasSscal(h, 8, &one, moved[0].data, 1);
+    std::vector<Shallow> in_place;
+    in_place.emplace_back(8);
+    cublasSscal(h, 8, &one, in_place[0].data, 1);
+    auto owned = std::make_unique<Movable>(Movable(8));
+    cublasSscal(h, 8, &one, owned->data, 1);
+}
+
+void copied_from_a_temporary(cublasHandle_t h)
+{
+    std::vector<Shallow> copied;
+    copied.push_back(Shallow(8));
+    cublasSscal(h, 8, &one, copied[0].data, 1); // expect: lifetime "within this call of `Shallow::~Shallow`"
+}
+
+struct Step {
+    virtual ~Step() = default;
+    virtual void apply(cublasHandle_t h, float *x) const = 0;
+};
+
+struct Short : Step {
+    void apply(cublasHandle_t h, float *x) const override { cublasSscal(h, 4, &one, x, 1); }
+};
+
+struct Long : Step {
+    void apply(cublasHandle_t h, float *x) const override { cublasSscal(h, 16, &one, x, 1); }
+};
+
+struct Pipeline {
+    std::vector<std::unique_ptr<Step>> steps;
+    Pipeline()
+    {
+        steps.push_back(std::make_unique<Short>());
+        steps.push_back(std::make_unique<Long>());
+    }
+    void apply(cublasHandle_t h, float *x) const
+    {
+        for (const auto &step : steps)
+            step->apply(h, x);
+    }
+};
+
+void long_enough_for_every_step(cublasHandle_t h)
+{
+    Pipeline().apply(h, matrix(16, 1));
+}
+
+void too_short_for_one_step(cublasHandle_t h)
+{
+    Pipeline().apply(h, matrix(8, 1)); // expect: out-of-bounds
+}
+
+void functions_in_a_vector(cublasHandle_t h)
+{
+    float *x = matrix(8, 1);
+    std::vector<std::function<void()>> all;
+    all.push_back([=] { cublasSscal(h, 8, &one, x, 1); });
+    all.push_back([=] { cublasSscal(h, 9, &one, x, 1); }); // expect: out-of-bounds
+    for (const auto &each : all)
+        each();
+}
+
+static void scale(cublasHandle_t h, float *x, std::optional<int> count = std::nullopt)
+{
+    cublasSscal(h, count.value_or(4), &one, x, 1);
+}
+
+void optional_sizes(cublasHandle_t h)
+{
+    std::optional<int> count = 100;
+    count.reset();
+    scale(h, matrix(4, 1), count);
+    scale(h, matrix(4, 1));
+    count = 6;
+    if (count)
+        scale(h, matrix(*count, 1), count);
+    scale(h, matrix(5, 1), count); // expect: out-of-bounds
+}
