@@ -20,7 +20,7 @@ bool engine_is_exhausted(Engine *engine)
 
 bool engine_may_reach_cublas(const Engine *engine, const Function *function)
 {
-    return function->reaches_cublas ||
+    return (function->reaches_cublas && function_reward(function) == REWARD_CALLS) ||
            (function->calls_pointers && engine->has_cublas_pointers && !engine_is_tired(engine));
 }
 

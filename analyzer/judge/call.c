@@ -3,7 +3,7 @@
 #include "analyzer/engine/state/memory.h"
 #include "analyzer/ir/build.h"
 
-enum { MAX_SCENARIOS = 64, MAX_EFFORT = 40000, MAX_GROUPS = 16 };
+enum { MAX_SCENARIOS = 64, MAX_EFFORT = 40000, MAX_GROUPS = 16, EFFORT_OF_A_CALL = 100 };
 
 const Poly *call_integer(const Call *call, ParamIndex param)
 {
@@ -129,6 +129,7 @@ static Call *begin(const Record *record, Scenario scenario, bool is_hypothetical
 
 Call *call_vary(const Call *call, const Value *arguments)
 {
+    call->engine->algebra->effort += EFFORT_OF_A_CALL; // even if it needs no proof
     Call *varied = begin(call->record, call->scenario, call->is_hypothetical, call->group);
     for (int i = 0; i < call->routine->param_count; i++)
         varied->arguments[i] = resolve(varied, arguments[i]);

@@ -250,9 +250,9 @@ const Flow *function_flow(Program *program, Function *function)
     return function->flow;
 }
 
-bool function_is_too_large(const Function *function)
+Reward function_reward(const Function *function)
 {
-    return function->original && function->original->is_too_large;
+    return function->original ? function->original->reward : REWARD_CALLS;
 }
 
 void function_mark_skipped(Function *function)

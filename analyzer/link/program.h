@@ -18,6 +18,13 @@ typedef struct {
     uint32_t visit, place; // see reach.h
 } Global;
 
+// What a caller gets from following a function that leads to cuBLAS.
+typedef enum {
+    REWARD_CALLS,
+    REWARD_NOTHING,   // its only way there is through one that is too large
+    REWARD_TOO_LARGE, // it used up the budget by itself, so no caller can afford it
+} Reward;
+
 struct Function {
     const IrFunction *ir;
     const IrUnit *unit;
@@ -42,7 +49,7 @@ struct Function {
     Function *original; // the copy that is run as an entry, or NULL
     size_t waves;       // how many it takes to run it and all that it calls
     bool is_called;     // it, or a copy of it
-    bool is_too_large;  // it used up the budget by itself
+    Reward reward;
     bool gave_up;
     bool was_skipped; // some call that leads to it was not followed
 };
@@ -83,8 +90,7 @@ Function *program_function_at(const Program *program, const IrExpr *reference);
 Global *program_global(const Program *program, const IrVariable *variable);
 const Flow *function_flow(Program *program, Function *function);
 
-// No caller can afford what a function could not by itself.
-bool function_is_too_large(const Function *function);
+Reward function_reward(const Function *function);
 
 // Marks the function, and everything that it leads to.
 void function_mark_skipped(Function *function);

@@ -3,7 +3,7 @@
 #include "analyzer/review/review.h"
 
 // Of one entry, over all its paths and scenarios.
-enum { MAX_CALLS = 2000, MAX_EFFORT = 600000, MAX_BYTES = 300 << 20 };
+enum { MAX_CALLS = 2000, MAX_EFFORT = 600000, MAX_BYTES = 270 << 20 };
 static const char OVER_BUDGET[] = "it is reached in more ways than the analysis budget allows";
 
 // Calls that share something, in the order of their first appearance.
@@ -121,16 +121,27 @@ static void note_pointed_routines(Arena *arena, EntryReport *report, const Engin
     }
 }
 
+static Reward reward_of(const Engine *engine)
+{
+    if (engine->gave_up || engine_is_tired(engine))
+        return REWARD_TOO_LARGE;
+    list_each (Function *const, skipped, &engine->skipped)
+        if (!engine->records.count && function_reward(*skipped) != REWARD_CALLS)
+            return REWARD_NOTHING;
+    return REWARD_CALLS;
+}
+
 EntryReport report_of_entry(Arena *arena, Program *program, Function *entry,
                             const AnalysisOptions *options)
 {
-    EntryReport report = {.claims.index.arena = arena, .coverage.index.arena = arena};
+    EntryReport report = {.claims = {.index.arena = arena, .counts.arena = arena},
+                          .coverage.index.arena = arena};
     Reach reach = program_reach(arena, program, entry);
     for (int round = 0; round <= options->enabled[RULE_SQUARE_ONLY]; round++) {
         Arena *scratch = arena_create();
         Engine *engine = engine_run(scratch, program, &reach, options, round > 0);
         report.gave_up |= engine->gave_up;
-        report.is_too_large |= engine->gave_up || engine_is_tired(engine);
+        report.reward = round == 0 ? reward_of(engine) : report.reward;
         if (!engine->gave_up) {
             review_engine(&report, entry, engine);
             review_leaks(&report, engine);

@@ -86,6 +86,19 @@ static Fix copy_fix(Arena *arena, const Fix *fix)
     return copy;
 }
 
+// Only one will be shown, and wrappers that each call the next twice give no end of ways.
+static bool has_enough_like(Claims *claims, const Finding *finding)
+{
+    enum { ENOUGH = 8 };
+    Arena *arena = claims->index.arena;
+    const char *key = string_format(arena, "%s %s:%u", finding->rule, finding->location.file,
+                                    finding->location.offset);
+    size_t *count = table_get(&claims->counts, key);
+    if (!count)
+        table_put(&claims->counts, key, count = arena_array(arena, size_t, 1));
+    return ++*count > ENOUGH;
+}
+
 void report_fault(Claims *claims, const Fault *fault)
 {
     Arena *arena = claims->index.arena;
@@ -95,12 +108,12 @@ void report_fault(Claims *claims, const Fault *fault)
     finding->fix.is_certain = fault->correction && fault->correction->fix.is_certain;
     for (int level = 0; level <= call->record->frame->depth; level++)
         list_push(arena, &claim.way, site_at(call, level)->location);
-    if (!claim_is_news(claims, &claim))
+    Location argument = argument_at(call, fault->culprit, fault->level)->location;
+    finding->location = argument.file ? argument : site_at(call, fault->level)->location;
+    if (!claim_is_news(claims, &claim) || has_enough_like(claims, finding))
         return;
 
-    Location argument = argument_at(call, fault->culprit, fault->level)->location;
     finding->severity = fault->ruling.severity;
-    finding->location = argument.file ? argument : site_at(call, fault->level)->location;
     finding->call = site_extent(call->record->site);
     finding->function = frame_at(call, fault->level)->function->ir->name;
     finding->message = string_copy(arena, fault->message);

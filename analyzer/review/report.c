@@ -12,6 +12,9 @@ const char *const verdict_names[VERDICT_COUNT + 1] = {
     [VERDICT_FAULTY] = "faulty",
 };
 
+static const char *const rewards[] = {
+    [REWARD_CALLS] = "calls", [REWARD_NOTHING] = "nothing", [REWARD_TOO_LARGE] = "too large", NULL};
+
 static void result_members(Codec *codec, void *item)
 {
     ObligationResult *result = item;
@@ -71,7 +74,7 @@ static void report_members(Codec *codec, EntryReport *report)
     codec_list(codec, "sites", MEMBER_OPTIONAL, site_members, &report->coverage.sites);
     codec_list(codec, "skipped", MEMBER_OPTIONAL, place_members, &report->skipped);
     codec_list(codec, "routines", MEMBER_OPTIONAL, routine_members, &report->routines);
-    codec_bool(codec, "is_too_large", &report->is_too_large);
+    report->reward = codec_name(codec, "reward", MEMBER_OPTIONAL, rewards, (int)report->reward);
     codec_bool(codec, "gave_up", &report->gave_up);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyzer/analysis.h"
+#include "analyzer/link/program.h"
 #include "common/table.h"
 
 // One obligation of a call. Where a result has no subject, it was not seen from there.
@@ -35,7 +36,8 @@ typedef struct {
 } Claim;
 
 typedef struct {
-    Table index; // by the way, and the kind of fault
+    Table index;  // by the way, and the kind of fault
+    Table counts; // by rule and location
     LIST(Claim) claims;
 } Claims;
 
@@ -44,7 +46,7 @@ typedef struct {
     Coverage coverage;
     StringList routines;    // the spellings of those that it called through a pointer
     LIST(uint32_t) skipped; // the functions that were not followed, by their place in the Reach
-    bool is_too_large;      // it used up the budget by itself
+    Reward reward;
     bool gave_up;
 } EntryReport;
 

@@ -92,7 +92,7 @@ EntryList review_next_wave(Review *review)
     // Only now, so that no entry depends on which others of its wave ran first.
     if (review->next_wave > 0)
         list_each (Entry *const, entry, &review->waves.items[review->next_wave - 1])
-            (*entry)->function->is_too_large = (*entry)->report.is_too_large;
+            (*entry)->function->reward = (*entry)->report.reward;
     return review->next_wave < review->waves.count ? review->waves.items[review->next_wave++]
                                                    : (EntryList){0};
 }
@@ -125,7 +125,7 @@ EntryInputs entry_inputs(Arena *arena, Review *review, const Entry *entry)
         list_push(arena, &inputs.units, function->unit);
         add_number(links, function->position);
         add_number(links, function->callers.count < 2 ? function->callers.count : 2);
-        add_number(links, function_is_too_large(function));
+        add_number(links, function_reward(function));
         add_places(links, &function->callees);
         add_places(links, &function->named);
         list_each (Global *const, global, &function->globals)
@@ -149,7 +149,7 @@ bool entry_accept(Review *review, Entry *entry, const char *report, size_t size)
 {
     if (report && report_decode(review->arena, report, size, &entry->report))
         return true;
-    entry->report = (EntryReport){.is_too_large = true, .gave_up = true};
+    entry->report = (EntryReport){.reward = REWARD_TOO_LARGE, .gave_up = true};
     return false;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     Tree *tree;
     Table meanings;    // by file, name and whether it is called
     Table definitions; // by name and folder: those at or below it that other files can use
+    Table followed;    // meanings, and whether only their essentials
     Table uses;        // pairs of files
     ItemList needed;   // nearest to a cuBLAS call first
     size_t spare_files;
@@ -241,6 +242,10 @@ static void need_callees(Linker *linker, const Item *user, bool only_essentials)
     File *file = file_of(linker, user);
     list_each (const Mention, mention, &user->mentions) {
         const ItemList *meaning = meaning_of(linker, file, *mention);
+        const uintptr_t key[] = {(uintptr_t)meaning, only_essentials};
+        if (table_find(&linker->followed, key, sizeof key)) // the same file has asked before
+            continue;
+        table_insert(&linker->followed, key, sizeof key, linker);
         list_each (Item *const, item, meaning) {
             bool is_essential = (*item)->handles_memory && is_call(*mention, *item);
             if ((is_essential || !only_essentials) && need(linker, *item, only_essentials))
@@ -310,7 +315,8 @@ void relevance_mark(Tree *tree, bool has_no_bound)
 {
     Linker linker = {.arena = tree->arena, .tree = tree};
     linker.spare_files = has_no_bound ? tree->files.count : SPARE_FILES;
-    linker.meanings.arena = linker.definitions.arena = linker.uses.arena = tree->arena;
+    linker.followed.arena = linker.meanings.arena = linker.definitions.arena = linker.uses.arena =
+        tree->arena;
     Table routines_by_name = {.arena = tree->arena};
     for (const Routine *routine = routines; routine < routines + routine_count; routine++) {
         table_put(&routines_by_name, routine->spelling, (void *)routine);

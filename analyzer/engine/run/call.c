@@ -43,8 +43,8 @@ static bool is_running(const Frame *frame, const Function *function)
 
 static bool is_worth_following(Point at, const Function *function, const IrCall *call)
 {
-    if (call->is_launch || function_is_too_large(function) || at.frame->depth >= MAX_DEPTH ||
-        is_running(at.frame, function))
+    if (call->is_launch || function_reward(function) == REWARD_TOO_LARGE ||
+        at.frame->depth >= MAX_DEPTH || is_running(at.frame, function))
         return false;
     if (engine_may_reach_cublas(at.state->engine, function))
         return true;

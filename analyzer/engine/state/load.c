@@ -161,6 +161,16 @@ static Spot look_up(const State *state, Spot spot)
     return spot;
 }
 
+bool memory_find_source(const State *state, const Memory *memory, Region *field, Value *source)
+{
+    Spot spot =
+        look_in_record(state, (Spot){memory, field, .offset = state->engine->algebra->zero});
+    *source = spot.has_moved ? (Value){VALUE_COPY, .poly = spot.offset, .region = spot.region,
+                                       .memory = spot.memory}
+                             : (Value){0};
+    return spot.has_moved || spot.fill != FILL_OPAQUE;
+}
+
 static const char *spot_name(Engine *engine, const Spot *spot, const IrType *type)
 {
     const char *name = region_name(engine, spot->region);

@@ -9,6 +9,10 @@ Value memory_load(State *state, Value address, const IrType *type);
 void memory_store(State *state, Value address, Value value, int64_t bytes);
 void memory_copy(State *state, Value to, Value from, const Poly *bytes);
 
+// The field that this one came from with a copy of its record, as a VALUE_COPY; or no value, if it
+// came with none. False if that cannot be told.
+bool memory_find_source(const State *state, const Memory *memory, Region *field, Value *source);
+
 // Gives a region, fields and all, one value throughout.
 void memory_fill(State *state, Region *region, Fill fill);
 

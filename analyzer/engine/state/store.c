@@ -237,6 +237,21 @@ static bool forget_held(Forgetting *walk, const Memory *memory, Region *region)
     return has_fields;
 }
 
+// A field may hold what was copied into its record.
+static void forget_inherited(Forgetting *walk, const Memory *memory, Region *field)
+{
+    Value source;
+    if (memory_find_source(walk->state, memory, field, &source)) {
+        forget_value(walk, source);
+        return;
+    }
+    for (Region *part = field; part->kind == REGION_FIELD; part = part->parent) {
+        const Object *record = memory_find(memory, part->parent);
+        for (const Cell *cell = record ? record->cells : NULL; cell; cell = cell->older)
+            forget_value(walk, cell->value);
+    }
+}
+
 // Leaving such an object as it is keeps paths alike, and loops from running again.
 static bool is_forgotten(const Object *object, const Region *region)
 {
@@ -268,12 +283,8 @@ static void forget_value(Forgetting *walk, Value value)
     Region *region = value.region;
     const Memory *memory = value.kind == VALUE_COPY ? value.memory : state->memory;
     bool has_fields = forget_held(walk, memory, region);
-    // A field may hold what was copied into its record.
-    for (Region *part = region; part->kind == REGION_FIELD; part = part->parent) {
-        const Object *record = memory_find(memory, part->parent);
-        for (const Cell *cell = record ? record->cells : NULL; cell; cell = cell->older)
-            forget_value(walk, cell->value);
-    }
+    if (region->kind == REGION_FIELD)
+        forget_inherited(walk, memory, region);
     if (value.kind == VALUE_COPY ||
         (!has_fields && is_forgotten(memory_find(state->memory, region), region)))
         return;

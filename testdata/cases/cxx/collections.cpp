@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 struct Shallow {
@@ -100,4 +101,30 @@ void optional_sizes(cublasHandle_t h)
     if (count)
         scale(h, matrix(*count, 1), count);
     scale(h, matrix(5, 1), count); // expect: out-of-bounds
+}
+
+struct Named {
+    std::string name;
+    float *data;
+    int count;
+};
+
+void a_name_is_not_the_rest_of_its_record(cublasHandle_t h)
+{
+    std::vector<Named> all;
+    all.push_back({"bias", matrix(4, 1), 5});
+    for (const Named &each : all) {
+        puts(each.name.c_str());
+        cublasSscal(h, each.count, &one, each.data, 1); // expect: out-of-bounds
+    }
+}
+
+void change(int **count);
+
+void a_copied_field_still_leads_somewhere(cublasHandle_t h)
+{
+    int count = 100;
+    std::pair<int *, int> first(&count, 0), second = first;
+    change(&second.first);
+    cublasSscal(h, count, &one, matrix(4, 1), 1);
 }
