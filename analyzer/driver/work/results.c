@@ -1,5 +1,5 @@
-// The cache keeps the reports of a tree's last run, each under a hash of all that it depends on. So
-// after an edit only the entries that reach the changed file run again.
+// The cache keeps the reports of a tree's last runs, each under a hash of all that it depends on.
+// So after an edit only the entries that reach the changed file run again.
 #include "analyzer/driver/work/results.h"
 
 #include "analyzer/driver/messages.h"
@@ -19,6 +19,12 @@ typedef struct {
 } Label;
 
 typedef struct {
+    Hash key;
+    Bytes text;
+    bool is_current; // an entry of this run has taken it
+} Stored;
+
+typedef struct {
     Entry *entry;
     Hash key;
 } Task;
@@ -29,8 +35,9 @@ typedef struct {
     Workers workers;
     Arena *arena;
     Review *review;
-    Table unit_hashes; // by the address of the unit
-    Table reports;     // Bytes, by key
+    Table unit_hashes;     // by the address of the unit
+    Table reports;         // by key
+    LIST(Stored *) stored; // the same; of those from the cache, the latest first
     TaskList pending;
     size_t batches; // batch N has every Nth of them
     size_t runs;
@@ -53,13 +60,15 @@ static void read_reports(Analyser *analyser, Bytes bytes)
         if (label.size > (size_t)(bytes.end - bytes.next))
             return;
         const char *copy = arena_copy(analyser->arena, bytes.next, label.size);
-        table_insert(&analyser->reports, &label.key, sizeof label.key,
-                     arena_new(analyser->arena, Bytes, copy, copy + label.size));
+        Stored *stored =
+            arena_new(analyser->arena, Stored, label.key, .text = {copy, copy + label.size});
+        table_insert(&analyser->reports, &label.key, sizeof label.key, stored);
+        list_push(analyser->arena, &analyser->stored, stored);
         bytes.next += label.size;
     }
 }
 
-static const Bytes *report_for(const Analyser *analyser, const Task *task)
+static Stored *report_for(const Analyser *analyser, const Task *task)
 {
     return table_find(&analyser->reports, &task->key, sizeof task->key);
 }
@@ -118,8 +127,7 @@ static Hash key_of(const Analyser *analyser, const Entry *entry)
     return key;
 }
 
-// Adds the wave's reports to `kept`.
-static void run_wave(Analyser *analyser, EntryList wave, Text *kept)
+static void run_wave(Analyser *analyser, EntryList wave)
 {
     TaskList tasks = {0};
     list_each (Entry *const, entry, &wave)
@@ -128,15 +136,31 @@ static void run_wave(Analyser *analyser, EntryList wave, Text *kept)
     if (!run_missing(analyser, &tasks, BATCHES_PER_WORKER * analyser->workers.count))
         run_missing(analyser, &tasks, tasks.count);
     list_each (const Task, task, &tasks) {
-        const Bytes *found = report_for(analyser, task);
-        Bytes report = found ? *found : (Bytes){0};
+        Stored *found = report_for(analyser, task);
+        Bytes report = found ? found->text : (Bytes){0};
         if (entry_accept(analyser->review, task->entry, report.next,
-                         report.next ? (size_t)(report.end - report.next) : 0))
-            write_report(kept, task->key, report);
+                         report.next ? (size_t)(report.end - report.next) : 0) &&
+            found)
+            found->is_current = true;
         else if (found)
             list_push(analyser->arena, &analyser->errors,
                       "the analysis made a malformed report, which is a fault in cublas-tidy");
     }
+}
+
+// This run's reports, and some older ones for when an edit is undone.
+static Bytes reports_to_keep(const Analyser *analyser)
+{
+    Text kept = {.arena = analyser->arena};
+    list_each (Stored *const, stored, &analyser->stored)
+        if ((*stored)->is_current)
+            write_report(&kept, (*stored)->key, (*stored)->text);
+    size_t limit = 2 * kept.length + (1 << 20);
+    list_each (Stored *const, stored, &analyser->stored)
+        if (!(*stored)->is_current && kept.length < limit)
+            write_report(&kept, (*stored)->key, (*stored)->text);
+    const char *bytes = text_string(&kept);
+    return (Bytes){bytes, bytes + kept.length};
 }
 
 // What is being asked, so that each tree and configuration has an entry of its own.
@@ -175,13 +199,11 @@ Results results_of(Arena *arena, const Readings *readings, UnitList units,
     if (readings->cache)
         read_reports(&analyser, cache_recall(readings->cache, arena, question, spellings));
 
-    Text kept = {.arena = arena};
     size_t entries = 0;
     for (EntryList wave; (wave = review_next_wave(analyser.review)).count; entries += wave.count)
-        run_wave(&analyser, wave, &kept);
+        run_wave(&analyser, wave);
     say_verbosely(options, "analysed %zu of %zu functions anew", analyser.runs, entries);
-    if (readings->cache && analyser.runs && kept.length)
-        cache_remember(readings->cache, question, spellings,
-                       (Bytes){kept.bytes, kept.bytes + kept.length});
+    if (readings->cache && analyser.runs)
+        cache_remember(readings->cache, question, spellings, reports_to_keep(&analyser));
     return (Results){review_finish(analyser.review), analyser.errors};
 }
