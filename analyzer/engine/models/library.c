@@ -17,47 +17,14 @@ typedef struct LibraryFunction {
     bool is_maximum;
 } LibraryFunction;
 
-static Value argument(const Invocation *call, int position)
-{
-    return position > 0 && (size_t)position <= call->count ? call->arguments[position - 1]
-                                                           : (Value){0};
-}
-
 static const Poly *integer(const Invocation *call, int position)
 {
-    return value_poly(call->at.state->engine, argument(call, position));
-}
-
-static void succeed(const Invocation *call)
-{
-    return_value(call, value_constant(call->at.state->engine, 0));
-}
-
-// The `float` of `(void **)&a`, where `a` is a `float *`.
-static DataType element_behind(const IrExpr *address)
-{
-    while (address->kind == IR_CAST)
-        address = address->a;
-    const IrType *pointer = address->type->target;
-    return pointer && pointer->kind == TYPE_POINTER ? type_element(pointer->target) : DATA_UNKNOWN;
-}
-
-static void hand_over(const Invocation *call, int position, Value pointer)
-{
-    if (position == 0 || (size_t)position > call->count) {
-        return_value(call, pointer);
-        return;
-    }
-    if (pointer.region && pointer.region->kind == REGION_HEAP && poly_is(pointer.poly, 0))
-        pointer.type = pointer.region->element =
-            element_behind(call->site->call->arguments.items[position - 1].value);
-    memory_store(call->at.state, argument(call, position), pointer, 8);
-    succeed(call);
+    return value_poly(call->at.state->engine, nth_argument(call, position));
 }
 
 static Value size_argument(const Invocation *call, const LibraryFunction *function)
 {
-    Value bytes = argument(call, function->size);
+    Value bytes = nth_argument(call, function->size);
     if (function->factor && bytes.kind == VALUE_INTEGER)
         bytes.poly = poly_multiply(bytes.poly, integer(call, function->factor));
     return bytes;
@@ -65,8 +32,8 @@ static Value size_argument(const Invocation *call, const LibraryFunction *functi
 
 static void allocate(const Invocation *call, const LibraryFunction *function)
 {
-    hand_over(call, function->pointer,
-              model_allocate(call->at, function->space, size_argument(call, function)));
+    return_pointer(call, function->pointer,
+                   model_allocate(call->at, function->space, size_argument(call, function)));
 }
 
 static void allocate_zeros(const Invocation *call, const LibraryFunction *function)
@@ -79,7 +46,7 @@ static void allocate_zeros(const Invocation *call, const LibraryFunction *functi
 static void reallocate(const Invocation *call, const LibraryFunction *function)
 {
     Value pointer = model_allocate(call->at, function->space, size_argument(call, function));
-    memory_forget(call->at.state, argument(call, 1));
+    memory_forget(call->at.state, nth_argument(call, 1));
     memory_forget(call->at.state, pointer);
     return_value(call, pointer);
 }
@@ -92,24 +59,24 @@ static void allocate_pitched(const Invocation *call, const LibraryFunction *func
     const Poly *rows = poly_quotient(poly_plus(integer(call, 3), ALIGNMENT - 1),
                                      poly_constant(engine->algebra, ALIGNMENT));
     Value pitch = value_integer(engine, poly_times(rows, ALIGNMENT));
-    memory_store(call->at.state, argument(call, 2), pitch, 8);
+    memory_store(call->at.state, nth_argument(call, 2), pitch, 8);
     Value bytes = value_integer(engine, poly_multiply(pitch.poly, integer(call, 4)));
-    hand_over(call, 1, model_allocate(call->at, function->space, bytes));
+    return_pointer(call, 1, model_allocate(call->at, function->space, bytes));
 }
 
 static void release(const Invocation *call, const LibraryFunction *function)
 {
     State *state = call->at.state;
-    model_release(call->at, argument(call, 1), call->site);
+    model_release(call->at, nth_argument(call, 1), call->site);
     state->waits = function->stream ? state->waits : ++state->engine->clock;
-    succeed(call);
+    return_success(call);
 }
 
 static void finish_copy(const Invocation *call, const LibraryFunction *function, Value to,
                         Value from)
 {
     State *state = call->at.state;
-    Value stream = argument(call, function->stream);
+    Value stream = nth_argument(call, function->stream);
     if (function->stream)
         model_asynchronous_copy(call->at, to, from, stream);
     else if (function->space == SPACE_DEVICE)
@@ -119,24 +86,25 @@ static void finish_copy(const Invocation *call, const LibraryFunction *function,
 
 static void copy(const Invocation *call, const LibraryFunction *function)
 {
-    Value to = argument(call, function->pointer), from = argument(call, function->source);
+    Value to = nth_argument(call, function->pointer), from = nth_argument(call, function->source);
     model_copy(call->at, to, from, integer(call, function->size));
     finish_copy(call, function, to, from);
 }
 
 static void copy_pitched(const Invocation *call, const LibraryFunction *function)
 {
-    PitchedCopy pitched = {argument(call, 1), argument(call, 3), integer(call, 2), integer(call, 4),
-                           integer(call, 5),  integer(call, 6),  call->at.location};
+    PitchedCopy pitched = {nth_argument(call, 1), nth_argument(call, 3), integer(call, 2),
+                           integer(call, 4),      integer(call, 5),      integer(call, 6),
+                           call->at.location};
     model_pitched_copy(call->at, &pitched);
     finish_copy(call, function, pitched.to, pitched.from);
 }
 
 static void set(const Invocation *call, const LibraryFunction *function)
 {
-    Value to = argument(call, 1);
+    Value to = nth_argument(call, 1);
     model_zero(call->at, to, integer(call, function->size));
-    if (to.kind == VALUE_POINTER && !value_is_null(argument(call, 2)))
+    if (to.kind == VALUE_POINTER && !value_is_null(nth_argument(call, 2)))
         memory_blur(call->at.state, to.region);
     return_value(call,
                  function->space == SPACE_DEVICE ? value_constant(call->at.state->engine, 0) : to);
@@ -146,44 +114,45 @@ static void set(const Invocation *call, const LibraryFunction *function)
 static void lose_space(const Invocation *call, const LibraryFunction *function)
 {
     State *state = call->at.state;
-    Value pointer = argument(call, function->source);
+    Value pointer = nth_argument(call, function->source);
     if (pointer.kind == VALUE_POINTER) {
         Object object = state_object(state, region_root(pointer.region));
         object.space_is_unknown = true;
         state_put(state, region_root(pointer.region), object);
     }
-    memory_forget(state, argument(call, function->pointer));
+    memory_forget(state, nth_argument(call, function->pointer));
     if (function->pointer)
         return_unknown(call, SYMBOL_OPAQUE);
     else
-        succeed(call);
+        return_success(call);
 }
 
 static void same_pointer(const Invocation *call, const LibraryFunction *function)
 {
-    memory_store(call->at.state, argument(call, function->pointer),
-                 argument(call, function->source), 8);
-    succeed(call);
+    memory_store(call->at.state, nth_argument(call, function->pointer),
+                 nth_argument(call, function->source), 8);
+    return_success(call);
 }
 
 static void symbol_address(const Invocation *call, const LibraryFunction *function)
 {
-    Value address = argument(call, function->source);
+    Value address = nth_argument(call, function->source);
     address.is_shadow = false;
     if (address.kind == VALUE_POINTER && address.region->variable &&
         address.region->space == SPACE_DEVICE)
-        memory_store(call->at.state, argument(call, function->pointer), address, 8);
+        memory_store(call->at.state, nth_argument(call, function->pointer), address, 8);
     else
-        memory_forget(call->at.state, argument(call, function->pointer));
-    succeed(call);
+        memory_forget(call->at.state, nth_argument(call, function->pointer));
+    return_success(call);
 }
 
 static void create_stream(const Invocation *call, const LibraryFunction *function)
 {
     enum { NON_BLOCKING = 1 };
     Value stream = model_create_object(call->at);
-    stream.region->is_non_blocking = poly_is(argument(call, function->source).poly, NON_BLOCKING);
-    hand_over(call, 1, stream);
+    stream.region->is_non_blocking =
+        poly_is(nth_argument(call, function->source).poly, NON_BLOCKING);
+    return_pointer(call, 1, stream);
 }
 
 static void wait(const Invocation *call, const LibraryFunction *function)
@@ -192,7 +161,7 @@ static void wait(const Invocation *call, const LibraryFunction *function)
     if (function->is_query)
         return_unknown(call, SYMBOL_OPAQUE);
     else
-        succeed(call);
+        return_success(call);
 }
 
 static void reset_device(const Invocation *call, const LibraryFunction *function)
@@ -208,7 +177,7 @@ static void set_device(const Invocation *call, const LibraryFunction *function)
     engine->switches_devices |= (engine->chosen_device && engine->chosen_device != device) ||
                                 poly_depends_on(device, SYMBOL_COUNTER);
     engine->chosen_device = device;
-    succeed(call);
+    return_success(call);
 }
 
 static void map(const Invocation *call, const LibraryFunction *function)
@@ -218,13 +187,13 @@ static void map(const Invocation *call, const LibraryFunction *function)
         arena_new(state->engine->arena, IrInstruction, function->directive, call->at.location,
                   .map = function->map);
     if (function->size)
-        offload_apply(call->at, clause, argument(call, 1), integer(call, function->size));
-    return_value(call, offload_device_address(state, argument(call, 1)));
+        offload_apply(call->at, clause, nth_argument(call, 1), integer(call, function->size));
+    return_value(call, offload_device_address(state, nth_argument(call, 1)));
 }
 
 static void extreme(const Invocation *call, const LibraryFunction *function)
 {
-    Value a = argument(call, 1), b = call->count > 1 ? argument(call, 2) : a;
+    Value a = nth_argument(call, 1), b = call->count > 1 ? nth_argument(call, 2) : a;
     if (a.kind != VALUE_INTEGER || b.kind != VALUE_INTEGER || call->count > 2) {
         return_unknown(call, SYMBOL_OPAQUE);
         return;
@@ -237,7 +206,7 @@ static void extreme(const Invocation *call, const LibraryFunction *function)
 
 static void first_argument(const Invocation *call, const LibraryFunction *function)
 {
-    return_value(call, argument(call, function->source));
+    return_value(call, nth_argument(call, function->source));
 }
 
 static void harmless(const Invocation *call, const LibraryFunction *function)
@@ -377,33 +346,4 @@ bool model_library(const Invocation *call)
     if (function)
         function->run(call, function);
     return function != NULL;
-}
-
-bool model_declared_allocator(const Invocation *call)
-{
-    State *state = call->at.state;
-    Engine *engine = state->engine;
-    list_each (const DeclaredAllocator, declared, &engine->options->allocators) {
-        if (!string_equal(declared->function, call->name))
-            continue;
-        // A method's object is the one argument that is not written between the parentheses.
-        int skipped = call->count && !call->site->call->arguments.items[0].text;
-        const uintptr_t key[] = {(uintptr_t)declared, (uintptr_t)argument(call, 1).region,
-                                 (uintptr_t)argument(call, 1).poly,
-                                 (uintptr_t)argument(call, 2).poly};
-        Value *known = table_find(&engine->unknown_values, key, sizeof key);
-        if (!known || !declared->is_accessor) {
-            Value bytes =
-                argument(call, declared->size_argument ? declared->size_argument + skipped : 0);
-            bytes.poly = poly_times(bytes.poly, declared->element_bytes);
-            Value pointer = model_allocate(call->at, declared->space, bytes);
-            memory_forget(state, pointer);
-            known = arena_copy(engine->arena, &pointer, sizeof pointer);
-            table_insert(&engine->unknown_values, key, sizeof key, known);
-        }
-        hand_over(call, declared->pointer_argument ? declared->pointer_argument + skipped : 0,
-                  *known);
-        return true;
-    }
-    return false;
 }

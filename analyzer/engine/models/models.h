@@ -13,7 +13,16 @@ typedef struct {
     Value result; // the address that receives it
 } Invocation;
 
-// library.c: C, CUDA and the offloading runtimes. Each returns false if it has no model.
+// invocation.c. Positions count from 1.
+Value nth_argument(const Invocation *call, int position);
+const IrType *result_type(const Invocation *call);           // NULL if there is no result
+Value fresh_result(const Invocation *call, SymbolKind kind); // as of a mathematical function
+void return_value(const Invocation *call, Value value);
+void return_unknown(const Invocation *call, SymbolKind kind);
+void return_success(const Invocation *call);
+void return_pointer(const Invocation *call, int position, Value pointer); // 0: as the result
+
+// library.c: C, CUDA and the offloading runtimes; declared.c. False if they have no model.
 bool model_library(const Invocation *call);
 bool model_declared_allocator(const Invocation *call);
 
@@ -25,8 +34,6 @@ bool model_kernel(const Invocation *call, Function *kernel);
 
 // unknown.c. `function` is a body that is not followed, or NULL.
 void model_unknown(const Invocation *call, Function *function);
-void return_value(const Invocation *call, Value value);
-void return_unknown(const Invocation *call, SymbolKind kind);
 
 // heap.c
 Value model_allocate(Point at, Space space, Value bytes);

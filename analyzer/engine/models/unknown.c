@@ -5,44 +5,6 @@
 
 #include <string.h>
 
-static const IrType *result_type(const Invocation *call)
-{
-    const IrExpr *result = call->site->call->result;
-    return result && result->type->target ? result->type->target : NULL;
-}
-
-void return_value(const Invocation *call, Value value)
-{
-    const IrType *type = result_type(call);
-    if (type)
-        store(call->at, call->result, value, type);
-}
-
-// As of a mathematical function.
-static Value fresh_result(const Invocation *call, SymbolKind kind)
-{
-    Engine *engine = call->at.state->engine;
-    Value all = {0};
-    for (size_t i = 0; i < call->count; i++)
-        all = reading_combine(engine, all, call->arguments[i], all);
-    Value value = value_fresh(engine, result_type(call), all.varies ? SYMBOL_OPAQUE : kind, NULL);
-    value.varies = all.varies;
-    value.reading = all.reading;
-    return value;
-}
-
-void return_unknown(const Invocation *call, SymbolKind kind)
-{
-    // What gives no number back is there to print or store the ones that it gets.
-    const IrType *type = result_type(call);
-    for (size_t i = 0;
-         i < call->count && (!type || type->kind == TYPE_POINTER || call->site->call->drops_result);
-         i++)
-        reading_confirm(call->arguments[i]);
-    if (result_type(call))
-        return_value(call, fresh_result(call, kind));
-}
-
 // A function that can change nothing that it is given, and is given something to look at, is taken
 // to give the same answer until that changes.
 static bool return_as_getter(const Invocation *call)
@@ -160,7 +122,7 @@ void model_unknown(const Invocation *call, Function *function)
         state->facts_at_unknown_call = state->facts;
 
     if (succeeds(call))
-        return_value(call, value_constant(state->engine, 0));
+        return_success(call);
     else if (!return_as_getter(call))
         return_unknown(call, SYMBOL_AMBIENT);
 }

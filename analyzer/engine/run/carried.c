@@ -1,7 +1,6 @@
 #include "analyzer/engine/run/carried.h"
 
 #include "analyzer/engine/state/merge.h"
-#include "analyzer/symbolic/prove.h"
 #include "analyzer/symbolic/rewrite.h"
 
 static Value start_of(Engine *engine, Region *region)
@@ -9,7 +8,7 @@ static Value start_of(Engine *engine, Region *region)
     return value_pointer(engine, region, engine->algebra->zero);
 }
 
-static Value read_scalar(State *state, const Carried *carried)
+Value carried_read(State *state, const Carried *carried)
 {
     return memory_load(state, start_of(state->engine, carried->region), carried->type);
 }
@@ -36,7 +35,7 @@ static bool try_step(Carry *carry, Carried *carried, Value from, Value to)
         if ((*symbol)->id >= carry->counter->id &&
             (*symbol)->kind & (SYMBOL_OPAQUE | SYMBOL_COUNTER))
             return false;
-    if (!step || !read_scalar(carry->before, carried).poly)
+    if (!step || !carried_read(carry->before, carried).poly)
         return false;
     carried->kind = CARRY_STEPPED;
     carried->step = step;
@@ -82,7 +81,7 @@ Carry carry_guess(State *before, Frame *frame, const Loop *loop)
             find_carried(&carry, variable_region(engine, frame, (*assignment)->address->variable));
         if (carried && !carried->steps_tried && value->a && value->kind != IR_LOAD &&
             carried->type->kind != TYPE_REAL)
-            try_step(&carry, carried, read_scalar(top, carried),
+            try_step(&carry, carried, carried_read(top, carried),
                      evaluate((Point){top, frame, (*assignment)->location}, value));
     }
     return carry;
@@ -90,14 +89,14 @@ Carry carry_guess(State *before, Frame *frame, const Loop *loop)
 
 static Value value_in_iteration(const Carry *carry, const Carried *carried, const Poly *iteration)
 {
-    Value value = read_scalar(carry->before, carried);
+    Value value = carried_read(carry->before, carried);
     value.poly = value_integer(carry->before->engine,
                                poly_add(value.poly, poly_multiply(carried->step, iteration)))
                      .poly;
     return value;
 }
 
-static void write_scalar(State *state, const Carried *carried, Value value)
+void carried_write(State *state, const Carried *carried, Value value)
 {
     memory_store(state, start_of(state->engine, carried->region), value, carried->type->size);
 }
@@ -117,9 +116,9 @@ static void enter_one(Carry *carry, const Carried *carried, State *top)
     Region *region = carried->region;
     if (carried->kind == CARRY_STEPPED) {
         Value value = value_in_iteration(carry, carried, carry->counter->poly);
-        write_scalar(top, carried, value);
+        carried_write(top, carried, value);
     } else if (carried->kind == CARRY_SCALAR) {
-        write_scalar(top, carried, value_fresh(top->engine, carried->type, SYMBOL_OPAQUE, NULL));
+        carried_write(top, carried, value_fresh(top->engine, carried->type, SYMBOL_OPAQUE, NULL));
     } else if (carried->kind == CARRY_CELLS) {
         replace_cells(top, region, carried->fill);
     }
@@ -163,7 +162,7 @@ static const Cell *only_cell(const Object *object, const Region *region)
 
 static bool scalar_holds(Carry *carry, Carried *carried, State *top, State *end)
 {
-    Value from = read_scalar(top, carried), to = read_scalar(end, carried);
+    Value from = carried_read(top, carried), to = carried_read(end, carried);
     if (carried->kind == CARRY_SCALAR)
         return !try_step(carry, carried, from, to);
     if (to.kind == from.kind && to.region == from.region &&
@@ -184,7 +183,7 @@ static bool values_hold(Carry *carry, Carried *carried, State *top, State *end)
     const Cell *cell = only_cell(&to, carried->region);
     if (cell) {
         carried->type = cell_type(top->engine, cell);
-        Value first = read_scalar(top, carried);
+        Value first = carried_read(top, carried);
         if (value_equal(first, cell->value))
             return true;
         if (!try_step(carry, carried, first, cell->value))
@@ -242,145 +241,7 @@ bool carry_loses_pointers(const Carry *carry)
         if (carried->kind == CARRY_SCALAR &&
             (region_root(carried->region)->kind == REGION_OBJECT ||
              (carried->type->kind == TYPE_POINTER &&
-              read_scalar(carry->before, carried).kind == VALUE_POINTER)))
+              carried_read(carry->before, carried).kind == VALUE_POINTER)))
             return true;
     return false;
-}
-
-// What each iteration allocated, as one region.
-static Value generalise(Carry *carry, Value value)
-{
-    if (value.kind != VALUE_POINTER || value.region->birth <= carry->start)
-        return value;
-    const Region *one = value.region;
-    bool is_heap = one->kind == REGION_HEAP;
-    Value many =
-        value_fresh(carry->before->engine, &(IrType){.kind = TYPE_POINTER, .target = &(IrType){0}},
-                    SYMBOL_OPAQUE, one->name);
-    many.region->is_many = true;
-    if (!is_heap)
-        return many;
-    many.region->kind = REGION_HEAP;
-    many.region->space = one->space;
-    many.region->location = one->location;
-    many.region->element = one->element;
-    many.region->bytes = poly_mentions(one->bytes, carry->counter) ? NULL : one->bytes;
-    value.region = many.region;
-    return value;
-}
-
-// If all that an iteration did to an array was to store pointers at its own index, the array holds
-// them for every index. False if it did something else.
-static bool spread_cells(Carry *carry, const Object *top, const Object *end, Object *result)
-{
-    if (end->fill != top->fill || end->epoch != top->epoch)
-        return false;
-    for (const Cell *cell = end->cells; cell; cell = cell->older) {
-        const Poly *stride = poly_coefficient(cell->offset, carry->counter);
-        if (cell->counter || cell->value.kind != VALUE_POINTER || !stride || poly_is(stride, 0))
-            return false;
-        result->cells = arena_new(carry->before->engine->arena, Cell, cell->offset, cell->bytes,
-                                  generalise(carry, cell->value), carry->counter, result->cells);
-    }
-    return true;
-}
-
-static void leave_array(Carry *carry, const Carried *carried, const State *top, const State *end,
-                        State *exit, bool is_complete)
-{
-    Region *region = carried->region;
-    Object at_top = state_object(top, region), at_end = state_object(end, region);
-    Object result = state_object(exit, region), before = state_object(carry->before, region);
-    if (result.writes == at_top.writes) {
-        result.writes = at_end.writes;
-        result.transfer = at_end.transfer;
-        result.unfetched = at_end.unfetched;
-    }
-    result.may_be_mapped |= at_end.may_be_mapped;
-    result.space_is_unknown |= at_end.space_is_unknown;
-    if (carried->kind == CARRY_NUMBERS && result.epoch == at_top.epoch) {
-        result.fill = at_end.fill;
-        result.epoch = at_end.epoch;
-    }
-    Object spread = result;
-    spread.cells = before.cells;
-    spread.fill = before.fill;
-    spread.epoch = before.epoch;
-    bool is_spread = carried->kind == CARRY_CELLS && is_complete && at_end.cells &&
-                     result.cells == at_top.cells && spread_cells(carry, &at_top, &at_end, &spread);
-    state_put(exit, region, is_spread ? spread : result);
-    for (const Cell *cell = before.cells; cell && carried->kind == CARRY_CELLS && !is_spread;
-         cell = cell->older)
-        if (cell->value.kind == VALUE_POINTER)
-            memory_forget(exit, cell->value);
-}
-
-// The number of iterations, where the loop is sure not to have been skipped for a negative count.
-static const Poly *completed_trips(const Carry *carry)
-{
-    const Poly *trips = carry->counter->trips;
-    return proves(carry->before->facts, SIZES, (Test){NOT_NEGATIVE, trips}) ? trips : NULL;
-}
-
-// Whether the value is either `kept` or, each time anew, something from outside.
-static bool is_kept_or_input(const Carry *carry, const Poly *value, const Poly *kept)
-{
-    const Symbol *symbol = poly_as_symbol(value);
-    if (symbol && symbol->kind == SYMBOL_SELECT)
-        return is_kept_or_input(carry, symbol->a, kept) && is_kept_or_input(carry, symbol->b, kept);
-    return value == kept ||
-           (symbol && symbol->kind == SYMBOL_AMBIENT && symbol->id > carry->counter->id);
-}
-
-// A loop that reads options leaves each size free, or else all of them at their defaults. A default
-// below 2 is more likely a placeholder.
-static bool leave_option(Carry *carry, const Carried *carried, Value at_top, Value at_end,
-                         State *exit)
-{
-    Engine *engine = exit->engine;
-    if (carried->type->kind != TYPE_INTEGER || !poly_as_symbol(at_top.poly) || at_end.varies ||
-        read_scalar(exit, carried).poly != at_top.poly || at_end.poly == at_top.poly ||
-        !is_kept_or_input(carry, at_end.poly, at_top.poly))
-        return false;
-    Value given =
-        value_fresh(engine, carried->type, SYMBOL_AMBIENT, region_name(engine, carried->region));
-    int64_t usual;
-    if (poly_is_constant(read_scalar(carry->before, carried).poly, &usual) && usual > 1 &&
-        poly_mentions(at_end.poly, poly_as_symbol(at_top.poly))) {
-        if (!carry->has_options)
-            carry->has_options = choice_of_test(
-                (Test){NOT_ZERO, symbol_create(engine->algebra, SYMBOL_PARAMETER, NULL)->poly});
-        given.poly =
-            poly_select(carry->has_options, given.poly, poly_constant(engine->algebra, usual));
-    }
-    write_scalar(exit, carried, given);
-    return true;
-}
-
-void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_complete)
-{
-    Engine *engine = exit->engine;
-    list_each (const Carried, carried, &carry->carried) {
-        if (carried->kind == CARRY_CELLS || carried->kind == CARRY_NUMBERS) {
-            leave_array(carry, carried, top, end, exit, is_complete);
-            continue;
-        }
-        if (carried->kind == CARRY_SCALAR && leave_option(carry, carried, read_scalar(top, carried),
-                                                          read_scalar(end, carried), exit))
-            continue;
-        Value value = read_scalar(exit, carried);
-        if (carried->kind == CARRY_SCALAR && carried->type->kind == TYPE_POINTER) {
-            // The pointer that it held is out of sight now, and so is whatever is stored through
-            // it.
-            memory_forget(exit, read_scalar(carry->before, carried));
-        } else if (carried->kind == CARRY_SCALAR && read_scalar(end, carried).varies) {
-            value.varies = true; // a sum over the inner index still varies with the outer ones
-            write_scalar(exit, carried, value);
-        } else if (poly_mentions(value.poly, carry->counter)) {
-            const Poly *trips = is_complete ? completed_trips(carry) : NULL;
-            value.poly =
-                value_integer(engine, poly_substitute(value.poly, carry->counter, trips)).poly;
-            write_scalar(exit, carried, value);
-        }
-    }
 }

@@ -31,6 +31,10 @@ typedef struct {
     const Choice *has_options; // made when first needed
 } Carry;
 
+// Of a scalar.
+Value carried_read(State *state, const Carried *carried);
+void carried_write(State *state, const Carried *carried, Value value);
+
 // Starts with the variables that the loop assigns, and a guess at each one's step.
 Carry carry_guess(State *before, Frame *frame, const Loop *loop);
 
@@ -44,6 +48,6 @@ bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas);
 // Whether a pointer, or a setting of a handle, is unknown at the top for the loop's changing it.
 bool carry_loses_pointers(const Carry *carry);
 
-// Brings what the iterations did into a state that leaves the loop. With `is_complete`, it left
-// because the counter reached its bound.
+// leave.c. Brings what the iterations did into a state that leaves the loop. With `is_complete`, it
+// left because the counter reached its bound.
 void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_complete);

@@ -101,62 +101,13 @@ Pattern *layout_add_pattern(Engine *engine, const Write *write, Pattern pattern)
     return kept;
 }
 
-static void add_dimension(Engine *engine, Pattern *pattern, const Poly *stride, const Poly *count,
-                          bool *is_contiguous)
-{
-    if (poly_is(stride, pattern->element_size)) {
-        pattern->run = *is_contiguous ? NULL : count;
-        *is_contiguous = true;
-    } else {
-        list_push(engine->arena, &pattern->dimensions, (Dimension){stride, count});
-    }
-}
-
-// Reads the strides off an offset such as 4*(i*cols + j). False unless it walks a matrix.
-static bool access_pattern(Engine *engine, const Poly *offset, Pattern *pattern)
-{
-    SymbolList symbols = {0};
-    poly_list_symbols(offset, &symbols);
-    pattern->start = poly_at_start(offset);
-    pattern->bytes = poly_constant(engine->algebra, pattern->element_size);
-    size_t counters = 0;
-    bool is_contiguous = false, is_linear = true;
-    list_each (Symbol *const, symbol, &symbols) {
-        const Symbol *counter = *symbol;
-        if (counter->kind != SYMBOL_COUNTER) {
-            is_linear &= !poly_depends_on(counter->poly, SYMBOL_COUNTER);
-            continue;
-        }
-        counters++;
-        const Poly *stride = poly_coefficient(offset, counter);
-        is_linear &= poly_has_no_negative_term(stride) && !poly_depends_on(stride, SYMBOL_COUNTER);
-        pattern->bytes =
-            poly_add(pattern->bytes, poly_multiply(stride, poly_plus(counter->trips, -1)));
-        add_dimension(engine, pattern, stride, counter->trips, &is_contiguous);
-        // A loop that takes every third row still shows the stride of one.
-        const Poly *single =
-            poly_divide_exactly(stride, poly_constant(engine->algebra, counter->step));
-        if (single && single != stride)
-            add_dimension(engine, pattern, single, NULL, &is_contiguous);
-    }
-    // Runs that start on the diagonal get shorter as they go, and each starts one element later.
-    list_each (Symbol *const, symbol, &symbols)
-        if (is_linear && pattern->run && poly_is(poly_coefficient(pattern->run, *symbol), -1) &&
-            (*symbol)->kind == SYMBOL_COUNTER)
-            add_dimension(engine, pattern,
-                          poly_plus(poly_coefficient(offset, *symbol), -pattern->element_size),
-                          NULL, &is_contiguous);
-    if (!is_linear || poly_depends_on(pattern->bytes, SYMBOL_COUNTER | SYMBOL_OPAQUE))
-        pattern->bytes = NULL;
-    return is_linear && counters > 1 && is_contiguous && pattern->dimensions.count;
-}
-
 Pattern *layout_note_read(Engine *engine, const Write *write, const Poly *offset,
                           const IrType *type, Location location)
 {
-    Pattern pattern = {.element_size = type->size, .location = location, .origin = PATTERN_READ};
-    return access_pattern(engine, offset, &pattern) ? layout_add_pattern(engine, write, pattern)
-                                                    : NULL;
+    Pattern pattern = {.location = location, .origin = PATTERN_READ};
+    return access_pattern(engine, offset, type->size, &pattern)
+               ? layout_add_pattern(engine, write, pattern)
+               : NULL;
 }
 
 void layout_note_store(State *state, Value address, const IrType *type, Value value,
@@ -172,13 +123,11 @@ void layout_note_store(State *state, Value address, const IrType *type, Value va
                               address.region->bytes, CONTENTS_UNKNOWN, location);
         return;
     }
-    Pattern pattern = {.element_size = type->size,
-                       .location = location,
-                       .origin = PATTERN_FILLED,
-                       .weight = PATTERN_TELLS};
+    Pattern pattern = {.location = location, .origin = PATTERN_FILLED, .weight = PATTERN_TELLS};
     const Poly *index =
         poly_divide_exactly(address.poly, poly_constant(engine->algebra, type->size));
-    bool is_matrix = access_pattern(engine, address.poly, &pattern), varies = value_varies(value);
+    bool is_matrix = access_pattern(engine, address.poly, type->size, &pattern),
+         varies = value_varies(value);
     if (reading_is_copied(value, index)) {
         is_matrix = false;
         const Write *source = value.reading->write;
@@ -194,35 +143,6 @@ void layout_note_store(State *state, Value address, const IrType *type, Value va
         value.kind == VALUE_REAL || (!varies && poly_is_constant(value.poly, NULL));
     if (is_matrix)
         layout_add_pattern(engine, state_object(state, address.region).writes, pattern);
-}
-
-const Poly *shape_bytes(const Shape *shape)
-{
-    const Poly *bytes = poly_constant(shape->start->algebra, shape->element_size);
-    list_each (const Poly *const, extent, &shape->extents)
-        bytes = poly_multiply(bytes, *extent);
-    return poly_depends_on(bytes, SYMBOL_OPAQUE) || poly_is(bytes, 0) ? NULL : bytes;
-}
-
-bool shape_pattern(Engine *engine, Value pointer, Pattern *pattern)
-{
-    const Shape *shape = pointer.shape;
-    if (!shape || shape->extents.count < 2)
-        return false;
-    *pattern = (Pattern){.start = shape->start,
-                         .bytes = shape_bytes(shape),
-                         .element_size = shape->element_size,
-                         .run = shape->extents.items[0],
-                         .location = pointer.region->location,
-                         .origin = PATTERN_DECLARED,
-                         .weight = PATTERN_TELLS};
-    const Poly *stride = poly_constant(engine->algebra, shape->element_size);
-    for (size_t i = 1; i < shape->extents.count; i++) {
-        stride = poly_multiply(stride, shape->extents.items[i - 1]);
-        list_push(engine->arena, &pattern->dimensions,
-                  (Dimension){stride, shape->extents.items[i]});
-    }
-    return true;
 }
 
 static void add_declared_pattern(Engine *engine, const Write *write, Value pointer)

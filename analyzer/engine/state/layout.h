@@ -29,8 +29,7 @@ typedef enum {
 
 // One nest of loops, declaration or pitched copy that treats the contents as a matrix.
 typedef struct {
-    const Poly *start, *bytes; // NULL bytes are unknown
-    int64_t element_size;
+    const Poly *start, *bytes;  // NULL bytes are unknown
     LIST(Dimension) dimensions; // all but the one whose elements are adjacent
     const Poly *run;            // the count of that one, or NULL
     Location location;
@@ -90,6 +89,10 @@ void layout_note_pitched_copy(State *state, const PitchedCopy *copy);
 Contents *layout_note_write(State *state, Value address, const Poly *bytes, ContentsKind kind,
                             Location location);
 void layout_forget(State *state, Region *region);
+
+// pattern.c. Reads the strides off an offset such as 4*(i*cols + j). False unless it walks a
+// matrix.
+bool access_pattern(Engine *engine, const Poly *offset, int64_t element_size, Pattern *pattern);
 
 // The pattern that a declaration shows. False if the array has one dimension.
 bool shape_pattern(Engine *engine, Value pointer, Pattern *pattern);

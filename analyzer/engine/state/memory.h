@@ -16,6 +16,12 @@ bool memory_find_source(const State *state, const Memory *memory, Region *field,
 // Gives a region, fields and all, one value throughout.
 void memory_fill(State *state, Region *region, Fill fill);
 
+// A store to `a[i].x` may be one to any `a[j].x`, and a store to a part changes the whole.
+void memory_disturb_records(State *state, Region *field);
+
+// Calls a symbol or an allocation after the first variable that holds it.
+void memory_lend_name(State *state, Value address, Value value);
+
 // Numbers that are not followed were written somewhere in the region.
 void memory_blur(State *state, Region *region);
 

@@ -1,7 +1,6 @@
 #include "analyzer/engine/engine.h"
 #include "analyzer/engine/state/layout.h"
 #include "analyzer/engine/state/memory.h"
-#include "common/text.h"
 
 enum { MAX_CELLS = 100 };
 
@@ -52,8 +51,7 @@ void memory_blur(State *state, Region *region)
         state_remove(state, *field);
 }
 
-// A store to `a[i].x` may be one to any `a[j].x`, and a store to a part changes the whole.
-static void disturb_records(State *state, Region *field)
+void memory_disturb_records(State *state, Region *field)
 {
     for (; field->kind == REGION_FIELD; field = field->parent) {
         Region *parent = field->parent;
@@ -127,54 +125,6 @@ static void add_cell(State *state, Region *region, Cell cell)
     state_put(state, region, object);
 }
 
-static const char *holder_name(Engine *engine, Value address)
-{
-    const Region *holder = address.region;
-    const char *name = region_name(engine, holder);
-    int64_t offset, bytes;
-    if (!name || (holder->kind != REGION_HEAP &&
-                  !(poly_is_constant(holder->bytes, &bytes) && bytes > (int64_t)sizeof(void *))))
-        return name;
-    return poly_is_constant(address.poly, &offset)
-               ? string_format(engine->arena, "%s[%zu]", name, (size_t)offset / sizeof(void *))
-               : string_format(engine->arena, "%s[i]", name);
-}
-
-static void name_symbol(Engine *engine, Symbol *symbol, const Region *holder)
-{
-    if (!symbol || symbol->name)
-        return;
-    symbol->name = region_name(engine, holder);
-    if (symbol->name && symbol->kind == SYMBOL_SELECT) {
-        name_symbol(engine, poly_as_symbol(symbol->a), holder);
-        name_symbol(engine, poly_as_symbol(symbol->b), holder);
-    }
-}
-
-// Messages call a symbol or an allocation after the first variable that holds it.
-static void lend_name(State *state, Value address, Value value)
-{
-    Engine *engine = state->engine;
-    Region *holder = address.region;
-    if (value.kind == VALUE_INTEGER)
-        name_symbol(engine, poly_as_symbol(value.poly), holder);
-    Region *region = value.kind == VALUE_POINTER && !value.region->parent ? value.region : NULL;
-    if (!region || (region->name && !region->named_after))
-        return;
-    // An allocator's own variable gives way to its caller's.
-    const Region *owner = region->named_after ? region_root(region->named_after) : NULL;
-    const IrVariable *variable = region_root(holder)->variable;
-    bool is_outlived = owner && owner->variable &&
-                       (owner->birth > region_root(holder)->birth ||
-                        (owner->birth && !memory_find(state->memory, owner))) &&
-                       !(variable && variable->storage == STORAGE_PARAMETER);
-    const char *name = !owner || is_outlived ? holder_name(engine, address) : NULL;
-    if (name) {
-        region->name = name;
-        region->named_after = holder;
-    }
-}
-
 void memory_store(State *state, Value address, Value value, int64_t bytes)
 {
     Engine *engine = state->engine;
@@ -183,10 +133,10 @@ void memory_store(State *state, Value address, Value value, int64_t bytes)
         return;
     }
     Region *region = address.region, *root = region_root(region);
-    lend_name(state, address, value);
+    memory_lend_name(state, address, value);
     if (value.kind == VALUE_POINTER && (root->kind == REGION_UNKNOWN || root->birth == 0))
         value.region->has_escaped = true;
-    disturb_records(state, region);
+    memory_disturb_records(state, region);
     disturb_namesakes(state, region);
     bool is_number =
         value.kind != VALUE_POINTER && value.kind != VALUE_COPY && value.kind != VALUE_FUNCTION;
@@ -205,7 +155,7 @@ void memory_copy(State *state, Value to, Value from, const Poly *bytes)
         memory_forget_beyond(state, from);
         return;
     }
-    disturb_records(state, to.region);
+    memory_disturb_records(state, to.region);
     Cell cell = {.offset = to.poly, .bytes = bytes};
     if (from.kind == VALUE_POINTER && memory_holds_values(state, from.region)) {
         cell.value = memory_load(state, from, &(IrType){.kind = TYPE_RECORD});
@@ -213,118 +163,4 @@ void memory_copy(State *state, Value to, Value from, const Poly *bytes)
     } else {
         memory_blur(state, to.region);
     }
-}
-
-// One walk over all that is reachable. `visit` marks the regions that it has seen.
-typedef struct {
-    State *state;
-    uint32_t visit;
-} Forgetting;
-
-static void forget_value(Forgetting *walk, Value value);
-
-// Returns whether any field has an object.
-static bool forget_held(Forgetting *walk, const Memory *memory, Region *region)
-{
-    const Object *object = memory_find(memory, region);
-    bool has_fields = false;
-    for (const Cell *cell = object ? object->cells : NULL; cell; cell = cell->older)
-        forget_value(walk, cell->value);
-    list_each (Region *const, pointee, &region->pointees)
-        forget_value(walk, (Value){.kind = VALUE_POINTER, .region = *pointee});
-    list_each (Region *const, field, &region->fields)
-        has_fields |= forget_held(walk, memory, *field) || memory_find(memory, *field);
-    return has_fields;
-}
-
-// A field may hold what was copied into its record.
-static void forget_inherited(Forgetting *walk, const Memory *memory, Region *field)
-{
-    Value source;
-    if (memory_find_source(walk->state, memory, field, &source)) {
-        forget_value(walk, source);
-        return;
-    }
-    for (Region *part = field; part->kind == REGION_FIELD; part = part->parent) {
-        const Object *record = memory_find(memory, part->parent);
-        for (const Cell *cell = record ? record->cells : NULL; cell; cell = cell->older)
-            forget_value(walk, cell->value);
-    }
-}
-
-// Leaving such an object as it is keeps paths alike, and loops from running again.
-static bool is_forgotten(const Object *object, const Region *region)
-{
-    return object && object->fill == FILL_AMBIENT && !object->cells &&
-           region->last_read < object->epoch && object->may_be_mapped && !object->mapping &&
-           !object->transfer && !object->unfetched && object->writes && !object->writes->contents &&
-           !object->writes->older;
-}
-
-static bool is_first_visit(Forgetting *walk, Value value)
-{
-    if (value.kind == VALUE_COPY) {
-        const uintptr_t key[] = {walk->visit, (uintptr_t)value.memory, (uintptr_t)value.region};
-        Table *visited = &walk->state->engine->visited_copies;
-        bool is_first = !table_find(visited, key, sizeof key);
-        table_insert(visited, key, sizeof key, value.region);
-        return is_first;
-    }
-    bool is_first = value.region->visit != walk->visit;
-    value.region->visit = walk->visit;
-    return is_first;
-}
-
-static void forget_value(Forgetting *walk, Value value)
-{
-    if ((value.kind != VALUE_POINTER && value.kind != VALUE_COPY) || !is_first_visit(walk, value))
-        return;
-    State *state = walk->state;
-    Region *region = value.region;
-    const Memory *memory = value.kind == VALUE_COPY ? value.memory : state->memory;
-    bool has_fields = forget_held(walk, memory, region);
-    if (region->kind == REGION_FIELD)
-        forget_inherited(walk, memory, region);
-    if (value.kind == VALUE_COPY ||
-        (!has_fields && is_forgotten(memory_find(state->memory, region), region)))
-        return;
-    state->engine->steps++;
-    region->has_escaped = true;
-    disturb_records(state, region);
-    memory_fill(state, region, FILL_AMBIENT);
-    layout_forget(state, region);
-    Object object = state_object(state, region);
-    object.may_be_mapped = true;
-    object.transfer = object.unfetched = NULL;
-    state_put(state, region, object);
-    if (object.mapping)
-        forget_value(walk, (Value){.kind = VALUE_POINTER, .region = object.mapping->mirror});
-}
-
-void memory_forget(State *state, Value value)
-{
-    forget_value(&(Forgetting){state, ++state->engine->clock}, value);
-}
-
-void memory_forget_beyond(State *state, Value value)
-{
-    if (value.kind == VALUE_POINTER)
-        value = memory_load(state, value, &(IrType){.kind = TYPE_RECORD});
-    memory_forget(state, value);
-}
-
-void memory_forget_numbers(State *state, Region *region)
-{
-    const Cell *cell = state_object(state, region).cells;
-    if (cell && cell->value.kind == VALUE_INTEGER)
-        memory_fill(state, region, FILL_AMBIENT);
-    list_each (Region *const, field, &region->fields)
-        memory_forget_numbers(state, *field);
-}
-
-void memory_forget_globals(State *state)
-{
-    Forgetting walk = {state, ++state->engine->clock};
-    list_each (Region *const, global, &state->engine->mutable_globals)
-        forget_value(&walk, (Value){.kind = VALUE_POINTER, .region = *global});
 }

@@ -1,9 +1,5 @@
 #include "analyzer/engine/engine.h"
 
-#include "common/text.h"
-
-#include <string.h>
-
 Region *region_create(Engine *engine, Region region)
 {
     region.id = (uint32_t)engine->regions.count;
@@ -43,22 +39,6 @@ Region *region_root(Region *region)
     while (region->kind == REGION_FIELD)
         region = region->parent;
     return region;
-}
-
-const char *region_name(Engine *engine, const Region *region)
-{
-    if (region->name || !region->parent)
-        return region->name;
-    const char *owner = region_name(engine, region->parent);
-    if (region->kind == REGION_MIRROR)
-        return owner;
-    if (!owner || strcmp(owner, "this") == 0 || !poly_is(region->offset, 0))
-        return region->field;
-    RegionKind kind = region->parent->kind;
-    return string_format(
-        engine->arena, "%s%s%s", owner,
-        kind == REGION_VARIABLE || kind == REGION_FIELD || region->parent->is_referent ? "." : "->",
-        region->field);
 }
 
 static const Poly *or_opaque(Engine *engine, const Poly *poly)

@@ -1,0 +1,143 @@
+// What is left of all the iterations when a loop has ended.
+#include "analyzer/engine/run/carried.h"
+#include "analyzer/symbolic/prove.h"
+#include "analyzer/symbolic/rewrite.h"
+
+// What each iteration allocated, as one region.
+static Value generalise(Carry *carry, Value value)
+{
+    if (value.kind != VALUE_POINTER || value.region->birth <= carry->start)
+        return value;
+    const Region *one = value.region;
+    bool is_heap = one->kind == REGION_HEAP;
+    Value many =
+        value_fresh(carry->before->engine, &(IrType){.kind = TYPE_POINTER, .target = &(IrType){0}},
+                    SYMBOL_OPAQUE, one->name);
+    many.region->is_many = true;
+    if (!is_heap)
+        return many;
+    many.region->kind = REGION_HEAP;
+    many.region->space = one->space;
+    many.region->location = one->location;
+    many.region->element = one->element;
+    many.region->bytes = poly_mentions(one->bytes, carry->counter) ? NULL : one->bytes;
+    value.region = many.region;
+    return value;
+}
+
+// If all that an iteration did to an array was to store pointers at its own index, the array holds
+// them for every index. False if it did something else.
+static bool spread_cells(Carry *carry, const Object *top, const Object *end, Object *result)
+{
+    if (end->fill != top->fill || end->epoch != top->epoch)
+        return false;
+    for (const Cell *cell = end->cells; cell; cell = cell->older) {
+        const Poly *stride = poly_coefficient(cell->offset, carry->counter);
+        if (cell->counter || cell->value.kind != VALUE_POINTER || !stride || poly_is(stride, 0))
+            return false;
+        result->cells = arena_new(carry->before->engine->arena, Cell, cell->offset, cell->bytes,
+                                  generalise(carry, cell->value), carry->counter, result->cells);
+    }
+    return true;
+}
+
+static void leave_array(Carry *carry, const Carried *carried, const State *top, const State *end,
+                        State *exit, bool is_complete)
+{
+    Region *region = carried->region;
+    Object at_top = state_object(top, region), at_end = state_object(end, region);
+    Object result = state_object(exit, region), before = state_object(carry->before, region);
+    if (result.writes == at_top.writes) {
+        result.writes = at_end.writes;
+        result.transfer = at_end.transfer;
+        result.unfetched = at_end.unfetched;
+    }
+    result.may_be_mapped |= at_end.may_be_mapped;
+    result.space_is_unknown |= at_end.space_is_unknown;
+    if (carried->kind == CARRY_NUMBERS && result.epoch == at_top.epoch) {
+        result.fill = at_end.fill;
+        result.epoch = at_end.epoch;
+    }
+    Object spread = result;
+    spread.cells = before.cells;
+    spread.fill = before.fill;
+    spread.epoch = before.epoch;
+    bool is_spread = carried->kind == CARRY_CELLS && is_complete && at_end.cells &&
+                     result.cells == at_top.cells && spread_cells(carry, &at_top, &at_end, &spread);
+    state_put(exit, region, is_spread ? spread : result);
+    for (const Cell *cell = before.cells; cell && carried->kind == CARRY_CELLS && !is_spread;
+         cell = cell->older)
+        if (cell->value.kind == VALUE_POINTER)
+            memory_forget(exit, cell->value);
+}
+
+// The number of iterations, where the loop is sure not to have been skipped for a negative count.
+static const Poly *completed_trips(const Carry *carry)
+{
+    const Poly *trips = carry->counter->trips;
+    return proves(carry->before->facts, SIZES, (Test){NOT_NEGATIVE, trips}) ? trips : NULL;
+}
+
+// Whether the value is either `kept` or, each time anew, something from outside.
+static bool is_kept_or_input(const Carry *carry, const Poly *value, const Poly *kept)
+{
+    const Symbol *symbol = poly_as_symbol(value);
+    if (symbol && symbol->kind == SYMBOL_SELECT)
+        return is_kept_or_input(carry, symbol->a, kept) && is_kept_or_input(carry, symbol->b, kept);
+    return value == kept ||
+           (symbol && symbol->kind == SYMBOL_AMBIENT && symbol->id > carry->counter->id);
+}
+
+// A loop that reads options leaves each size free, or else all of them at their defaults. A default
+// below 2 is more likely a placeholder.
+static bool leave_option(Carry *carry, const Carried *carried, Value at_top, Value at_end,
+                         State *exit)
+{
+    Engine *engine = exit->engine;
+    if (carried->type->kind != TYPE_INTEGER || !poly_as_symbol(at_top.poly) || at_end.varies ||
+        carried_read(exit, carried).poly != at_top.poly || at_end.poly == at_top.poly ||
+        !is_kept_or_input(carry, at_end.poly, at_top.poly))
+        return false;
+    Value given =
+        value_fresh(engine, carried->type, SYMBOL_AMBIENT, region_name(engine, carried->region));
+    int64_t usual;
+    if (poly_is_constant(carried_read(carry->before, carried).poly, &usual) && usual > 1 &&
+        poly_mentions(at_end.poly, poly_as_symbol(at_top.poly))) {
+        if (!carry->has_options)
+            carry->has_options = choice_of_test(
+                (Test){NOT_ZERO, symbol_create(engine->algebra, SYMBOL_PARAMETER, NULL)->poly});
+        given.poly =
+            poly_select(carry->has_options, given.poly, poly_constant(engine->algebra, usual));
+    }
+    carried_write(exit, carried, given);
+    return true;
+}
+
+void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_complete)
+{
+    Engine *engine = exit->engine;
+    list_each (const Carried, carried, &carry->carried) {
+        if (carried->kind == CARRY_CELLS || carried->kind == CARRY_NUMBERS) {
+            leave_array(carry, carried, top, end, exit, is_complete);
+            continue;
+        }
+        if (carried->kind == CARRY_SCALAR &&
+            leave_option(carry, carried, carried_read(top, carried), carried_read(end, carried),
+                         exit))
+            continue;
+        Value value = carried_read(exit, carried);
+        if (carried->kind == CARRY_SCALAR && carried->type->kind == TYPE_POINTER) {
+            // The pointer that it held is out of sight now, and so is whatever is stored through
+            // it.
+            memory_forget(exit, carried_read(carry->before, carried));
+        } else if (carried->kind == CARRY_SCALAR && carried_read(end, carried).varies) {
+            value.varies = true; // a sum over the inner index still varies with the outer ones
+            carried_write(exit, carried, value);
+        } else if (poly_mentions(value.poly, carry->counter)) {
+            const Poly *trips = is_complete ? completed_trips(carry) : NULL;
+            value.poly =
+                value_integer(engine, poly_substitute(value.poly, carry->counter, trips)).poly;
+            carried_write(exit, carried, value);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+// The names that messages use for symbols and memory: those of the variables that hold them.
+#include "analyzer/engine/engine.h"
+#include "analyzer/engine/state/memory.h"
+#include "common/text.h"
+
+#include <string.h>
+
+const char *region_name(Engine *engine, const Region *region)
+{
+    if (region->name || !region->parent)
+        return region->name;
+    const char *owner = region_name(engine, region->parent);
+    if (region->kind == REGION_MIRROR)
+        return owner;
+    if (!owner || strcmp(owner, "this") == 0 || !poly_is(region->offset, 0))
+        return region->field;
+    RegionKind kind = region->parent->kind;
+    return string_format(
+        engine->arena, "%s%s%s", owner,
+        kind == REGION_VARIABLE || kind == REGION_FIELD || region->parent->is_referent ? "." : "->",
+        region->field);
+}
+
+static const char *holder_name(Engine *engine, Value address)
+{
+    const Region *holder = address.region;
+    const char *name = region_name(engine, holder);
+    int64_t offset, bytes;
+    if (!name || (holder->kind != REGION_HEAP &&
+                  !(poly_is_constant(holder->bytes, &bytes) && bytes > (int64_t)sizeof(void *))))
+        return name;
+    return poly_is_constant(address.poly, &offset)
+               ? string_format(engine->arena, "%s[%zu]", name, (size_t)offset / sizeof(void *))
+               : string_format(engine->arena, "%s[i]", name);
+}
+
+static void name_symbol(Engine *engine, Symbol *symbol, const Region *holder)
+{
+    if (!symbol || symbol->name)
+        return;
+    symbol->name = region_name(engine, holder);
+    if (symbol->name && symbol->kind == SYMBOL_SELECT) {
+        name_symbol(engine, poly_as_symbol(symbol->a), holder);
+        name_symbol(engine, poly_as_symbol(symbol->b), holder);
+    }
+}
+
+void memory_lend_name(State *state, Value address, Value value)
+{
+    Engine *engine = state->engine;
+    Region *holder = address.region;
+    if (value.kind == VALUE_INTEGER)
+        name_symbol(engine, poly_as_symbol(value.poly), holder);
+    Region *region = value.kind == VALUE_POINTER && !value.region->parent ? value.region : NULL;
+    if (!region || (region->name && !region->named_after))
+        return;
+    // An allocator's own variable gives way to its caller's.
+    const Region *owner = region->named_after ? region_root(region->named_after) : NULL;
+    const IrVariable *variable = region_root(holder)->variable;
+    bool is_outlived = owner && owner->variable &&
+                       (owner->birth > region_root(holder)->birth ||
+                        (owner->birth && !memory_find(state->memory, owner))) &&
+                       !(variable && variable->storage == STORAGE_PARAMETER);
+    const char *name = !owner || is_outlived ? holder_name(engine, address) : NULL;
+    if (name) {
+        region->name = name;
+        region->named_after = holder;
+    }
+}
