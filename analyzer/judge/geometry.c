@@ -37,6 +37,16 @@ static Limit *add_limit(Call *call, Geometry *geometry, LimitKind kind, const Us
     return &geometry->limits.items[geometry->limits.count - 1];
 }
 
+// The call's facts take each of its sizes for at least 1, but `n - 1` is 0 for an n of 1.
+static bool may_be_empty(const Call *call, const Poly *size)
+{
+    const Fact *facts = call->scenario.facts;
+    list_each (Symbol *const, symbol, &call->sizes)
+        facts = assume_positive(facts, (*symbol)->poly);
+    return size->kinds & SYMBOL_FREE && size->count > 1 &&
+           !proves(facts, SIZES, (Test){NOT_NEGATIVE, poly_plus(size, -1)});
+}
+
 static void limit_ld(Call *call, Geometry *geometry, const Use *use)
 {
     Limit *limit =
@@ -48,6 +58,10 @@ static void limit_ld(Call *call, Geometry *geometry, const Use *use)
         limit->margin = poly_plus(use->pitch, -1);
         limit->ruling = is_positive;
         limit->ruling.needs_every_path = true;
+    } else if (may_be_empty(call, use->pitch)) {
+        limit->ruling = (Ruling){
+            VERDICT_CONDITIONAL,
+            .reason = string_format(call->engine->arena, "needs %s >= 1", poly_text(use->pitch))};
     }
 }
 

@@ -35,6 +35,9 @@ static const char *or_slip(Generator *generator, const char *right)
 // The same value, by a longer way.
 static const char *dressed(Generator *generator, const char *value)
 {
+    if (below(generator, 12) == 0)
+        return PICK(generator, SPELL("punned(%s)", value), SPELL("applied(%s, flag)", value),
+                    SPELL("opened(&(struct Box){%s, 0})", value));
     return PICK(generator, value, value, value, SPELL("same(%s)", value),
                 SPELL("boxed(%s).value", value), SPELL("counted(%s)", value),
                 SPELL("reboxed(boxed(m), %s).value", value), SPELL("shelved(%s, flag)", value),
@@ -151,10 +154,28 @@ static void call_by_panels(Generator *generator, const Matrix m[3])
     text_add(&generator->body, "    }\n");
 }
 
+// The result goes to two buffers in turn, by exchanging them or from a table.
+static void call_in_turns(Generator *generator, const Matrix m[3])
+{
+    Text *body = &generator->body;
+    const char *trips = PICK(generator, "1", "2", "9", "k"), *offsets[] = {"0", "0", "0"};
+    text_printf(body,
+                "    float *two[] = {%s, on_device(%s * %s)}, *now = two[0], *next = two[1];\n",
+                m[2].pointer, m[2].ld, below(generator, 4) ? m[2].columns : "1");
+    text_printf(body, "    for (int i = 0; i < %s; i++) {\n", trips);
+    Matrix result = m[2];
+    result.pointer = PICK(generator, "now", "now", "next", "two[i % 2]", "two[i > 3]");
+    call_gemm(generator, (Matrix[]){m[0], m[1], result}, "n", offsets);
+    text_printf(body, "        %s\n    }\n",
+                PICK(generator, "float *old = now; now = next; next = old;", "now = next;",
+                     "if (i == 1) now = next;",
+                     SPELL("next = now; now = flag ? two[1] : %s;", m[2].pointer)));
+}
+
 static void call(Generator *generator, const Matrix m[3], const char *batch)
 {
     Text *body = &generator->body;
-    switch (below(generator, 4)) {
+    switch (below(generator, 5)) {
     case 0:
         call_in_a_loop(generator, m, batch);
         break;
@@ -162,6 +183,9 @@ static void call(Generator *generator, const Matrix m[3], const char *batch)
         call_by_panels(generator, m);
         break;
     case 2:
+        call_in_turns(generator, m);
+        break;
+    case 3:
         text_printf(body,
                     "    cublasSgemmStridedBatched(h, %s, %s, m, n, k, &one, %s, %s, %s, %s, %s, "
                     "%s, &zero, %s, %s, %s * %s, %s);\n",
@@ -214,6 +238,11 @@ const char *generate_program(uint64_t seed, int count)
         "return copy; }\n"
         "static int shelved(int x, int at) { struct Box shelf[2] = {{1, 0}, {2, 0}};\n"
         "    shelf[at].value = x; shelf[0] = shelf[at]; return shelf[0].value; }\n"
+        "static int punned(int x) { union { struct { int a, b; } named; int listed[2]; } u = {0};\n"
+        "    u.named.b = 1; u.listed[1] = x; return u.named.b; }\n"
+        "static int applied(int x, int at) { int (*f[])(int) = {same, counted}; return f[at](x); "
+        "}\n"
+        "static int opened(const struct Box *box) { return box ? box->value : 0; }\n"
         "static float *on_device(int n) { void *p; cudaMalloc(&p, n * sizeof(float)); return p; }\n"
         "static void fill(struct Box *box, int n) { box->data = on_device(box->value = n); }\n");
     for (; generator.index < count; generator.index++)

@@ -91,3 +91,8 @@ float checked_and_wrong(cublasHandle_t h)
 {
     AGAINST_A_REFERENCE(N, ROWS, COLUMNS, ROWS, worst += sum - y[i]); // expect: row-major
 }
+
+void one_row_less(int m)
+{
+    cublasSger(new_handle(), m - 1, 2, &one, matrix(m, 1), 1, matrix(2, 1), 1, matrix(m, 2), m - 1); // verdict: conditional
+}
