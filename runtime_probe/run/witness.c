@@ -217,12 +217,12 @@ static const char *why_no_witness(const Problem *problem, const Numbers *numbers
         return "it takes two GPUs";
     if (problem->fault == FAULT_SCALARS_OVERLAP && !type_by_spacing(problem, numbers))
         return "the type that the program gave its scalars is not known";
-    if (has_short_array(problem))
+    if (problem->fault != FAULT_OVERRUN || has_short_array(problem))
         return NULL;
     const Region *region = &problem->pointer.region;
     bool leaves_region = footprint_end(&problem->footprint) > region->start + region->size ||
                          footprint_lowest(&problem->footprint) < region->start;
-    if (problem->fault == FAULT_OVERRUN && (!region->size || !leaves_region))
+    if (!region->size || !leaves_region)
         return "the size of the buffer is not known";
     return NULL;
 }
