@@ -51,7 +51,8 @@ struct Function {
     bool is_called;     // it, or a copy of it
     Reward reward;
     bool gave_up;
-    bool was_skipped; // some call that leads to it was not followed
+    bool is_beyond_budget; // for some caller, at any depth
+    bool was_skipped;      // some call that leads to it was not followed
 };
 
 // What a call resolves to: a routine, a body, or neither.

@@ -112,6 +112,9 @@ static ObligationResult conclude(const Site *site, const Tally *tally)
     if (site->own_gap || !own.subject)
         own = (ObligationResult){tally->subject, VERDICT_UNDECIDED,
                                  site->own_gap ? site->own_gap : "it arises only for some callers"};
+    // A condition is worth something only if the callers were held to it.
+    if (site->outermost_gap && own.verdict == VERDICT_CONDITIONAL)
+        return (ObligationResult){tally->subject, VERDICT_UNDECIDED, site->outermost_gap};
     bool has_all_callers = outermost.subject && !site->outermost_gap && !site->misses_callers;
     return has_all_callers && outermost.verdict < own.verdict ? outermost : own;
 }

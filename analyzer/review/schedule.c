@@ -157,13 +157,18 @@ static void mark_skipped_functions(Review *review, const Entry *entry)
 {
     if (entry->report.gave_up && !entry->function->is_called)
         function_mark_skipped(entry->function);
-    if (!entry->report.skipped.count)
+    // Callers do not follow a function that is too large.
+    bool is_over = entry->function->is_called ? entry->report.reward == REWARD_TOO_LARGE
+                                              : entry->report.gave_up;
+    if (!entry->report.skipped.count && !is_over)
         return;
     Arena *scratch = arena_create();
     FunctionList reached = program_reach(scratch, review->program, entry->function).functions;
     list_each (const uint32_t, place, &entry->report.skipped)
         if (*place < reached.count)
             function_mark_skipped(reached.items[*place]);
+    list_each (Function *const, function, &reached)
+        (*function)->is_beyond_budget |= is_over;
     arena_destroy(scratch);
 }
 
@@ -171,6 +176,8 @@ static void add_site(Coverage *coverage, const CallSite *call)
 {
     Site *site = coverage_site(coverage, call->instruction, call->routine);
     site->misses_callers |= call->function->was_skipped;
+    if (call->function->is_beyond_budget)
+        site->outermost_gap = "the way to it is too long or tangled for the analysis budget";
     if (call->function->gave_up)
         site->own_gap = "its function is too large or tangled for the analysis budget";
 }
