@@ -1,5 +1,6 @@
 #include "common/findings_json.h"
 
+#include "common/decode.h"
 #include "common/json_codec.h"
 #include "common/text.h"
 
@@ -7,7 +8,6 @@
 #include <string.h>
 
 static const char FORMAT[] = "cublas-tidy-findings";
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 // Each in the order of its enum.
 static const char *const severities[] = {"warning", "error", NULL};
@@ -222,15 +222,14 @@ FindingsRead findings_from_json(Arena *arena, const char *bytes, size_t size)
     if (size > FINDINGS_SIZE_LIMIT)
         return (FindingsRead){.error = string_format(arena, "it is over the limit of %d MiB",
                                                      FINDINGS_SIZE_LIMIT >> 20)};
-    size_t mark = sizeof BYTE_ORDER_MARK - 1;
-    if (size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0) {
-        bytes += mark;
-        size -= mark;
-    }
-    if (size == 0)
+    FileContents text =
+        data_decode(arena, (FileContents){.bytes = string_slice(arena, bytes, size), .size = size});
+    if (!text.bytes)
+        return (FindingsRead){.error = text.error};
+    if (text.size == 0)
         return (FindingsRead){.error = "it is empty"};
     json_error_t failure;
-    json_t *document = json_loadb(bytes, size, JSON_REJECT_DUPLICATES, &failure);
+    json_t *document = json_loadb(text.bytes, text.size, JSON_REJECT_DUPLICATES, &failure);
     if (!document) {
         // The message quotes the input, which must not reach a terminal as it is.
         for (char *at = failure.text; *at; at++)

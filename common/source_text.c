@@ -1,9 +1,9 @@
 #include "common/source_text.h"
 
-#include "common/file.h"
+#include "common/decode.h"
 #include "common/text.h"
 
-const SourceText *source_text_from(Arena *arena, const char *bytes, size_t size)
+SourceText *source_text_from(Arena *arena, const char *bytes, size_t size)
 {
     SourceText *text = arena_new(arena, SourceText, .bytes = bytes, .size = size);
     list_push(arena, &text->line_starts, 0);
@@ -21,9 +21,13 @@ const SourceText *source_text(SourceTexts *texts, const char *path)
     const SourceText **entry = table_get(&texts->by_path, path);
     if (!entry) {
         entry = arena_array(arena, const SourceText *, 1);
-        FileContents contents = file_read(arena, path, SOURCE_TEXT_LIMIT);
-        if (contents.bytes)
-            *entry = source_text_from(arena, contents.bytes, contents.size);
+        FileContents stored = file_read(arena, path, SOURCE_TEXT_LIMIT);
+        FileContents decoded = source_decode(arena, stored);
+        if (decoded.bytes) {
+            SourceText *text = source_text_from(arena, decoded.bytes, decoded.size);
+            text->is_transcoded = decoded.bytes != stored.bytes;
+            *entry = text;
+        }
         table_put(&texts->by_path, path, entry);
     }
     return *entry;

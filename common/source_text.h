@@ -4,6 +4,7 @@
 #include "common/list.h"
 #include "common/table.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { SOURCE_TEXT_LIMIT = 256 << 20 };
@@ -12,6 +13,7 @@ typedef struct {
     const char *bytes; // followed by a NUL
     size_t size;
     LIST(size_t) line_starts; // offsets. Lines end with LF, CRLF or CR, as they do for clang
+    bool is_transcoded;       // from UTF-16, so that offsets are not those of the file
 } SourceText;
 
 // Start with `SourceTexts texts = {.by_path.arena = arena}`.
@@ -21,7 +23,7 @@ typedef struct {
 
 // NULL if `path` is NULL or the file cannot be read.
 const SourceText *source_text(SourceTexts *texts, const char *path);
-const SourceText *source_text_from(Arena *arena, const char *bytes, size_t size);
+SourceText *source_text_from(Arena *arena, const char *bytes, size_t size);
 
 // The line that holds an offset, counting from 1.
 uint32_t source_text_line_at(const SourceText *text, size_t offset);

@@ -1,6 +1,5 @@
 #include "analyzer/driver/check.h"
 
-#include "analyzer/clang/text/decode.h"
 #include "analyzer/driver/messages.h"
 #include "analyzer/driver/replay.h"
 #include "analyzer/driver/shard.h"
@@ -56,19 +55,6 @@ static bool read_inputs(Run *run)
     return true;
 }
 
-// As it was parsed: UTF-16 becomes UTF-8.
-static const SourceText *text_of(Arena *arena, Table *texts, const char *path)
-{
-    if (path && !table_get(texts, path)) {
-        FileContents file = file_read(arena, path, SOURCE_SIZE_LIMIT);
-        if (file.bytes)
-            file = source_decode(arena, file);
-        if (file.bytes)
-            table_put(texts, path, (void *)source_text_from(arena, file.bytes, file.size));
-    }
-    return path ? table_get(texts, path) : NULL;
-}
-
 static void note_assumed_macros(Run *run, const Table *units_by_path, Finding *finding)
 {
     const char *path = finding->location.file;
@@ -90,11 +76,12 @@ static void note_assumed_macros(Run *run, const Table *units_by_path, Finding *f
 
 static void complete_findings(Run *run, const UnitList *units, FindingList *findings)
 {
-    Table texts = {.arena = run->arena}, units_by_path = {.arena = run->arena};
+    SourceTexts texts = {.by_path.arena = run->arena};
+    Table units_by_path = {.arena = run->arena};
     list_each (const IrUnit *const, unit, units)
         table_put(&units_by_path, (*unit)->path, (void *)*unit);
     list_each (Finding, finding, findings) {
-        const SourceText *text = text_of(run->arena, &texts, finding->location.file);
+        const SourceText *text = source_text(&texts, finding->location.file);
         finding->source_line = source_text_line(run->arena, text, finding->location.line);
         note_assumed_macros(run, &units_by_path, finding);
     }

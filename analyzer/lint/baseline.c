@@ -1,5 +1,6 @@
 #include "analyzer/lint/baseline.h"
 
+#include "common/decode.h"
 #include "common/fingerprint.h"
 #include "common/json_codec.h"
 #include "common/path.h"
@@ -60,11 +61,13 @@ static Entry entry_of(Arena *arena, const char *folder, SourceTexts *sources,
 
 Baseline baseline_parse(Arena *arena, const char *folder, const char *bytes, size_t size)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    size_t skipped = string_starts_with(bytes, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    FileContents text =
+        data_decode(arena, (FileContents){.bytes = string_slice(arena, bytes, size), .size = size});
+    if (!text.bytes)
+        return (Baseline){.error = text.error};
     Baseline baseline = {folder, .unused.arena = arena};
     json_error_t error;
-    json_t *root = json_loadb(bytes + skipped, size - skipped, 0, &error);
+    json_t *root = json_loadb(text.bytes, text.size, 0, &error);
     Document document = {0};
     if (!root)
         baseline.error = string_format(arena, "not JSON: line %d: %s", error.line, error.text);

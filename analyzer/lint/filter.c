@@ -1,8 +1,8 @@
 // Which findings are shown, how severe they are, and whether they fail the run.
-#include "analyzer/clang/text/decode.h"
 #include "analyzer/lint/baseline.h"
 #include "analyzer/lint/nolint.h"
 #include "analyzer/lint/state.h"
+#include "common/file.h"
 #include "common/path.h"
 
 #include <errno.h>
@@ -19,12 +19,8 @@ static const Nolints *nolints_of(Filter *filter, const char *path)
     Arena *arena = filter->lint->arena;
     Nolints *nolints = table_get(&filter->nolints, path);
     if (!nolints) {
-        FileContents file = file_read(arena, path, SOURCE_SIZE_LIMIT);
-        if (file.bytes)
-            file = source_decode(arena, file);
-        const SourceText *text = file.bytes ? source_text_from(arena, file.bytes, file.size)
-                                            : source_text_from(arena, "", 0);
-        nolints = nolints_read(arena, path, text);
+        const SourceText *text = source_text(&filter->lint->sources, path);
+        nolints = nolints_read(arena, path, text ? text : source_text_from(arena, "", 0));
         table_put(&filter->nolints, path, nolints);
     }
     return nolints;

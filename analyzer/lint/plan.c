@@ -48,6 +48,8 @@ static const char *add_edit(Lint *lint, FixPlan *fix, Edit edit)
     struct stat status;
     if (!text || stat(edit.location.file, &status) != 0 || changed_since(&status, lint->started))
         return string_format(arena, "%s changed while it was being checked", name);
+    if (text->is_transcoded)
+        return string_format(arena, "%s is in UTF-16", name);
     if (!edit_fits(&edit, text))
         return string_format(arena, "%s does not hold the text that was checked", name);
     if (lint->options.fix && !(status.st_mode & S_IWUSR))

@@ -1,6 +1,6 @@
 #include "runtime_probe/run/suppressions.h"
 
-#include "common/file.h"
+#include "common/decode.h"
 #include "common/finding.h"
 #include "common/text.h"
 
@@ -27,7 +27,7 @@ static bool matches_a_rule(const char *pattern)
 
 const char *suppressions_read(Arena *arena, const char *path, Suppressions *suppressions)
 {
-    FileContents file = file_read(arena, path, FILE_LIMIT);
+    FileContents file = data_decode(arena, file_read(arena, path, FILE_LIMIT));
     if (!file.bytes)
         return string_format(arena, "%s: %s", path, file.error);
     int number = 1;

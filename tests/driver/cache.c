@@ -1,5 +1,4 @@
 // The cache, as a user meets it.
-#include "common/list.h"
 #include "tests/driver/programs.h"
 
 static void open_with_program(void)
@@ -214,7 +213,43 @@ Test(cache, it_is_private_and_optional)
     expect_run("--cache-dir=a.c/below a.c", 0, "cache: none");
 }
 
-Test(cache, a_full_disk_costs_only_time)
+// Each is a small file system, which only this command sees.
+Test(cache, a_full_or_read_only_disk_costs_only_time)
+{
+    static const char *const disks[] = {"size=4k", "size=100k", "nr_inodes=3", "nr_inodes=5", "ro"};
+    if (sandbox_run("mkdir disk; unshare -Urm mount -t tmpfs none disk").status != 0)
+        cr_skip_test("this user may not mount a file system in a namespace");
+    Outcome clean = sandbox_run("cublas-tidy --no-cache a.c -- -DLD=3");
+    for (size_t i = 0; i < LENGTH(disks); i++) {
+        Outcome outcome =
+            sandbox_run("unshare -Urm sh -c 'mount -t tmpfs -o %s none disk && "
+                        "export TMPDIR=disk XDG_CACHE_HOME=$PWD/disk && "
+                        "{ cublas-tidy -q a.c -- -DLD=3; cublas-tidy -q a.c -- -DLD=3; }'",
+                        disks[i]);
+        expect_status(outcome, 1);
+        cr_expect_str_eq(outcome.out, string_format(test_arena, "%s%s", clean.out, clean.out));
+        cr_expect_str_empty(outcome.err);
+    }
+}
+
+// A kill leaves a file cut short under a temporary name, or one of a pair without the other.
+Test(cache, what_a_kill_or_a_bad_disk_leaves_is_never_used)
+{
+    static const char *const damage[] = {
+        "for f in *; do head -c 99 $f >$f.1.tmp; mv $f $f.lock; done",
+        "rm ir-* *.files",
+        "rm ir-* pch-*[0-9a-f]",
+        "for f in *; do truncate -s -9 $f; done",
+        "for f in *; do printf xyz | dd of=$f bs=1 seek=60 conv=notrunc; done",
+    };
+    Outcome clean = expect_run("--cache-dir=c a.c -- -DLD=3", 1, "parsing");
+    for (size_t i = 0; i < LENGTH(damage); i++) {
+        expect_status(sandbox_run("cd c/* && rm -f *.tmp *.lock && %s", damage[i]), 0);
+        cr_expect_str_eq(expect_run("--cache-dir=c a.c -- -DLD=3", 1, "parsing").out, clean.out);
+    }
+}
+
+Test(cache, a_limit_on_file_sizes_costs_only_time)
 {
     Outcome outcome = sandbox_run("ulimit -f 0; cublas-tidy a.c -- -DLD=3 >/dev/null 2>&1");
     expect_status(outcome, 1);

@@ -1,6 +1,7 @@
 // Small programs for the driver's tests. They include nothing, so that they parse at once.
 #pragma once
 
+#include "common/list.h"
 #include "tests/support/sandbox.h"
 
 #include <criterion/criterion.h>

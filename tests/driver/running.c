@@ -164,17 +164,6 @@ Test(running, a_finding_that_several_shards_provoke_is_reported_once)
     expect_contains(expect_shards_add_up(), "m.c:3:");
 }
 
-Test(running, utf16_gives_the_same_finding)
-{
-    sandbox_write("a b.c", WRONG);
-    const char *clean = sandbox_run("cublas-tidy 'a b.c' | head -2").out;
-    expect_contains(clean, "[cublas-");
-    cr_expect_str_eq(sandbox_run("sed 's/$/\\r/' 'a b.c' | iconv -t UTF-16 >t; mv t 'a b.c'; "
-                                 "cublas-tidy 'a b.c' | head -2")
-                         .out,
-                     clean);
-}
-
 Test(running, bad_inputs_cost_only_themselves)
 {
     sandbox_write("bad.c", WRONG);

@@ -130,7 +130,7 @@ Test(text, says_why_a_file_cannot_be_read)
     const Lowered *lowered = read_files("absent.f90 binary.f90", NULL);
     cr_expect(!lowered[0].unit && !lowered[1].unit);
     expect_contains(lowered[0].error, "No such file");
-    expect_contains(lowered[1].error, "not a text file");
+    expect_contains(lowered[1].error, "binary data");
 }
 
 Test(text, survives_circles)

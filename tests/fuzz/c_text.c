@@ -3,9 +3,9 @@
 
 #include "analyzer/clang/directives/directive.h"
 #include "analyzer/clang/parse/unread.h"
-#include "analyzer/clang/text/decode.h"
 #include "analyzer/clang/text/guards.h"
 #include "analyzer/clang/text/outline.h"
+#include "common/decode.h"
 #include "common/text.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "analyzer/clang/text/source_file.h"
 
-#include "analyzer/clang/text/decode.h"
+#include "common/decode.h"
+#include "common/output/characters.h"
 #include "common/text.h"
 
 #include <stdlib.h>
@@ -13,6 +14,30 @@ static void add_change(SourceFile *file, const char *start, const char *end, con
                        .length = (uint32_t)(end - start),
                        .text = text,
                        .sequence = (uint32_t)file->changes.count});
+}
+
+// Clang takes names only in UTF-8, so a byte that is not is read as Latin-1.
+static const char *in_utf8(Arena *arena, const char *string)
+{
+    Text text = {.arena = arena};
+    for (Character next; *string; string += next.size) {
+        next = character_at(string);
+        if (next.is_valid)
+            text_append(&text, string, (size_t)next.size);
+        else
+            text_printf(&text, "%c%c", 0xC0 | next.code >> 6, 0x80 | (next.code & 0x3F));
+    }
+    return text_string(&text);
+}
+
+static void respell_latin1(SourceFile *file, const Token *token)
+{
+    bool is_ascii = true;
+    for (uint32_t i = 0; token->kind == TOKEN_NAME && i < token->length; i++)
+        is_ascii &= !(token->start[i] & 0x80);
+    const char *name = is_ascii ? NULL : in_utf8(file->arena, token_text(file->arena, token));
+    if (name && !token_spells(token, name))
+        add_change(file, token->start, token_stop(token), name);
 }
 
 static Token next_token(SourceFile *file, Lexer *lexer)
@@ -32,6 +57,8 @@ static Token read_control_line(SourceFile *file, Lexer *lexer, const Token *hash
     Token token;
     while ((token = next_token(file, lexer)).kind && !token.starts_line) {
         tokens_add(file->arena, &tokens, token);
+        if (token_spells(&tokens.items[1], "define"))
+            respell_latin1(file, &token);
         line.end = token_stop(&token);
     }
     line.keyword = tokens_finish(file->arena, &tokens);
@@ -51,6 +78,7 @@ SourceFile *source_file_of(Arena *arena, const char *path, const char *text, siz
             token = read_control_line(file, &lexer, &token);
         } else {
             tokens_add(arena, &code, token);
+            respell_latin1(file, &token);
             token = next_token(file, &lexer);
         }
     }
@@ -83,6 +111,7 @@ Location source_file_locate(SourceFile *file, const char *start, size_t length)
 
 bool source_file_change(SourceFile *file, const char *start, const char *end, const char *text)
 {
+    text = in_utf8(file->arena, text);
     list_each (const Change, change, &file->changes)
         if (file->text + change->offset == start && start + change->length == end &&
             string_equal(change->text, text))

@@ -1,29 +1,10 @@
 #include "analyzer/clang/text/tokens.h"
 
+#include "common/decode.h"
 #include "common/text.h"
 
 #include <ctype.h>
 #include <string.h>
-
-typedef struct {
-    const char *bytes, *plain;
-} Typography;
-
-static const Typography typography[] = {
-    {"\xA0", " "},   {"\u00A0", " "},  {"\u2002", " "},  {"\u2003", " "}, {"\u2007", " "},
-    {"\u2009", " "}, {"\u200B", " "},  {"\u202F", " "},  {"\u3000", " "}, {"\uFEFF", " "},
-    {"\x1A", " "},   {"\u201C", "\""}, {"\u201D", "\""}, {"\u2013", "-"}, {"\u2212", "-"},
-};
-
-static const Typography *typography_at(const char *at)
-{
-    if (*at >= ' ' && *at <= '~')
-        return NULL;
-    for (size_t i = 0; i < LENGTH(typography); i++)
-        if (string_starts_with(at, typography[i].bytes))
-            return &typography[i];
-    return NULL;
-}
 
 const char *token_plain_form(const Token *token)
 {

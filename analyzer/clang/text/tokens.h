@@ -34,7 +34,7 @@ typedef struct {
 
 Token lexer_next(Lexer *lexer);
 
-// What the typography stands for: " ", "\"" or "-".
+// What the typography stands for: a space, a quote or a minus sign.
 const char *token_plain_form(const Token *token);
 
 // Adds to a list that tokens_finish will end. That returns the first token.

@@ -1,6 +1,6 @@
 #include "analyzer/driver/inputs/command.h"
 
-#include "analyzer/clang/text/decode.h"
+#include "common/decode.h"
 #include "common/path.h"
 
 #include <ctype.h>
@@ -182,11 +182,9 @@ static void read_options_file(Reader *reader, const char *name)
         return;
     }
     const char *path = path_join(arena, reader->folder, name);
-    FileContents file = file_read(arena, path, OPTIONS_FILE_LIMIT);
+    FileContents file = data_decode(arena, file_read(arena, path, OPTIONS_FILE_LIMIT));
     if (file.bytes)
-        file = source_decode(arena, file);
-    if (file.bytes)
-        read_nested(reader, file.bytes + (string_starts_with(file.bytes, "\xEF\xBB\xBF") ? 3 : 0));
+        read_nested(reader, file.bytes);
     else if (!string_ends_with(name, ".modmap")) // CMake writes those only while it builds
         reader->command.error =
             string_format(arena, "cannot read the options file %s: %s", path, file.error);

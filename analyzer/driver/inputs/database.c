@@ -1,7 +1,7 @@
 #include "analyzer/driver/inputs/database.h"
 
-#include "analyzer/clang/text/decode.h"
 #include "analyzer/driver/inputs/command.h"
+#include "common/decode.h"
 #include "common/output/characters.h"
 #include "common/path.h"
 
@@ -99,14 +99,12 @@ static Database read_entries(Arena *arena, const char *path, const json_t *root)
 
 Database database_parse(Arena *arena, const char *path, FileContents file)
 {
-    if (file.bytes)
-        file = source_decode(arena, file);
+    file = data_decode(arena, file);
     if (!file.bytes)
         return failure(arena, path, file.error);
     file = hide_stray_bytes(arena, file);
-    size_t mark = string_starts_with(file.bytes, "\xEF\xBB\xBF") ? 3 : 0;
     json_error_t error;
-    json_t *root = json_loadb(file.bytes + mark, file.size - mark, 0, &error);
+    json_t *root = json_loadb(file.bytes, file.size, 0, &error);
     if (!root)
         return failure(arena, string_format(arena, "%s:%d:%d", path, error.line, error.column),
                        error.text);

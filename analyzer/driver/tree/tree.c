@@ -2,7 +2,7 @@
 // looked for in the tree, nearest folder first, and then in the usual places around it.
 #include "analyzer/driver/tree/tree.h"
 
-#include "analyzer/clang/text/decode.h"
+#include "common/decode.h"
 #include "common/path.h"
 
 #include <stdlib.h>

@@ -33,10 +33,11 @@ void add_argument(Lowering *lowering, IrCall *call, const IrExpr *ir, const Valu
         const Expr *expr = written->expr;
         argument.text = text_of(lowering, expr);
         argument.location = location_of(lowering, expr->first, expr->last);
-        const char *source = corpus_text(lowering->program->corpus, expr->first->position);
+        const Corpus *corpus = lowering->program->corpus;
+        Position start = expr->first->position, end = expr->last->position + expr->last->length;
         argument.is_editable = !expr->first[-1].in_macro && !expr->last[1].in_macro &&
-                               argument.location.length &&
-                               !memchr(source, '\n', argument.location.length);
+                               corpus_length_in_line(corpus, start, end) &&
+                               corpus_is_verbatim(corpus, start, end);
         argument.is_read_only =
             is_loop_variable(lowering, written) ||
             (written->symbol && written->symbol->kind == SYMBOL_CONSTANT) ||

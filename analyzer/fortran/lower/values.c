@@ -22,11 +22,12 @@ const char *spelling_of(Lowering *lowering, const Token *token)
 const char *text_of(Lowering *lowering, const Expr *expr)
 {
     Text text = {.arena = lowering->arena};
-    Location location = location_of(lowering, expr->first, expr->last);
+    uint32_t length = corpus_length_in_line(lowering->program->corpus, expr->first->position,
+                                            expr->last->position + expr->last->length);
     const char *source = corpus_text(lowering->program->corpus, expr->first->position);
-    if (!expr->first[-1].in_macro && location.length && !memchr(source, '\n', location.length)) {
-        char *copy = arena_array(lowering->arena, char, location.length + 1), *end = copy;
-        for (uint32_t i = 0; i < location.length; i++)
+    if (!expr->first[-1].in_macro && length) {
+        char *copy = arena_array(lowering->arena, char, length + 1), *end = copy;
+        for (uint32_t i = 0; i < length; i++)
             if (!is_blank(source[i]) || (i && !is_blank(source[i - 1])))
                 *end++ = (char)(is_blank(source[i]) ? ' ' : source[i]);
         return copy;

@@ -1,15 +1,46 @@
 #include "analyzer/fortran/text/corpus.h"
 
-#include "common/file.h"
+#include "common/decode.h"
+#include "common/output/characters.h"
 #include "common/text.h"
 
 #include <string.h>
 
-enum { LARGEST_FILE = 256 << 20, LONGEST_WORD = 255 };
+enum { LONGEST_WORD = 255 };
 
 Corpus corpus_make(Arena *arena)
 {
     return (Corpus){.arena = arena, .by_path = {.arena = arena}, .words = {.arena = arena}};
+}
+
+// Typography is replaced rather than blanked, since columns count in fixed form. Within plain
+// quotes it is meant, and stays.
+static void take_plain_text(Arena *arena, File *file, char *bytes)
+{
+    char *end = bytes, quote = '\0';
+    const char *at = bytes;
+    if (string_starts_with(bytes, "\uFEFF")) // which line_advance passes over: it takes no column
+        at = end += strlen("\uFEFF");
+    while (*at) {
+        const Typography *odd = quote ? NULL : typography_at(at);
+        if (odd) {
+            Replacement replacement = {.offset = (uint32_t)(end - bytes)};
+            at += strlen(odd->bytes);
+            *end++ = *odd->plain;
+            replacement.removed = (uint32_t)(at - end);
+            list_push(arena, &file->replacements, replacement);
+            continue;
+        }
+        if (*at == quote || *at == '\n' || *at == '\r')
+            quote = '\0';
+        else if (!quote && (*at == '\'' || *at == '"'))
+            quote = *at;
+        for (int size = *at & 0x80 ? character_at(at).size : 1; size > 0; size--, at++)
+            *end++ = (char)(at[0] == '\r' && at[1] != '\n' ? '\n' : *at);
+    }
+    *end = '\0';
+    file->bytes = bytes;
+    file->size = (uint32_t)(end - bytes);
 }
 
 const File *corpus_open(Corpus *corpus, const char *path, const char **error)
@@ -17,7 +48,8 @@ const File *corpus_open(Corpus *corpus, const char *path, const char **error)
     File *file = table_get(&corpus->by_path, path);
     if (file)
         return file;
-    FileContents contents = file_read(corpus->arena, path, LARGEST_FILE);
+    FileContents stored = file_read(corpus->arena, path, SOURCE_SIZE_LIMIT);
+    FileContents contents = source_decode(corpus->arena, stored);
     if (!contents.bytes) {
         *error = contents.error;
         return NULL;
@@ -28,11 +60,9 @@ const File *corpus_open(Corpus *corpus, const char *path, const char **error)
         *error = "the Fortran sources exceed 4 GiB in all";
         return NULL;
     }
-    for (char *at = contents.bytes; (at = strchr(at, '\r')); at++)
-        if (at[1] != '\n') // alone, it ends a line
-            *at = '\n';
-    file = arena_new(corpus->arena, File, .path = string_copy(corpus->arena, path),
-                     .bytes = contents.bytes, .size = (uint32_t)contents.size, .start = start);
+    file = arena_new(corpus->arena, File, .path = string_copy(corpus->arena, path), .start = start,
+                     .is_transcoded = contents.bytes != stored.bytes);
+    take_plain_text(corpus->arena, file, contents.bytes);
     list_push(corpus->arena, &corpus->files, file);
     table_put(&corpus->by_path, path, file);
     return file;
@@ -75,17 +105,55 @@ static size_t line_at(Arena *arena, File *file, uint32_t offset)
     return low;
 }
 
+static size_t replacements_before(const File *file, uint32_t offset)
+{
+    size_t low = 0, high = file->replacements.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (file->replacements.items[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static uint32_t saved_offset(const File *file, uint32_t offset)
+{
+    size_t count = replacements_before(file, offset);
+    return offset + (count ? file->replacements.items[count - 1].removed : 0);
+}
+
+static uint32_t end_offset(const File *file, Position start, Position end)
+{
+    uint32_t offset = (end > start ? end : start) - file->start;
+    return offset < file->size ? offset : file->size;
+}
+
 Location corpus_locate(Corpus *corpus, Position start, Position end)
 {
     File *file = file_at(corpus, start);
-    uint32_t offset = start - file->start;
-    size_t line = line_at(corpus->arena, file, offset);
-    uint32_t length = end > start ? end - start : 0;
+    size_t line = line_at(corpus->arena, file, start - file->start);
+    uint32_t offset = saved_offset(file, start - file->start);
     return (Location){.file = file->path,
                       .line = (uint32_t)line + 1,
-                      .column = offset - file->line_starts.items[line] + 1,
+                      .column = offset - saved_offset(file, file->line_starts.items[line]) + 1,
                       .offset = offset,
-                      .length = length < file->size - offset ? length : file->size - offset};
+                      .length = saved_offset(file, end_offset(file, start, end)) - offset};
+}
+
+uint32_t corpus_length_in_line(const Corpus *corpus, Position start, Position end)
+{
+    const File *file = file_at(corpus, start);
+    uint32_t offset = start - file->start, length = end_offset(file, start, end) - offset;
+    return memchr(file->bytes + offset, '\n', length) ? 0 : length;
+}
+
+bool corpus_is_verbatim(const Corpus *corpus, Position start, Position end)
+{
+    const File *file = file_at(corpus, start);
+    return !file->is_transcoded && replacements_before(file, start - file->start) ==
+                                       replacements_before(file, end_offset(file, start, end));
 }
 
 const char *corpus_text(const Corpus *corpus, Position position)

@@ -10,12 +10,20 @@
 
 typedef uint32_t Position;
 
+// A character of typography that was made plain, and so perhaps shorter.
+typedef struct {
+    uint32_t offset;  // in the plain text
+    uint32_t removed; // bytes, by this one and those before it
+} Replacement;
+
 typedef struct {
     const char *path;
-    const char *bytes;
+    const char *bytes; // plain, and with no line ended by a CR alone
     uint32_t size;
     Position start;
     LIST(uint32_t) line_starts; // made when first needed
+    LIST(Replacement) replacements;
+    bool is_transcoded;
 } File;
 
 typedef struct {
@@ -33,6 +41,12 @@ const File *corpus_open(Corpus *corpus, const char *path, const char **error);
 // The one lower-case copy of a word.
 const char *corpus_word(Corpus *corpus, const char *bytes, size_t length);
 
-// The range is cut short at the end of its file.
+// A range is cut short at the end of its file. A Location is in the file as it was saved.
 Location corpus_locate(Corpus *corpus, Position start, Position end);
 const char *corpus_text(const Corpus *corpus, Position position);
+
+// The length of the range, or 0 if it runs over the end of a line.
+uint32_t corpus_length_in_line(const Corpus *corpus, Position start, Position end);
+
+// Whether the file on disk has these very bytes there.
+bool corpus_is_verbatim(const Corpus *corpus, Position start, Position end);

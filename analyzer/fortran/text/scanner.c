@@ -293,9 +293,7 @@ Scan scan_file(Corpus *corpus, const ReadOptions *options, const StringList *ass
                        .joiner = {.arena = arena},
                        .lexer = {.corpus = corpus}};
     const File *file = corpus_open(corpus, options->path, &scanner.scan.error);
-    if (file && memchr(file->bytes, '\0', file->size))
-        scanner.scan.error = "not a text file";
-    if (!file || scanner.scan.error)
+    if (!file)
         return scanner.scan;
     scanner.is_fixed_form =
         options->form == SOURCE_FORM_FIXED ||

@@ -1,5 +1,6 @@
-#include "analyzer/clang/text/decode.h"
+#include "common/decode.h"
 
+#include "common/list.h"
 #include "common/text.h"
 
 #include <stdint.h>
@@ -14,6 +15,8 @@ static Encoding encoding_of(FileContents file)
         return ENCODING_UTF16_LITTLE;
     if (string_starts_with(file.bytes, "\xFE\xFF"))
         return ENCODING_UTF16_BIG;
+    if (file.size % 2)
+        return ENCODING_BYTES;
     size_t sample = file.size < 4096 ? file.size : 4096, zeros[2] = {0};
     for (size_t i = 0; i < sample; i++)
         zeros[i % 2] += file.bytes[i] == 0;
@@ -83,6 +86,31 @@ FileContents source_decode(Arena *arena, FileContents file)
     if (encoding != ENCODING_BYTES)
         file = from_utf16(arena, file, encoding);
     if (is_binary(file))
-        return (FileContents){.error = "binary data, not source text in UTF-8, UTF-16 or Latin-1"};
+        return (FileContents){.error = "binary data, not text in UTF-8, UTF-16 or Latin-1"};
     return file;
+}
+
+FileContents data_decode(Arena *arena, FileContents file)
+{
+    static const char mark[] = "\uFEFF";
+    file = source_decode(arena, file);
+    if (file.bytes && string_starts_with(file.bytes, mark))
+        return (FileContents){.bytes = file.bytes + strlen(mark), .size = file.size - strlen(mark)};
+    return file;
+}
+
+const Typography *typography_at(const char *at)
+{
+    static const Typography known[] = {
+        {"\xA0", " "},   {"\u00A0", " "},  {"\u2002", " "},  {"\u2003", " "}, {"\u2007", " "},
+        {"\u2009", " "}, {"\u200B", " "},  {"\u202F", " "},  {"\u3000", " "}, {"\uFEFF", " "},
+        {"\x1A", " "},   {"\u201C", "\""}, {"\u201D", "\""}, {"\u2018", "'"}, {"\u2019", "'"},
+        {"\u2013", "-"}, {"\u2212", "-"},
+    };
+    if (*at >= ' ' && *at <= '~')
+        return NULL;
+    for (size_t i = 0; i < LENGTH(known); i++)
+        if (string_starts_with(at, known[i].bytes))
+            return &known[i];
+    return NULL;
 }

@@ -1,0 +1,20 @@
+// Text files in the encodings that editors save.
+#pragma once
+
+#include "common/file.h"
+
+enum { SOURCE_SIZE_LIMIT = 64 << 20 };
+
+// UTF-16 as UTF-8 without a byte order mark, and any other text as it is: the very same bytes.
+// Binary data gives an error.
+FileContents source_decode(Arena *arena, FileContents file);
+
+// The same for JSON or a list of options, in which no position matters: a byte order mark goes too.
+FileContents data_decode(Arena *arena, FileContents file);
+
+// A no-break space, curly quote or the like, which a web page or word processor put into code.
+typedef struct {
+    const char *bytes, *plain;
+} Typography;
+
+const Typography *typography_at(const char *at); // or NULL
