@@ -39,8 +39,7 @@ static const RuleRow rows[RULE_COUNT] = {
     [RULE_OUT_OF_BOUNDS] = ON("out-of-bounds", "an operand that reaches beyond its allocation"),
     [RULE_ALIASING] = ON("aliasing", "an output that shares elements with an input"),
     [RULE_STREAM] = ON("stream", "an operand copied on another stream, with no wait between"),
-    [RULE_UNINITIALIZED] =
-        ON("uninitialized", "an output never written, yet read because beta != 0"),
+    [RULE_UNINITIALIZED] = ON("uninitialized", "an operand that is read before it is written"),
     [RULE_SQUARE_ONLY] =
         OFF("square-only", "a call that is right only because two constants are equal"),
     [RULE_HANDLE_LEAK] = OFF("handle-leak", "a handle that is never destroyed"),

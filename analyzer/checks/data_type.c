@@ -28,6 +28,10 @@ static DataType scalar_mismatch(Call *call, const Use *use)
 {
     const Region *region = use->pointer.region;
     Value held = {.type = region->variable ? region->element : use->pointer.type};
+    if (region->variable && region->variable->type->kind == TYPE_POINTER &&
+        use->kind == USE_DIRECT && data_type_is_floating(use->type) &&
+        data_type_is_floating(region->variable->type->target->data))
+        return DATA_POINTER; // an `&` too many
     if (use->is_read != ANSWER_NO) {
         DataType view = held.type != DATA_UNKNOWN ? held.type : use->type;
         Value stored =
@@ -62,8 +66,10 @@ static void check_use(Call *call, const Use *use)
         return;
     Fault *fault = report_operand(call, RULE_DATA_TYPE, SEVERITY_ERROR, use);
     fault->held = held;
+    fault->obstacle = held == DATA_POINTER ? "the bits of an address differ from run to run" : NULL;
     fault_say(fault, "%s points to %s, but %s %s reads it as %s", introduce_operand(fault, use),
-              data_type_c_name(held), param == NO_PARAM ? "the routine" : "with",
+              held == DATA_POINTER ? "another pointer" : data_type_c_name(held),
+              param == NO_PARAM ? "the routine" : "with",
               param == NO_PARAM
                   ? call->routine->spelling
                   : string_format(call->engine->arena, "%s cuBLAS", quote_argument(fault, param)),
@@ -134,10 +140,32 @@ static void check_copy(Call *call)
     }
 }
 
+// Elements of half the size are a way to copy, but not when there are as many as the buffer has.
+static void check_element_size(Call *call)
+{
+    const Use *from = &call->uses.items[0], *to = &call->uses.items[1];
+    ParamIndex param = routine_param(call->routine, ROLE_ELEMENT_SIZE);
+    DataType type = from->pointer.type;
+    if (param == NO_PARAM || from->pointer.kind != VALUE_POINTER || to->pointer.type != type ||
+        !data_type_is_floating(type) || !from->element_size || !to->end ||
+        from->element_size >= data_type_size(data_type_real_part(type)) ||
+        poly_times(use_block_span(to), data_type_size(type)) != poly_subtract(to->end, to->first))
+        return;
+    Fault *fault = fault_report(
+        (Fault){call, RULE_DATA_TYPE, ruling_of_fault(call, SEVERITY_WARNING), .culprit = param});
+    fault->obstacle = "the copy is valid, and only too short";
+    fault_say(fault, "%s is %s, but each %s takes %d bytes, so only a part of %s is copied",
+              param_name(call, param), quote_argument(fault, param), data_type_c_name(type),
+              (int)data_type_size(type), quote_buffer(fault, from));
+    note_allocation(fault, to);
+}
+
 void check_data_type(Call *call)
 {
-    if (call->routine->action == ACTION_COPY && call->uses.count == 2)
+    if (call->routine->action == ACTION_COPY && call->uses.count == 2) {
         check_copy(call);
+        check_element_size(call);
+    }
     list_each (const Use, use, &call->uses)
         if (use->operand && use->kind != USE_TABLE && use->pointer.kind == VALUE_POINTER &&
             use->is_touched != ANSWER_NO && !operand_is_condemned(call, use->param))

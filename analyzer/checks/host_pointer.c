@@ -39,6 +39,7 @@ static void check_shadow(Call *call, const Use *use)
         call->record->site->call->is_on_device || operand_is_condemned(call, use->param))
         return;
     Fault *fault = report_operand(call, RULE_HOST_POINTER, SEVERITY_ERROR, use);
+    fault->obstacle = "only the program itself has such a stand-in";
     fault_say(fault,
               "%s is the host's stand-in for a `__device__` variable; get the device's address "
               "from cudaGetSymbolAddress",

@@ -1,8 +1,30 @@
 // An operand must have been allocated, and not yet freed.
 #include "analyzer/checks/checks.h"
 
+// A record may have been built in its caller's place, and Fortran may keep any local.
+static bool has_gone_with_its_function(const Call *call, const Use *use)
+{
+    const Region *region = use->pointer.kind == VALUE_POINTER ? use->pointer.region : NULL;
+    const IrVariable *variable = region ? region->variable : NULL;
+    return variable && region->frame && variable->storage != STORAGE_TEMPORARY &&
+           variable->type->kind != TYPE_RECORD && !region->frame->function->unit->is_fortran &&
+           region->frame->caller && !frame_leads_to(region->frame, call->record->frame);
+}
+
+static Ruling report_dangling(Call *call, const Use *use)
+{
+    Fault *fault = report_operand(call, RULE_LIFETIME, SEVERITY_ERROR, use);
+    fault->obstacle = "what is left on the stack depends on the program";
+    fault_say(fault, "%s points to a local variable of `%s`, which has returned",
+              introduce_operand(fault, use), use->pointer.region->frame->function->ir->name);
+    note_origin(fault, use);
+    return fault->ruling;
+}
+
 static Ruling check_use(Call *call, const Use *use)
 {
+    if (has_gone_with_its_function(call, use))
+        return report_dangling(call, use);
     Object object = use_object(call, use);
     bool is_unset = use->pointer.kind == VALUE_UNDEFINED;
     // An operand that a zero scalar would excuse may be null on purpose.
@@ -23,10 +45,11 @@ static Ruling check_use(Call *call, const Use *use)
         fault_say(fault, "%s has been freed", introduce_operand(fault, use));
         if (use->space != SPACE_UNKNOWN)
             note_origin(fault, use);
-        const IrCall *ending = object.ending->instruction->call;
-        fault_note(fault, object.ending->instruction->location, "it is freed here%s%s%s",
-                   ending ? ", by `" : "", ending && ending->name ? ending->name : "",
-                   ending ? "`" : "");
+        const IrInstruction *ending = object.ending->instruction;
+        if (ending->call && ending->call->name)
+            fault_note(fault, ending->location, "it is freed here, by `%s`", ending->call->name);
+        else
+            fault_note(fault, ending->location, "it is freed here");
         note_detour(fault, object.ending->frame);
     }
     return fault->ruling;

@@ -21,6 +21,11 @@ static void report(Call *call, const Limit *limit)
     else if (use->pointer.poly == use->first)
         fault_say(fault, "%s needs %s, so the call %s past the end of %s", use_name(call, use),
                   count_elements(use, use_reach(call, use)), verb, quote_buffer(fault, use));
+    else if (use->operand && use->operand->form == FORM_VECTOR && !poly_is(use->pitch, 1))
+        fault_say(fault, "%s is %s, from which the call, with %s as %s, %s past the end of %s",
+                  use_name(call, use), quote_pointer(fault, use),
+                  quote_argument(fault, use->operand->ld), param_name(call, use->operand->ld), verb,
+                  quote_buffer(fault, use));
     else
         fault_say(fault, "%s is %s, from which the call %s past the end of %s", use_name(call, use),
                   quote_pointer(fault, use), verb, quote_buffer(fault, use));

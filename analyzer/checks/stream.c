@@ -7,11 +7,12 @@ static void check_use(Call *call, const Use *use, Value stream)
     const State *state = call->record->state;
     const Transfer *copy = state_object(state, use->pointer.region).transfer;
     Location early_copy = call->record->outputs[use->param].early_copy;
-    bool is_late = copy && !copy->call && copy->waits == state->waits &&
+    bool is_late = copy && !copy->call && copy->waits == stream_waits(state, copy->stream) &&
                    poly_is(use->pointer.poly, 0) && streams_may_race(copy->stream, stream);
     if (!is_late && !early_copy.file)
         return;
     Fault *fault = report_operand(call, RULE_STREAM, SEVERITY_WARNING, use);
+    fault->obstacle = "a race between streams depends on timing";
     fault_say(fault,
               "%s is copied on a stream that the call does not use, and nothing waits in between; "
               "give the "

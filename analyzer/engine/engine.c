@@ -18,6 +18,13 @@ bool engine_is_exhausted(Engine *engine)
     return engine->gave_up;
 }
 
+bool frame_leads_to(const Frame *frame, const Frame *inner)
+{
+    while (inner && inner != frame)
+        inner = inner->caller;
+    return inner != NULL;
+}
+
 bool engine_may_reach_cublas(const Engine *engine, const Function *function)
 {
     return (function->reaches_cublas && function_reward(function) == REWARD_CALLS) ||

@@ -65,6 +65,9 @@ struct Engine {
 Engine *engine_run(Arena *arena, Program *program, const Reach *reach,
                    const AnalysisOptions *options, bool constants_are_symbols);
 
+// Whether `inner` is that activation, or was called from it at any depth.
+bool frame_leads_to(const Frame *frame, const Frame *inner);
+
 bool engine_may_reach_cublas(const Engine *engine, const Function *function);
 
 // Past the first limit only what leads to cuBLAS is followed; past the second, nothing.

@@ -155,14 +155,18 @@ static void offer_lds(Search *search)
 // The change alone, and with the lds that suit the new shape.
 static void offer_shape(Search *search, const Change *given, size_t count)
 {
-    Change changes[2 * MAX_OPERANDS];
+    Change changes[2 * MAX_OPERANDS] = {0};
     for (size_t i = 0; i < count; i++)
         changes[i] = given[i];
     offer(search, CHANGE_OF_SHAPE, changes, count);
     Call *varied =
         candidate_apply(&search->candidates.items[search->candidates.count - 1], search->call);
-    size_t longer = varied && given->replacement == TO_OPPOSITE
-                        ? add_lds(search, varied, changes, count, false)
+    bool turns_a_matrix =
+        given->replacement == TO_OPPOSITE ||
+        (count == 2 && search->call->routine->params[given->param].role == ROLE_SIZE);
+    size_t longer = varied && turns_a_matrix
+                        ? add_lds(search, varied, changes, count,
+                                  count == 2 && given->replacement != TO_OPPOSITE)
                         : 0;
     if (longer > count)
         offer(search, CHANGE_OF_SHAPE, changes, longer);
@@ -254,10 +258,36 @@ static void offer_mirror(Search *search)
     offer(search, CHANGE_OF_ORDER, changes, kept);
 }
 
+// With every op turned, the inputs are already taken for row-major, and only the result is not.
+static void offer_turned_result(Search *search)
+{
+    const Routine *routine = search->call->routine;
+    Change changes[MAX_PARAMS + MAX_OPERANDS] = {0};
+    size_t count = 0, ops = 0;
+    for (int i = 0; routine->has_mirror && i < routine->arity; i++) {
+        const Param *param = &routine->params[i];
+        bool is_op = param->role == ROLE_OP;
+        if (is_op && (param->mirror == i || search->call->numbers.values[i] != OP_T))
+            return;
+        ops += is_op;
+        if (param->mirror != i)
+            changes[count++] =
+                (Change){i, is_op ? TO_OPPOSITE : TO_ARGUMENT, .source = param->mirror};
+    }
+    if (!ops)
+        return;
+    offer(search, CHANGE_OF_ORDER, changes, count);
+    Call *varied =
+        candidate_apply(&search->candidates.items[search->candidates.count - 1], search->call);
+    if (varied)
+        offer(search, CHANGE_OF_ORDER, changes, add_lds(search, varied, changes, count, false));
+}
+
 CandidateList list_candidates(Call *call)
 {
     Search search = {call, call->engine->arena, geometry_of(call), {0}};
     offer_mirror(&search);
+    offer_turned_result(&search);
     offer_lds(&search);
     offer_strides(&search);
     if (call_term_holds(call, call->routine->is_idle, ANSWER_NO) != ANSWER_YES)

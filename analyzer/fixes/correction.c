@@ -145,6 +145,20 @@ static bool has_rival(const ContenderList *contenders, const Contender *one)
     return false;
 }
 
+// Another op is another product, so it takes more than one slip fewer to be sure of it.
+static bool has_near_rival(const ContenderList *contenders, const Contender *one)
+{
+    if (one->candidate->kind != CHANGE_OF_SHAPE ||
+        one->candidate->changes.items[0].replacement != TO_OPPOSITE)
+        return false;
+    list_each (const Contender, other, contenders)
+        if (other->support == one->support &&
+            other->candidate->mistakes <= one->candidate->mistakes + 1 &&
+            !have_one_meaning(other->call, one->call))
+            return true;
+    return false;
+}
+
 static Correction *correction_from(Call *call, const Candidate *candidate, Call *varied)
 {
     Correction *correction = arena_new(call->engine->arena, Correction, .call = varied);
@@ -193,7 +207,8 @@ const Corrections *corrections_of(Call *call)
         corrections->is_unrivalled[kind] = !has_rival(&contenders, best);
         // A wrapper may use its parameter for more than the call.
         correction->fix.is_certain = correction->fix.summary && correction->level == 0 &&
-                                     corrections->is_unrivalled[kind] && has_all_evidence(call) &&
+                                     corrections->is_unrivalled[kind] &&
+                                     !has_near_rival(&contenders, best) && has_all_evidence(call) &&
                                      suits_any_caller(best->candidate, call) &&
                                      new_lds_are_shown(best->candidate, best->call);
     }

@@ -84,6 +84,7 @@ typedef enum {
     // On `a`.
     IR_NEGATE,
     IR_NOT,
+    IR_IS_CONSTANT, // whether the engine knows the number: lets a model skip what it cannot follow
     IR_COMPLEMENT,
 
     // On `a` and `b`. The difference of two pointers is in bytes.

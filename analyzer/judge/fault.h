@@ -24,7 +24,8 @@ typedef struct Fault {
     const Correction *correction;
     const Model *model; // NULL if no numbers lead here, and then there is no finding
     const char *message;
-    const char *example; // what the numbers of the model come to
+    const char *obstacle; // why the probe cannot stage it, if only the check can tell
+    const char *example;  // what the numbers of the model come to
     LIST(Note) notes;
 } Fault;
 

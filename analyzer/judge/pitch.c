@@ -39,17 +39,27 @@ bool pitch_is_transposed(const Use *use)
            shows_stride(use, in_bytes(use, use->columns));
 }
 
+static bool is_transposition(const Use *use, const Pattern *pattern)
+{
+    list_each (const Dimension, dimension, &pattern->dimensions)
+        if (dimension->stride == in_bytes(use, use->columns) &&
+            (!dimension->count || dimension->count == use->rows))
+            return true;
+    return false;
+}
+
 // A dense operand may take the same elements under other extents, as when [batch][time][channel]
 // is one matrix. With the very same extents the other way round, it is a transposition.
 static bool is_reshape(const Call *call, const Use *use, const Pattern *pattern)
 {
     const Poly *block = in_bytes(use, poly_multiply(use->rows, use->columns));
     const Poly *whole = use->kind == USE_DIRECT ? poly_multiply(block, use->count) : block;
-    if (use->pitch != use->rows)
+    if (use->pitch != use->rows || is_transposition(use, pattern))
         return false;
-    list_each (const Dimension, dimension, &pattern->dimensions)
-        if (dimension->stride == in_bytes(use, use->columns) &&
-            (!dimension->count || dimension->count == use->rows))
+    // A loop over the first few runs of a transposition is no second opinion.
+    list_each (const Pattern, other, &use->patterns)
+        if (is_transposition(use, other) && pattern->dimensions.count == 1 &&
+            pattern->dimensions.items[0].stride == in_bytes(use, use->columns))
             return false;
     if (whole == pattern->bytes || block == pattern->bytes ||
         whole == poly_subtract(use->end, use->first))
@@ -71,20 +81,34 @@ static bool follows_a_diagonal(const Call *call, const Use *use, const Pattern *
 {
     return stride == in_bytes(use, poly_plus(use->pitch, 1)) &&
            (pattern->origin == PATTERN_FILLED || pattern->origin == PATTERN_READ) &&
-           (poly_depends_on(pattern->run, SYMBOL_COUNTER) ||
-            !proves(call->facts, SIZES, test_at_least(pattern->run, use->rows)));
+           (!pattern->run || !(pattern->run->kinds & SYMBOL_COUNTER)) &&
+           !proves(call->facts, SIZES, test_at_least(pattern->run, use->rows));
 }
 
-// A copy of whole columns at one pitch moves the same bytes whatever they mean, unless it takes an
-// odd part of them: that was meant to be a block.
-static bool is_flat_copy(const Call *call, const Use *use)
+// As in a copy, or a sum of two matrices.
+static bool goes_element_by_element(Call *call, const Use *use)
 {
-    bool is_flat = call->routine->action == ACTION_COPY;
-    list_each (const Use, side, &call->uses)
-        is_flat &= side->pitch == side->rows;
+    ParamIndex rows = call_term_param(call, use->operand->rows);
+    ParamIndex columns = call_term_param(call, use->operand->columns);
+    list_each (const Use, other, &call->uses)
+        if (!use_is_scalar(other) &&
+            (!use_is_matrix(other) || other->operand->is_triangle || rows == columns ||
+             call_term_param(call, other->operand->rows) != rows ||
+             call_term_param(call, other->operand->columns) != columns))
+            return false;
+    return true;
+}
+
+// Such a call on dense operands does the same whatever their layout, unless it takes an odd part of
+// one: that was meant to be a block.
+static bool is_flat(Call *call, const Use *use)
+{
+    bool is_dense = goes_element_by_element(call, use);
+    list_each (const Use, other, &call->uses)
+        is_dense &= use_is_scalar(other) || other->pitch == other->rows;
     const Poly *whole = telling_pattern(use)->bytes;
     const Poly *part = in_bytes(use, poly_multiply(use->rows, use->columns));
-    return is_flat &&
+    return is_dense &&
            (use->is_written || pitch_is_transposed(use) || !poly_is_constant(whole, NULL) ||
             !poly_is_constant(part, NULL) || poly_divide_exactly(whole, part));
 }
@@ -106,7 +130,7 @@ bool find_pitch_conflict(Call *call, const Use *use, Limit *limit)
     if (!telling_pattern(use) || !use->element_size || use->operand->form != FORM_MATRIX ||
         poly_is(use->columns, 1) || poly_is(use->rows, 1) || !is_made_of_sizes(call, pitch))
         return false;
-    if (is_flat_copy(call, use) ||
+    if (is_flat(call, use) ||
         (call->routine->action == ACTION_COPY && use->is_written && !pitch_is_transposed(use)))
         return false;
 

@@ -211,6 +211,9 @@ Ruling rule_on(const Call *call, const Fact *facts, const Poly *margin)
     if (!dependence.runs_to_the_end)
         return (Ruling){VERDICT_UNDECIDED,
                         .reason = "it depends on which iterations reach the call"};
+    if (is_concrete && !margin->kinds)
+        return (Ruling){VERDICT_UNDECIDED,
+                        .reason = "it may fail, but no values were found that lead there"};
     if (is_concrete)
         return (Ruling){VERDICT_UNDECIDED,
                         .reason =

@@ -130,18 +130,11 @@ const char *space_name(Space space)
     return names[space];
 }
 
-static bool leads_to(const Frame *frame, const Frame *inner)
-{
-    while (inner && inner != frame)
-        inner = inner->caller;
-    return inner != NULL;
-}
-
 // Inside an allocator or a destructor, every buffer looks the same.
 void note_detour(Fault *fault, const Frame *frame)
 {
     const Frame *turn = NULL;
-    for (; frame && frame->caller && !leads_to(frame, fault->call->record->frame);
+    for (; frame && frame->caller && !frame_leads_to(frame, fault->call->record->frame);
          frame = frame->caller)
         turn = frame;
     if (turn && turn->site->location.file)

@@ -36,6 +36,20 @@ static bool tells_apart(const Fact *test, const Fault *fault, const CallList *ca
     return false;
 }
 
+// As `epochs > 1` does, where that was read in. A field or a global may rather tell of a state.
+static bool bounds_an_input(const Fact *test)
+{
+    SymbolList symbols = {0};
+    if (test->either || test->test.relation != NOT_NEGATIVE ||
+        poly_constant_term(test->test.poly) != -2)
+        return false;
+    poly_gather_symbols(test->test.poly, &symbols);
+    list_each (Symbol *const, symbol, &symbols)
+        if ((*symbol)->may_be_one)
+            return false;
+    return true;
+}
+
 // As at the end of `if (mode == 1) ... else if (mode == 2) ...`.
 static bool is_none_of_the_above(const Fact *test, const Fact *facts)
 {
@@ -81,7 +95,7 @@ const char *reason_to_doubt(const Fault *fault, const CallList *calls)
             return "it fails only on a path where there is nothing to compute";
         if (fact_kinds(test) & SYMBOL_OPAQUE)
             return "it fails only for one outcome of a test that was not followed";
-        if (fact_kinds(test) & SYMBOL_AMBIENT &&
+        if (fact_kinds(test) & SYMBOL_AMBIENT && !bounds_an_input(test) &&
             (fault->rule == RULE_HANDLE || fault->rule == RULE_LIFETIME))
             return "it fails only in a state that the program may never be in here";
         if (is_none_of_the_above(test, call->scenario.facts))

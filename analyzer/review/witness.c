@@ -293,8 +293,8 @@ static WitnessCall stage_call(Stage *stage, Call *call)
 static const char *known_obstacle(const Fault *fault)
 {
     const Call *call = fault->call;
-    if (fault->rule == RULE_STREAM)
-        return "a race between streams depends on timing";
+    if (fault->obstacle)
+        return fault->obstacle;
     if (fault->rule == RULE_OFFLOAD_DATA && !fault->example &&
         fault->use->pointer.region->kind == REGION_MIRROR && !lacks_its_data(fault, fault->use))
         return "the fault is in a directive, not in the call";

@@ -52,8 +52,8 @@ Test(library, owners_and_callables)
     expect_in_order(dump_of(unit, "custom"), "u.get() = p", "Free::operator()(&u.deleter");
     expect_in_order(dump_of(unit, "made"), "B::B(%, n)", "c.get() = b.get()", "b.get() = 0",
                     "B::~B", "release");
-    expect_contains(dump_of(unit, "shared"), "return b.get()->n");
-    expect_lacks(dump_of(unit, "shared"), "release");
+    expect_in_order(dump_of(unit, "shared"), "use_count() = 1", "b.get()->n", "use_count() == 0",
+                    "B::~B(%)", "release %");
     expect_contains(dump_of(unit, "recursive"), "release");
     expect_in_order(dump_of(unit, "held"), "%.n = &n", "(f.target)(f.closure, 2)");
     expect_in_order(dump_of(unit, "numbers"), "one = 1.0", "i = 0.0+1i", "none = 0.0");

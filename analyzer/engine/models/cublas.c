@@ -191,9 +191,9 @@ static void write_operand(const Invocation *call, Record *record, const Operand 
     record->outputs[operand->pointer].contents =
         layout_note_write(state, pointer, NULL, CONTENTS_COMPUTED, call->at.location);
     Object object = state_object(state, pointer.region);
-    const Transfer *transfer = object.transfer =
-        arena_new(state->engine->arena, Transfer, stream_of(record), state->waits,
-                  call->at.location, record, operand->pointer);
+    const Transfer *transfer = object.transfer = arena_new(
+        state->engine->arena, Transfer, stream_of(record), stream_waits(state, stream_of(record)),
+        call->at.location, record, operand->pointer);
     state_put(state, pointer.region, object);
     if (pointer.region->kind == REGION_MIRROR) {
         Object host = state_object(state, pointer.region->parent);
@@ -205,9 +205,17 @@ static void write_operand(const Invocation *call, Record *record, const Operand 
 static void compute(const Invocation *call, Record *record)
 {
     const Routine *routine = record->routine;
-    for (int i = 0; i < routine->operand_count; i++)
-        if (routine->operands[i].access & ACCESS_WRITE)
-            write_operand(call, record, &routine->operands[i]);
+    State *state = call->at.state;
+    for (int i = 0; i < routine->operand_count; i++) {
+        const Operand *operand = &routine->operands[i];
+        if (!(operand->access & ACCESS_WRITE))
+            continue;
+        write_operand(call, record, operand);
+        // A result for the host is there when the call returns.
+        if (operand->form == FORM_SCALAR &&
+            state_space(state, record->arguments[operand->pointer]) != SPACE_DEVICE)
+            state->waits = ++state->engine->clock;
+    }
 }
 
 // A routine that the contract does not describe may write through any pointer but its object.

@@ -94,33 +94,3 @@ void model_zero(Point at, Value address, const Poly *bytes)
     address.type = DATA_UNKNOWN; // zero is zero in every type
     layout_note_write(state, address, bytes, CONTENTS_UNIFORM, at.location)->is_constant = true;
 }
-
-// Only a non-blocking stream fails to wait for the default stream.
-bool streams_may_race(Value a, Value b)
-{
-    bool a_is_made = a.kind == VALUE_POINTER && a.region->kind == REGION_OBJECT;
-    bool b_is_made = b.kind == VALUE_POINTER && b.region->kind == REGION_OBJECT;
-    if ((!a_is_made && !value_is_null(a)) || (!b_is_made && !value_is_null(b)) ||
-        a.region == b.region)
-        return false;
-    return (a_is_made && a.region->is_non_blocking) || (b_is_made && b.region->is_non_blocking);
-}
-
-void model_asynchronous_copy(Point at, Value to, Value from, Value stream)
-{
-    State *state = at.state;
-    const Transfer *last = from.region ? state_object(state, from.region).transfer : NULL;
-    if (last && last->call && last->waits == state->waits &&
-        streams_may_race(last->stream, stream) &&
-        from.poly == last->call->arguments[last->operand].poly)
-        last->call->outputs[last->operand].early_copy = at.location;
-    if (to.kind != VALUE_POINTER)
-        return;
-    Object object = state_object(state, to.region);
-    // Parts of one buffer go on different streams all the time.
-    object.transfer = poly_is(to.poly, 0) && object.writes && !object.writes->older
-                          ? arena_new(state->engine->arena, Transfer, stream, state->waits,
-                                      .location = at.location)
-                          : NULL;
-    state_put(state, to.region, object);
-}

@@ -157,7 +157,7 @@ static void create_stream(const Invocation *call, const LibraryFunction *functio
 
 static void wait(const Invocation *call, const LibraryFunction *function)
 {
-    call->at.state->waits = ++call->at.state->engine->clock;
+    model_wait_for(call->at.state, nth_argument(call, function->stream));
     if (function->is_query)
         return_unknown(call, SYMBOL_OPAQUE);
     else
@@ -291,7 +291,7 @@ static const LibraryFunction functions[] = {
     {"cudaStreamCreateWithPriority", create_stream, .source = 2},
     {"cudaDeviceSynchronize", .run = wait},
     {"cudaThreadSynchronize", .run = wait},
-    {"cudaStreamSynchronize", .run = wait},
+    {"cudaStreamSynchronize", wait, .stream = 1},
     {"cudaEventSynchronize", .run = wait},
     {"cudaStreamWaitEvent", .run = wait},
     {"cuCtxSynchronize", .run = wait},

@@ -44,8 +44,10 @@ void model_copy(Point at, Value to, Value from, const Poly *bytes);
 void model_pitched_copy(Point at, const PitchedCopy *copy);
 void model_zero(Point at, Value address, const Poly *bytes);
 
-// Tells the stream rule of a copy that does not wait.
+// streams.c. Tells the stream rule of a copy that does not wait.
 void model_asynchronous_copy(Point at, Value to, Value from, Value stream);
+uint32_t stream_waits(const State *state, Value stream); // changes with each wait for it
+void model_wait_for(State *state, Value stream);
 bool streams_may_race(Value a, Value b);
 
 // offload.c: OpenACC and OpenMP.

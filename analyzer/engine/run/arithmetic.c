@@ -149,14 +149,21 @@ static bool needs_magnitude(const IrExpr *expression, Value a, Value b)
             kind == IR_MAX);
 }
 
+static Value pass_on_readings(Engine *engine, IrExprKind kind, Value a, Value b, Value result)
+{
+    return kind == IR_ADD || kind == IR_SUBTRACT ? reading_add(engine, a, b, result)
+                                                 : reading_combine(engine, a, b, result);
+}
+
 Value apply_operator(Point at, const IrExpr *expression, Value a, Value b)
 {
     Engine *engine = at.state->engine;
     if (a.kind == VALUE_POINTER || b.kind == VALUE_POINTER)
         return apply_to_pointer(engine, expression->kind, a, b);
     if (expression->type->kind == TYPE_REAL || a.kind != VALUE_INTEGER || b.kind != VALUE_INTEGER)
-        return reading_combine(engine, a, b,
-                               convert(engine, apply_to_reals(expression, a, b), expression->type));
+        return pass_on_readings(
+            engine, expression->kind, a, b,
+            convert(engine, apply_to_reals(expression, a, b), expression->type));
     // A hash is meant to wrap, and what is made of it is no size.
     bool is_hash = has_wrapped(a) && expression->kind >= IR_REMAINDER;
     const Poly *poly = is_hash || needs_magnitude(expression, a, b)
@@ -168,7 +175,7 @@ Value apply_operator(Point at, const IrExpr *expression, Value a, Value b)
     result.narrowing = find_narrowing(at, expression, poly);
     if (!result.narrowing && expression->kind < IR_REMAINDER)
         result.narrowing = a.narrowing ? a.narrowing : b.narrowing;
-    return reading_combine(engine, a, b, result);
+    return pass_on_readings(engine, expression->kind, a, b, result);
 }
 
 Value apply_cast(Point at, const IrExpr *cast, Value value)

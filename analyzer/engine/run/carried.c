@@ -245,3 +245,18 @@ bool carry_loses_pointers(const Carry *carry)
             return true;
     return false;
 }
+
+bool carry_multiplies(const Carry *carry, State *top, State *end)
+{
+    list_each (const Carried, carried, &carry->carried) {
+        int64_t factor;
+        if (carried->kind == CARRY_SCALAR && carried->type->kind == TYPE_INTEGER &&
+            poly_is_constant(carried_read(carry->before, carried).poly, NULL) &&
+            poly_is_constant(poly_divide_exactly(carried_read(end, carried).poly,
+                                                 carried_read(top, carried).poly),
+                             &factor) &&
+            factor > 1)
+            return true;
+    }
+    return false;
+}

@@ -48,6 +48,9 @@ bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas);
 // Whether a pointer, or a setting of a handle, is unknown at the top for the loop's changing it.
 bool carry_loses_pointers(const Carry *carry);
 
+// Whether the loop multiplies a known number by another, as in `n *= 2`.
+bool carry_multiplies(const Carry *carry, State *top, State *end);
+
 // leave.c. Brings what the iterations did into a state that leaves the loop. With `is_complete`, it
 // left because the counter reached its bound.
 void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_complete);

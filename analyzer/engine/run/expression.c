@@ -39,8 +39,10 @@ Region *variable_region(Engine *engine, Frame *frame, const IrVariable *variable
     if (variable->index >= frame->function->ir->variables.count)
         return create_variable(engine, variable);
     Region **local = &frame->locals[variable->index];
-    if (!*local)
+    if (!*local) {
         *local = create_variable(engine, variable);
+        (*local)->frame = frame;
+    }
     return *local;
 }
 
@@ -233,6 +235,8 @@ Value evaluate(Point at, const IrExpr *expression)
         return evaluate_shaped(at, expression);
     case IR_DEVICE_ADDRESS:
         return offload_device_address(at.state, evaluate(at, expression->a));
+    case IR_IS_CONSTANT:
+        return value_constant(engine, poly_is_constant(evaluate_integer(at, expression->a), NULL));
     case IR_NOT:
     case IR_EQUAL:
     case IR_NOT_EQUAL:

@@ -10,6 +10,7 @@ enum {
     MAX_PASSES = 8,
     UNROLL_SETUP = 32, // trips of a loop that allocates, or fills tables
     UNROLL_CALLS = 6,  // of one that calls cuBLAS
+    UNROLL_SWEEP = 16, // of one that doubles a size
     UNROLL_NEST = 64,  // of a nest of the first kind
     UNROLL_CALLS_NEST = 8,
 };
@@ -155,6 +156,13 @@ static void summarise(Pass *outer, State *state, bool may_unroll)
         bool wants_two =
             may_unroll && (carry.ends_a_life || (holds && loses_pointers && limit >= 2 &&
                                                  engine->records.count > record_count));
+        if (may_unroll && holds && engine->records.count > record_count && !carry.counter->bound &&
+            engine->unrolling == 1 && !engine_is_tired(engine) && pass.repeats.count &&
+            carry_multiplies(&carry, top, pass.repeats.items[0])) {
+            engine->records.count = record_count;
+            unroll_then_summarise(outer, state, UNROLL_SWEEP);
+            return;
+        }
         if (holds && !pass.wants_unrolling && !wants_two) {
             leave(outer, &carry, &pass, top);
             return;

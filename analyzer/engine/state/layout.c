@@ -56,17 +56,18 @@ void layout_forget(State *state, Region *region)
 }
 
 // A write that moves from one iteration to the next covers an unknown stretch from its first place.
-static Write place_write(Value address, const Poly *bytes)
+static Write place_write(Value address, const Poly *bytes, Location location)
 {
     const Poly *start = poly_at_start(address.poly);
-    return (Write){.start = start, .bytes = start == address.poly ? bytes : NULL};
+    return (Write){
+        .start = start, .bytes = start == address.poly ? bytes : NULL, .location = location};
 }
 
 Contents *layout_note_write(State *state, Value address, const Poly *bytes, ContentsKind kind,
                             Location location)
 {
     Engine *engine = state->engine;
-    Write write = place_write(address, bytes);
+    Write write = place_write(address, bytes, location);
     write.contents = arena_new(engine->arena, Contents, kind, address.type, .location = location);
     write.shift = engine->algebra->zero;
     add_write(state, address.region, write);
@@ -169,7 +170,7 @@ void layout_note_copy(State *state, Value to, Value from, const Poly *bytes, Loc
 {
     if (to.kind != VALUE_POINTER)
         return;
-    Write write = place_write(to, bytes);
+    Write write = place_write(to, bytes, location);
     // Copying piece by piece may well change the pitch.
     bool is_whole = from.kind == VALUE_POINTER && write.start == to.poly &&
                     !poly_depends_on(from.poly, SYMBOL_COUNTER);

@@ -57,6 +57,7 @@ typedef struct Write {
     const Poly *start, *bytes; // NULL bytes are unknown
     Contents *contents;        // NULL if nothing is known
     const Poly *shift;         // an offset in the region, less this, is one in the contents
+    Location location;
     size_t depth;
     const struct Write *older;
 } Write;

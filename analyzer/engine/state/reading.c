@@ -16,9 +16,9 @@ Value reading_begin(State *state, Value address, const IrType *type, Value value
     const Poly *index =
         poly_divide_exactly(address.poly, poly_constant(engine->algebra, type->size));
     value.varies = !write || write->contents->kind != CONTENTS_UNIFORM;
-    value.reading =
-        arena_new(engine->arena, Reading, index, write,
-                  write ? layout_note_read(engine, write, address.poly, type, location) : NULL);
+    value.reading = arena_new(
+        engine->arena, Reading, index, write,
+        .pattern = write ? layout_note_read(engine, write, address.poly, type, location) : NULL);
     return value;
 }
 
@@ -70,7 +70,7 @@ static void note_check(Value result, Value other)
         write->contents->is_checked = true;
 }
 
-Value reading_combine(Engine *engine, Value a, Value b, Value result)
+Value reading_add(Engine *engine, Value a, Value b, Value result)
 {
     note_check(a, b);
     note_check(b, a);
@@ -80,8 +80,9 @@ Value reading_combine(Engine *engine, Value a, Value b, Value result)
         if (a.reading->write != b.reading->write || !a.reading->write) {
             set_weight(a.reading, PATTERN_MIRRORS);
             set_weight(b.reading, PATTERN_MIRRORS);
-            adopt_layout(engine, a.reading, b.reading);
-            adopt_layout(engine, b.reading, a.reading);
+            Reading pair = *a.reading;
+            pair.partner = b.reading;
+            result.reading = arena_copy(engine->arena, &pair, sizeof pair);
         }
     } else if ((a.reading && (b.reading || value_varies(b))) || (b.reading && value_varies(a))) {
         reading_confirm(a);
@@ -91,5 +92,22 @@ Value reading_combine(Engine *engine, Value a, Value b, Value result)
             a.reading && b.reading && !is_constant(a.reading) && !is_constant(b.reading);
         result.reading = NULL;
     }
+    return result;
+}
+
+static void compare_partners(Engine *engine, const Reading *reading)
+{
+    if (reading && reading->partner) {
+        adopt_layout(engine, reading, reading->partner);
+        adopt_layout(engine, reading->partner, reading);
+    }
+}
+
+Value reading_combine(Engine *engine, Value a, Value b, Value result)
+{
+    result = reading_add(engine, a, b, result);
+    compare_partners(engine, a.reading);
+    compare_partners(engine, b.reading);
+    compare_partners(engine, result.reading);
     return result;
 }

@@ -9,9 +9,10 @@
 
 // Travels with a number that was read from an array inside a loop.
 typedef struct Reading {
-    const Poly *index;  // in elements
-    const Write *write; // NULL if nothing is known of the contents
-    Pattern *pattern;   // NULL if the loops do not walk it as a matrix
+    const Poly *index;             // in elements
+    const Write *write;            // NULL if nothing is known of the contents
+    Pattern *pattern;              // NULL if the loops do not walk it as a matrix
+    const struct Reading *partner; // of the same index in another array, added or subtracted
 } Reading;
 
 // Notes the read, and returns the value with its Reading.
@@ -20,6 +21,9 @@ Value reading_begin(State *state, Value address, const IrType *type, Value value
 
 // Two numbers meet in an operator or comparison. Returns the result with what is left of them.
 Value reading_combine(Engine *engine, Value a, Value b, Value result);
+
+// The same for `+` and `-`. To add up such results is to compare two sums, not their elements.
+Value reading_add(Engine *engine, Value a, Value b, Value result);
 
 // The number leaves the program.
 void reading_confirm(Value value);

@@ -34,7 +34,7 @@ typedef struct {
 // An asynchronous copy or cuBLAS call that may still be running.
 typedef struct {
     Value stream;
-    uint32_t waits; // as in State: any wait since then may have been for it
+    uint32_t waits; // as stream_waits gave it: any wait since then may have been for it
     Location location;
     struct Record *call; // NULL for a copy
     ParamIndex operand;

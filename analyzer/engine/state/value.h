@@ -36,7 +36,7 @@ struct Region {
     const char *name;
     Region *named_after; // the variable or field that held the pointer
     Location location;
-    const struct Frame *frame; // that allocated it
+    const struct Frame *frame; // that allocated it, or whose local it is
     const Poly *bytes;         // NULL if unknown
     const Narrowing *narrowing;
     DataType element;

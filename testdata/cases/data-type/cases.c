@@ -86,3 +86,19 @@ void a_table_copied_as_a_vector(float **host, float **device)
 {
     cublasSetVector(4, sizeof *host, host, 1, device, 1);
 }
+
+void an_ampersand_too_many(cublasHandle_t h, float *x)
+{
+    const float *alpha = &one;
+    cublasScalEx(h, 8, alpha, CUDA_R_32F, x, CUDA_R_32F, 1, CUDA_R_32F);
+    cublasScalEx(h, 8, &alpha, CUDA_R_32F, x, CUDA_R_32F, 1, CUDA_R_32F); // expect: data-type "another pointer"
+}
+
+void doubles_by_the_size_of_a_float(const double *host, int n)
+{
+    double *x;
+    cudaMalloc((void **)&x, n * sizeof *x);
+    cublasSetVector(n, sizeof(double), host, 1, x, 1);
+    cublasSetVector(2 * n, sizeof(float), host, 1, x, 1);
+    cublasSetVector(n, sizeof(float), host, 1, x, 1); // expect: data-type "only a part"
+}

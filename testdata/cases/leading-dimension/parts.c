@@ -79,7 +79,7 @@ enum { ROWS = 5, COLUMNS = 3 };
 
 float checked_and_right(cublasHandle_t h)
 {
-    AGAINST_A_REFERENCE(T, COLUMNS, ROWS, COLUMNS, worst += sum - y[i]);
+    AGAINST_A_REFERENCE(T, COLUMNS, ROWS, COLUMNS, worst += (sum - y[i]) * (sum - y[i]));
 }
 
 float only_timed(cublasHandle_t h)
@@ -89,10 +89,36 @@ float only_timed(cublasHandle_t h)
 
 float checked_and_wrong(cublasHandle_t h)
 {
-    AGAINST_A_REFERENCE(N, ROWS, COLUMNS, ROWS, worst += sum - y[i]); // expect: row-major
+    AGAINST_A_REFERENCE(N, ROWS, COLUMNS, ROWS, worst += (sum - y[i]) * (sum - y[i])); // expect: row-major
 }
 
 void one_row_less(int m)
 {
     cublasSger(new_handle(), m - 1, 2, &one, matrix(m, 1), 1, matrix(2, 1), 1, matrix(m, 2), m - 1); // verdict: conditional
+}
+
+void a_sum_is_the_same_in_any_order(cublasHandle_t h)
+{
+    float *a = upload(large_host_matrix(), 50 * 40);
+    cublasSgeam(h, N, N, 40, 50, &one, a, 40, &one, a, 40, matrix(40, 50), 40);
+}
+
+float so_is_a_checksum(cublasHandle_t h, const float *x, const float *y)
+{
+    float *reference = large_host_matrix(), *on_device = matrix(40, 50), result[40 * 50], sum = 0;
+    cublasSgemm(h, N, N, 40, 50, 1, &one, x, 40, y, 1, &zero, on_device, 40);
+    cudaMemcpy(result, on_device, sizeof result, cudaMemcpyDeviceToHost);
+    for (int i = 0; i < 40 * 50; i++)
+        sum += result[i] - reference[i];
+    return sum;
+}
+
+void columns_that_grow(cublasHandle_t h, float *x)
+{
+    float a[9 * 8] = {0};
+    for (int column = 0; column < 8; column++)
+        for (int row = 0; row < column + 2; row++)
+            a[column * 9 + row] = column - row;
+    cublasStrmv(h, CUBLAS_FILL_MODE_UPPER, N, CUBLAS_DIAG_UNIT, 8, upload(a, 72), 9, x, 1);
+    cublasStrmv(h, CUBLAS_FILL_MODE_UPPER, N, CUBLAS_DIAG_UNIT, 8, upload(a, 72), 8, x, 1); // expect: leading-dimension
 }

@@ -113,3 +113,42 @@ void allocated_through_a_base(cublasHandle_t h)
     ((struct counted *)&derived)->data = matrix(8, 1);
     cublasSscal(h, 8, &one, derived.base.data, 1);
 }
+
+static const float *in_a_local(float value)
+{
+    const float *address = &value;
+    return address;
+}
+
+static const float *in_a_static(float value)
+{
+    static float kept;
+    kept = value;
+    return &kept;
+}
+
+void scalars_from_helpers(cublasHandle_t h, float *x)
+{
+    cublasSscal(h, 8, in_a_static(2), x, 1);
+    cublasSscal(h, 8, in_a_local(2), x, 1); // expect: lifetime "has returned"
+}
+
+void freed_in_every_round(cublasHandle_t h, const char *rounds)
+{
+    float *x = matrix(8, 1);
+    for (int i = 0, count = atoi(rounds); i < count; i++) {
+        cublasSscal(h, 8, &one, x, 1); // expect: lifetime
+        cudaFree(x);
+    }
+}
+
+extern int always_one;
+
+void freed_in_what_may_be_the_only_round(cublasHandle_t h)
+{
+    float *x = matrix(8, 1);
+    for (int i = 0; i < always_one; i++) {
+        cublasSscal(h, 8, &one, x, 1);
+        cudaFree(x);
+    }
+}

@@ -111,3 +111,12 @@ void right_for_the_defaults_only(int count, char **words)
     read_options(count, words, &rows, &columns);
     cublasSscal(new_handle(), rows, &one, matrix(columns, 1), 1); // verdict: conditional
 }
+
+void sizes_that_double(cublasHandle_t h)
+{
+    float *x = matrix(4096, 1);
+    for (int n = 32; n <= 4096; n *= 2)
+        cublasSscal(h, n, &one, x, 1);
+    for (int n = 32; n <= 8192; n <<= 1)
+        cublasSscal(h, n, &one, x, 1); // expect: out-of-bounds
+}

@@ -55,3 +55,29 @@ void a_handle_from_outside(cublasHandle_t h, const float *host)
 {
     cublasSscal(h, 8, &one, send(host, new_stream(cudaStreamNonBlocking)), 1);
 }
+
+void waits_for_one_of_two(cublasHandle_t h, const float *host)
+{
+    cudaStream_t copies, work;
+    cudaStreamCreateWithFlags(&copies, cudaStreamNonBlocking);
+    cudaStreamCreateWithFlags(&work, cudaStreamNonBlocking);
+    cublasSetStream(h, work);
+    float *x = matrix(8, 1), *y = matrix(8, 1);
+    cudaMemcpyAsync(x, host, 32, cudaMemcpyHostToDevice, copies);
+    cudaStreamSynchronize(copies);
+    cublasSscal(h, 8, &one, x, 1);
+    cudaMemcpyAsync(y, host, 32, cudaMemcpyHostToDevice, copies);
+    cudaStreamSynchronize(work);
+    cublasSscal(h, 8, &one, y, 1); // expect: stream
+}
+
+void a_result_on_the_host_is_a_wait(float *x, float *host)
+{
+    cublasHandle_t h = new_handle();
+    cudaStream_t copies;
+    cudaStreamCreateWithFlags(&copies, cudaStreamNonBlocking);
+    float norm;
+    cublasSscal(h, 8, &one, x, 1);
+    cublasSnrm2(h, 8, x, 1, &norm);
+    cudaMemcpyAsync(host, x, 32, cudaMemcpyDeviceToHost, copies);
+}

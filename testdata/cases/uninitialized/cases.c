@@ -37,3 +37,37 @@ void filled_if_beta_needs_it(cublasHandle_t h, const float *a, int accumulates)
     float *c = accumulates ? upload(a, 16) : matrix(4, 4), beta = accumulates ? 1 : 0;
     ADD_PRODUCT(h, a, &beta, c);
 }
+
+void accumulates_into_fresh_memory(cublasHandle_t h, const float *host)
+{
+    cublasSaxpy(h, 16, &one, upload(host, 16), 1, matrix(16, 1), 1); // expect: uninitialized "updates"
+}
+
+void accumulates_into_zeros(cublasHandle_t h, const float *host, int n)
+{
+    float *sum = matrix(n, 1);
+    cudaMemset(sum, 0, n * sizeof *sum);
+    cublasSaxpy(h, n, &one, upload(host, n), 1, sum, 1);
+}
+
+void cleared_by_elements(cublasHandle_t h, const float *host, int n)
+{
+    float *sum = matrix(n, 1);
+    cudaMemset(sum, 0, n);
+    cublasSaxpy(h, n, &one, upload(host, n), 1, sum, 1); // expect: uninitialized "`sizeof` may be missing"
+}
+
+void copied_in_quarters(cublasHandle_t h, const float *host)
+{
+    float *x = matrix(64, 1), *y = matrix(64, 1);
+    for (int i = 0; i < 4; i++)
+        cudaMemcpy(x + 16 * i, host, 64, cudaMemcpyHostToDevice);
+    cublasSscal(h, 64, &one, x, 1);
+    cudaMemcpy(y, host, 64, cudaMemcpyHostToDevice);
+    cublasSscal(h, 16, &one, y, 1);
+}
+
+void timed_without_data(cublasHandle_t h)
+{
+    cublasSaxpy(h, 16, &one, matrix(16, 1), 1, matrix(16, 1), 1);
+}

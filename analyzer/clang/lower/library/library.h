@@ -48,10 +48,18 @@ void destroy_vector(Lowerer *l, const IrExpr *address, const Record *record);
 bool call_on_vector(Lowerer *l, const Call *call, const Record *record, Value *result);
 
 // owners.c
+bool is_owner(const Record *record);
 void construct_owner(Lowerer *l, const IrExpr *address, const Record *record, ValueList arguments);
 void destroy_owner(Lowerer *l, const IrExpr *address, const Record *record);
+void replace_owned(Lowerer *l, const IrExpr *address, const Record *record, ValueList arguments);
 bool call_on_owner(Lowerer *l, const Call *call, const Record *record, Value *result);
 bool call_about_owners(Lowerer *l, const Call *call, Value *result);
+
+// sharing.c. Each takes the address of a std::shared_ptr.
+void share_nothing(Lowerer *l, const IrExpr *owner);
+void share_begin(Lowerer *l, const IrExpr *owner, const IrExpr *pointer, ValueList deleter);
+void share_join(Lowerer *l, const IrExpr *owner, Value other);
+void share_end(Lowerer *l, const IrExpr *owner, const Record *record);
 
 // callables.c
 void construct_function(Lowerer *l, const IrExpr *address, const Record *record,

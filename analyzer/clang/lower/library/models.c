@@ -126,9 +126,7 @@ void choose_model(Unit *unit, Record *record, CXCursor declaration)
         record->model = MODEL_OPAQUE;
 
     record->is_aggregate = record->model == MODEL_NONE || record->model == MODEL_ARRAY;
-    // A shared_ptr never releases, since its count is not followed.
-    record->needs_destruction =
-        record->model == MODEL_VECTOR || record->model == MODEL_UNIQUE_POINTER;
+    record->needs_destruction = record->model == MODEL_VECTOR || is_owner(record);
     record->is_plain_data = !record->needs_destruction;
 }
 
@@ -219,21 +217,17 @@ void model_construct(Lowerer *l, const IrExpr *address, const Record *record, Va
 void model_copy(Lowerer *l, const IrExpr *address, const Record *record, Value source,
                 CopyKind kind)
 {
-    if (kind == COPY_ASSIGNS && record->model == MODEL_UNIQUE_POINTER) {
-        const IrExpr *old = temporary(l, lower_type(l, record->type));
-        store(l, old, load(l, address));
+    if (kind == COPY_ASSIGNS && is_owner(record))
+        replace_owned(l, address, record, one_operand(l, source));
+    else
         model_construct(l, address, record, one_operand(l, source));
-        destroy_owner(l, old, record);
-    } else {
-        model_construct(l, address, record, one_operand(l, source));
-    }
 }
 
 void model_destroy(Lowerer *l, const IrExpr *address, const Record *record)
 {
     if (record->model == MODEL_VECTOR)
         destroy_vector(l, address, record);
-    else if (record->model == MODEL_UNIQUE_POINTER)
+    else if (is_owner(record))
         destroy_owner(l, address, record);
 }
 

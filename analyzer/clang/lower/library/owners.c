@@ -1,7 +1,8 @@
 // std::unique_ptr and std::shared_ptr: a record with `get()`, and for the former a `deleter`.
+// sharing.c has the rest of the latter.
 #include "analyzer/clang/lower/library/library.h"
 
-static bool is_owner(const Record *record)
+bool is_owner(const Record *record)
 {
     return record &&
            (record->model == MODEL_UNIQUE_POINTER || record->model == MODEL_SHARED_POINTER);
@@ -41,6 +42,19 @@ static const IrExpr *held_pointer(Lowerer *l, Value operand)
                                       : value_of(l, operand);
 }
 
+static void construct_share(Lowerer *l, const IrExpr *address, const Record *record,
+                            ValueList arguments)
+{
+    const Record *giver = arguments.count ? record_of(l->unit, arguments.items[0].type) : NULL;
+    if (giver && giver->model == MODEL_SHARED_POINTER)
+        share_join(l, address, arguments.items[0]);
+    else if (arguments.count && arguments.items[0].type.kind == CXType_Pointer)
+        share_begin(l, address, load(l, pointer_of(l, address, record)),
+                    operands_from(arguments, 1));
+    else
+        share_nothing(l, address);
+}
+
 void construct_owner(Lowerer *l, const IrExpr *address, const Record *record, ValueList arguments)
 {
     Value deleter = deleter_of(l, address, record);
@@ -51,7 +65,9 @@ void construct_owner(Lowerer *l, const IrExpr *address, const Record *record, Va
         source = arguments.items[1];
     set_pointer(l, address, record, arguments.count ? held_pointer(l, source) : NULL);
     if (giver && giver->model == MODEL_UNIQUE_POINTER)
-        set_pointer(l, source.address, giver, NULL);
+        set_pointer(l, arguments.items[0].address, giver, NULL);
+    if (record->model == MODEL_SHARED_POINTER)
+        construct_share(l, address, record, arguments);
 
     if (!deleter.address)
         return;
@@ -66,7 +82,7 @@ void construct_owner(Lowerer *l, const IrExpr *address, const Record *record, Va
 static void dispose_of(Lowerer *l, const IrExpr *pointer, const IrExpr *owner, const Record *record)
 {
     Value deleter = deleter_of(l, owner, record);
-    if (record->model == MODEL_SHARED_POINTER || is_reference(deleter.type))
+    if (is_reference(deleter.type))
         return;
     if (!deleter.address) {
         bool is_of_array = is_array(template_argument(record->type, 0));
@@ -82,7 +98,18 @@ static void dispose_of(Lowerer *l, const IrExpr *pointer, const IrExpr *owner, c
 
 void destroy_owner(Lowerer *l, const IrExpr *address, const Record *record)
 {
-    dispose_of(l, load(l, pointer_of(l, address, record)), address, record);
+    if (record->model == MODEL_SHARED_POINTER)
+        share_end(l, address, record);
+    else
+        dispose_of(l, load(l, pointer_of(l, address, record)), address, record);
+}
+
+void replace_owned(Lowerer *l, const IrExpr *address, const Record *record, ValueList arguments)
+{
+    const IrExpr *old = temporary(l, lower_type(l, record->type));
+    store(l, old, load(l, address));
+    construct_owner(l, address, record, arguments);
+    destroy_owner(l, old, record);
 }
 
 bool call_on_owner(Lowerer *l, const Call *call, const Record *record, Value *result)
@@ -101,8 +128,9 @@ bool call_on_owner(Lowerer *l, const Call *call, const Record *record, Value *re
     } else if (is_called(call, "release")) {
         *result = value_result(l, call, snapshot(l, pointer));
         set_pointer(l, owner, record, NULL);
-    } else if (is_called(call, "operator=") && takes_owner) {
-        model_copy(l, owner, record, arguments.items[0], COPY_ASSIGNS);
+    } else if (is_called(call, "reset operator=") &&
+               (takes_owner || record->model == MODEL_SHARED_POINTER)) {
+        replace_owned(l, owner, record, arguments);
         *result = call->object;
     } else if (is_called(call, "reset operator=")) {
         pointer = snapshot(l, pointer);
@@ -146,6 +174,10 @@ bool call_about_owners(Lowerer *l, const Call *call, Value *result)
             is_cast ? held_pointer(l, arguments.items[0]) : make_owned(l, call, made);
         const IrExpr *address = room_for(l, call->result_type, call->use);
         set_pointer(l, address, made, pointer);
+        if (is_cast)
+            share_join(l, address, arguments.items[0]);
+        else if (made->model == MODEL_SHARED_POINTER)
+            share_begin(l, address, pointer, (ValueList){0});
         *result = fresh_object(l, address, call->result_type, call->use);
         return true;
     }

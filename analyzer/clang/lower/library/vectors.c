@@ -2,8 +2,8 @@
 // these names.
 //
 // A vector that is given a size gets an allocation of exactly that size. One that grows by steps,
-// reserves or shrinks gets an allocation of unknown size, since its capacity may be anything. Only
-// the destructor releases: whether growth moves the elements depends on that capacity.
+// reserves or shrinks gets an allocation of unknown size, since its capacity may be anything.
+// Growth releases the old allocation only where no capacity could have held the new size.
 #include "analyzer/clang/lower/library/library.h"
 
 typedef enum {
@@ -146,6 +146,21 @@ static void leave_spare_room(Lowerer *l, Value vector, const Record *record)
     store(l, room_of(l, vector.address), long_constant(l, ROOM_SPARE));
 }
 
+// No library leaves room for more than twice the size.
+static void release_if_outgrown(Lowerer *l, Value vector, const Record *record, const IrExpr *count)
+{
+    const IrExpr *size = load(l, sequence_size(l, vector.address));
+    const IrExpr *room = arithmetic(l, IR_ADD, &ir_long_type, size, size);
+    const IrExpr *moves = arithmetic(l, IR_GREATER, &truth_type, count, room);
+    uint32_t is_open = begin_if(l, ir_unary(l->arena, IR_IS_CONSTANT, &truth_type, moves));
+    uint32_t stays = begin_if(l, moves);
+    uint32_t is_inexact = begin_if(l, has_room(l, vector.address, ROOM_EXACT));
+    destroy_vector(l, vector.address, record);
+    end_if(l, is_inexact);
+    end_if(l, stays);
+    end_if(l, is_open);
+}
+
 static void resize(Lowerer *l, Value vector, const Record *record, ValueList arguments)
 {
     const IrExpr *count = count_in(l, arguments.items[0]);
@@ -159,6 +174,7 @@ static void resize(Lowerer *l, Value vector, const Record *record, ValueList arg
     const IrExpr *first = allocate_elements(l, vector.address, record, count);
     fill_new(l, first, count, record->element, operands_from(arguments, 1));
     keep_elements(l, vector, first);
+    release_if_outgrown(l, vector, record, count);
     set_state(l, vector.address, record, first, count, ROOM_EXACT);
 
     uint32_t after = begin_else(l, spare);
