@@ -119,6 +119,8 @@ Test(saved, every_other_input_may_have_a_byte_order_mark_or_be_utf16)
         expect_status(sandbox_run("cublas-tidy -p database"), 1);
         expect_status(sandbox_run("cublas-tidy --baseline=baseline a.c -- -DLD=3"), 0);
         expect_contains(sandbox_run("cublas-probe replay findings").out, "ldc is");
-        expect_status(sandbox_run("cublas-probe run --suppressions=suppressions -- true"), 0);
+        // They are read before the program is looked for.
+        expect_contains(sandbox_run("cublas-probe run --suppressions=suppressions -- ./none").err,
+                        "cannot run ./none");
     }
 }
