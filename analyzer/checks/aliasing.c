@@ -64,9 +64,13 @@ static Ruling rule_on_pair(Call *call, const Use *output, const Use *other)
     if (lies_before(call, output, other) || lies_before(call, other, output) ||
         are_spaced_out(call, output, other))
         return (Ruling){.verdict = VERDICT_PROVED};
-    // Two triangles can share a matrix.
-    if (other->is_touched != ANSWER_YES || output->operand->is_triangle ||
-        other->operand->is_triangle || other->operand->form == FORM_BAND)
+    // Two triangles can share a matrix, but then they share its ld too.
+    bool has_two_lds = use_is_matrix(output) && use_is_matrix(other) &&
+                       poly_is_constant(poly_subtract(output->pitch, other->pitch), NULL) &&
+                       output->pitch != other->pitch;
+    bool has_triangle = output->operand->is_triangle || other->operand->is_triangle;
+    if (other->is_touched != ANSWER_YES || (has_triangle && !has_two_lds) ||
+        other->operand->form == FORM_BAND)
         return ruling_of_unknown(gap);
     if (poly_is(gap, 0))
         return ruling_of_fault(call, SEVERITY_ERROR);

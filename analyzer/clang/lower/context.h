@@ -153,8 +153,9 @@ struct Lowerer {
 
     IrExprList device_names;
     int device_depth;
-    int depth;     // of recursion
-    int deletions; // within each other
+    int depth;          // of recursion
+    int deletions;      // within each other
+    int element_copies; // likewise, of vectors
 };
 
 // What an expression gives: a place, an rvalue, or both (a named constant), or neither (void).

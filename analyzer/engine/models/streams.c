@@ -8,17 +8,20 @@ static bool is_made(Value stream)
 
 uint32_t stream_waits(const State *state, Value stream)
 {
-    uint32_t own = is_made(stream) ? state_object(state, stream.region).epoch : 0;
+    uint32_t own = is_made(stream) ? state_object(state, stream.region).waits : 0;
     return own > state->waits ? own : state->waits;
 }
 
 // Any other stream is tied to the rest through the default one.
 void model_wait_for(State *state, Value stream)
 {
-    if (is_made(stream) && stream.region->is_non_blocking)
-        memory_fill(state, stream.region, FILL_AMBIENT);
-    else
+    if (!is_made(stream) || !stream.region->is_non_blocking) {
         state->waits = ++state->engine->clock;
+        return;
+    }
+    Object object = state_object(state, stream.region);
+    object.waits = ++state->engine->clock;
+    state_put(state, stream.region, object);
 }
 
 // Only a non-blocking stream fails to wait for the default stream.

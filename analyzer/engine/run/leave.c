@@ -52,6 +52,7 @@ static void leave_array(Carry *carry, const Carried *carried, const State *top, 
         result.transfer = at_end.transfer;
         result.unfetched = at_end.unfetched;
     }
+    result.waits = at_end.waits > result.waits ? at_end.waits : result.waits;
     result.may_be_mapped |= at_end.may_be_mapped;
     result.space_is_unknown |= at_end.space_is_unknown;
     if (carried->kind == CARRY_NUMBERS && result.epoch == at_top.epoch) {

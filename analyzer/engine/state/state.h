@@ -58,6 +58,7 @@ typedef struct {
 
     const Mapping *mapping;
     bool may_be_mapped;        // by code that was not seen
+    uint32_t waits;            // of a stream: when the program last waited for it alone
     const Transfer *transfer;  // the last one to write it
     const Transfer *unfetched; // a result that is only in its mirror
 } Object;

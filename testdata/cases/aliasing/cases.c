@@ -63,3 +63,10 @@ void a_stand_in_that_is_not_read(cublasHandle_t h, const float *a, float *c)
 {
     cublasSgeam(h, T, T, 4, 4, &one, a, 4, &zero, c, 4, c, 4);
 }
+
+void a_panel_below_its_triangle(cublasHandle_t h)
+{
+    float *a = matrix(12, 12);
+    cublasStrsm(h, CUBLAS_SIDE_RIGHT, CUBLAS_FILL_MODE_LOWER, T, CUBLAS_DIAG_UNIT, 8, 4, &one, a, 12, a + 4, 12);
+    cublasStrsm(h, CUBLAS_SIDE_RIGHT, CUBLAS_FILL_MODE_LOWER, T, CUBLAS_DIAG_UNIT, 8, 4, &one, a, 4, a + 4, 12); // expect: aliasing
+}

@@ -128,3 +128,23 @@ void a_copied_field_still_leads_somewhere(cublasHandle_t h)
     change(&second.first);
     cublasSscal(h, count, &one, matrix(4, 1), 1);
 }
+
+struct Deep {
+    float *data = matrix(4, 4);
+    Deep() = default;
+    Deep(const Deep &) {}
+    ~Deep() { cudaFree(data); }
+};
+
+void copies_have_memory_of_their_own(cublasHandle_t h)
+{
+    std::vector<Deep> first(2, Deep()), second = first;
+    cublasSgemm(h, N, N, 4, 4, 4, &one, first[0].data, 4, first[1].data, 4, &zero, second[0].data, 4); // verdict: conditional
+}
+
+void rows_are_not_one_block(const float *on_device)
+{
+    std::vector<std::vector<float>> rows(10, std::vector<float>(8));
+    cublasGetVector(8, sizeof(float), on_device, 1, rows[9].data(), 1);
+    cublasGetVector(80, sizeof(float), on_device, 1, rows[0].data(), 1); // expect: out-of-bounds
+}

@@ -81,3 +81,18 @@ void a_result_on_the_host_is_a_wait(float *x, float *host)
     cublasSnrm2(h, 8, x, 1, &norm);
     cudaMemcpyAsync(host, x, 32, cudaMemcpyDeviceToHost, copies);
 }
+
+void an_event_that_nothing_waits_for(const float *host, cudaEvent_t done, int rounds)
+{
+    cublasHandle_t h = new_handle();
+    cudaStream_t copies;
+    cudaStreamCreateWithFlags(&copies, cudaStreamNonBlocking);
+    float *x = matrix(8, 1), *y = matrix(8, 1);
+    cudaMemcpyAsync(x, host, 32, cudaMemcpyHostToDevice, copies);
+    for (int i = 0; i < rounds; i++)
+        cudaStreamSynchronize(copies);
+    cublasSscal(h, 8, &one, x, 1);
+    cudaMemcpyAsync(y, host, 32, cudaMemcpyHostToDevice, copies);
+    cudaEventRecord(done, copies);
+    cublasSscal(h, 8, &one, y, 1); // expect: stream
+}

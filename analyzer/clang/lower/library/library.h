@@ -34,6 +34,8 @@ Value value_result(Lowerer *l, const Call *call, const IrExpr *value);
 // sequences.c
 bool find_elements(Lowerer *l, Value sequence, Elements *elements);
 bool find_range(Lowerer *l, Value first, Value last, Elements *elements);
+void move_elements(Lowerer *l, const IrExpr *to, CXType type, Elements from); // as bytes
+void construct_copies(Lowerer *l, const IrExpr *to, Elements from, bool repeats_the_first);
 void copy_elements(Lowerer *l, const IrExpr *to, CXType type, Elements from);
 const IrExpr *sequence_data(Lowerer *l, const IrExpr *sequence, const Record *record); // its field
 const IrExpr *sequence_size(Lowerer *l, const IrExpr *sequence);                       // its field

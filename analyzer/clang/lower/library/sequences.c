@@ -1,6 +1,8 @@
 // What arrays, vectors and views have in common: elements in a row.
 #include "analyzer/clang/lower/library/library.h"
 
+enum { MAX_NESTED_COPIES = 2 };
+
 const IrExpr *sequence_data(Lowerer *l, const IrExpr *sequence, const Record *record)
 {
     return ir_field(l->arena, sequence, "data()",
@@ -44,7 +46,7 @@ bool find_range(Lowerer *l, Value first, Value last, Elements *elements)
     return true;
 }
 
-void copy_elements(Lowerer *l, const IrExpr *to, CXType type, Elements from)
+void move_elements(Lowerer *l, const IrExpr *to, CXType type, Elements from)
 {
     if (!is_same_type(lower_type(l, type), lower_type(l, from.type)) ||
         (is_object(l, type) && !is_same_class(type, from.type))) {
@@ -54,6 +56,32 @@ void copy_elements(Lowerer *l, const IrExpr *to, CXType type, Elements from)
     const IrExpr *bytes = arithmetic(l, IR_MULTIPLY, &ir_long_type, from.count, size_of(l, type));
     ir_emit(&l->builder,
             (IrInstruction){.kind = IR_COPY, .address = to, .value = from.first, .size = bytes});
+}
+
+void construct_copies(Lowerer *l, const IrExpr *to, Elements from, bool repeats_the_first)
+{
+    // A class may hold a vector of its own kind.
+    if (l->element_copies >= MAX_NESTED_COPIES) {
+        forget(l, to);
+        return;
+    }
+    l->element_copies++;
+    to = snapshot(l, to);
+    const IrExpr *first = snapshot(l, from.first);
+    CountedLoop loop = begin_counting(l, from.count);
+    const IrExpr *source = repeats_the_first ? first : element_at(l, first, loop.index, from.type);
+    copy_object(l, element_at(l, to, loop.index, from.type), from.type,
+                place_at(l, source, from.type), COPY_CONSTRUCTS);
+    end_counting(l, loop);
+    l->element_copies--;
+}
+
+void copy_elements(Lowerer *l, const IrExpr *to, CXType type, Elements from)
+{
+    if (is_plain_data(l->unit, type) || !is_same_class(type, from.type))
+        move_elements(l, to, type, from);
+    else
+        construct_copies(l, to, from, false);
 }
 
 void construct_view(Lowerer *l, const IrExpr *address, const Record *record, ValueList arguments)

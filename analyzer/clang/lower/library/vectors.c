@@ -69,6 +69,10 @@ static void fill_new(Lowerer *l, const IrExpr *first, const IrExpr *count, CXTyp
         CountedLoop loop = begin_counting(l, count);
         store(l, element_at(l, first, loop.index, element), value);
         end_counting(l, loop);
+    } else if (values.count && !is_plain_data(l->unit, element) &&
+               is_same_class(values.items[0].type, element)) {
+        construct_copies(l, first, (Elements){address_of(l, values.items[0]), count, element},
+                         true);
     } else {
         forget(l, first);
     }
@@ -125,7 +129,7 @@ static void keep_elements(Lowerer *l, Value vector, const IrExpr *first)
     Elements old;
     find_elements(l, vector, &old);
     uint32_t after = begin_if(l, truth_of(l, old.count));
-    copy_elements(l, first, old.type, old);
+    move_elements(l, first, old.type, old);
     end_if(l, after);
 }
 
