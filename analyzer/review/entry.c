@@ -3,7 +3,7 @@
 #include "analyzer/review/review.h"
 
 // Of one entry, over all its paths and scenarios.
-enum { MAX_CALLS = 2000, MAX_EFFORT = 600000, MAX_BYTES = 270 << 20 };
+enum { MAX_CALLS = 10000, MAX_EFFORT = 600000, MAX_BYTES = 270 << 20 };
 static const char OVER_BUDGET[] = "it is reached in more ways than the analysis budget allows";
 
 // Calls that share something, in the order of their first appearance.

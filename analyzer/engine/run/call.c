@@ -2,7 +2,7 @@
 #include "analyzer/engine/state/merge.h"
 
 // A function that does not lead to cuBLAS is followed if it is this cheap, in instructions.
-enum { CHEAP = 600, CHEAP_IF_IT_ALLOCATES = 6000, MAX_DEPTH = 600 };
+enum { CHEAP = 600, CHEAP_IF_IT_ALLOCATES = 6000, MAX_DEPTH = 2500 };
 
 StateList run_function(State *state, Frame given)
 {
@@ -38,7 +38,9 @@ StateList run_function(State *state, Frame given)
 
 static bool is_running(const Frame *frame, const Function *function)
 {
-    return frame && (frame->function == function || is_running(frame->caller, function));
+    while (frame && frame->function != function)
+        frame = frame->caller;
+    return frame != NULL;
 }
 
 static bool is_worth_following(Point at, const Function *function, const IrCall *call)
