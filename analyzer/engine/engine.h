@@ -36,6 +36,8 @@ typedef struct Record {
     } *outputs;
 } Record;
 
+typedef LIST(Record *) RecordList;
+
 struct Engine {
     Arena *arena;
     Algebra *algebra;
@@ -55,7 +57,7 @@ struct Engine {
     const Poly *chosen_device; // the last given to cudaSetDevice
     bool switches_devices;
 
-    LIST(Record *) records;
+    RecordList records;
     RegionList leaked_handles;
     FunctionList skipped; // they lead to cuBLAS, and were not followed
     bool gave_up;         // the budget ran out, so the records are not to be trusted

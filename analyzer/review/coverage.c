@@ -112,9 +112,6 @@ static ObligationResult conclude(const Site *site, const Tally *tally)
     if (site->own_gap || !own.subject)
         own = (ObligationResult){tally->subject, VERDICT_UNDECIDED,
                                  site->own_gap ? site->own_gap : "it arises only for some callers"};
-    // A condition is worth something only if the callers were held to it.
-    if (site->outermost_gap && own.verdict == VERDICT_CONDITIONAL)
-        return (ObligationResult){tally->subject, VERDICT_UNDECIDED, site->outermost_gap};
     bool has_all_callers = outermost.subject && !site->outermost_gap && !site->misses_callers;
     return has_all_callers && outermost.verdict < own.verdict ? outermost : own;
 }
@@ -125,6 +122,13 @@ static CallResult result_of(Arena *arena, const Site *site)
     list_each (const Tally, tally, &site->tallies)
         if (tally->own.subject || tally->fault || (site->own_gap && tally->outermost.subject))
             list_push(arena, &result.obligations, conclude(site, tally));
+    // A condition is worth something only if the callers were held to it.
+    bool has_condition = false;
+    list_each (const ObligationResult, obligation, &result.obligations)
+        has_condition |= obligation->verdict == VERDICT_CONDITIONAL;
+    if (has_condition && site->outermost_gap)
+        list_push(arena, &result.obligations,
+                  (ObligationResult){"callers", VERDICT_UNDECIDED, site->outermost_gap});
     if (site->is_on_device)
         list_push(arena, &result.obligations,
                   (ObligationResult){"device-call", VERDICT_FAULTY, "it is in device code"});

@@ -3,7 +3,13 @@
 #include "analyzer/review/review.h"
 
 // Of one entry, over all its paths and scenarios.
-enum { MAX_CALLS = 10000, MAX_EFFORT = 600000, MAX_BYTES = 270 << 20 };
+enum {
+    MAX_CALLS = 10000,
+    FAIR_SHARE = 64,
+    MAX_EFFORT = 600000,
+    MAX_BYTES = 270 << 20,
+    BYTES_FOR_CHECKS = 20 << 20,
+};
 static const char OVER_BUDGET[] = "it is reached in more ways than the analysis budget allows";
 
 // Calls that share something, in the order of their first appearance.
@@ -54,21 +60,35 @@ static void review_way(EntryReport *report, const CallList *calls)
         }
 }
 
-static bool has_room(const Engine *engine)
+// A call that is reached in thousands of ways must not use up the budget of the others.
+static RecordList in_fair_order(Engine *engine)
 {
-    return arena_size(engine->arena) < MAX_BYTES;
+    Table counts = {.arena = engine->arena};
+    RecordList early = {0}, late = {0};
+    list_each (Record *const, record, &engine->records) {
+        size_t *count = table_find(&counts, &(*record)->site, sizeof(*record)->site);
+        if (!count)
+            table_insert(&counts, &(*record)->site, sizeof(*record)->site,
+                         count = arena_array(engine->arena, size_t, 1));
+        RecordList *queue = ++*count > FAIR_SHARE ? &late : &early;
+        list_push(engine->arena, queue, *record);
+    }
+    list_each (Record *const, record, &late)
+        list_push(engine->arena, &early, *record);
+    return early;
 }
 
-static void review_engine(EntryReport *report, Function *entry, Engine *engine)
+// Half of the effort and some of the memory are left for the checks.
+static CallList list_calls(EntryReport *report, const Function *entry, Engine *engine)
 {
-    Grouping ways = {.by_key.arena = engine->arena}, sites = {.by_key.arena = engine->arena};
-    bool counts = !engine->constants_are_symbols;
     size_t start = engine->algebra->effort;
+    RecordList records = in_fair_order(engine);
     CallList calls = {0};
-    list_each (Record *const, record, &engine->records) {
+    list_each (Record *const, record, &records) {
         size_t effort = engine->algebra->effort - start, first = calls.count;
-        if (calls.count >= MAX_CALLS || effort > 2 * (size_t)MAX_EFFORT || !has_room(engine)) {
-            if (counts)
+        if (calls.count >= MAX_CALLS || effort > 2 * (size_t)MAX_EFFORT ||
+            arena_size(engine->arena) > MAX_BYTES - BYTES_FOR_CHECKS) {
+            if (!engine->constants_are_symbols)
                 coverage_add_gap(&report->coverage, entry, *record, OVER_BUDGET);
             continue;
         }
@@ -83,13 +103,23 @@ static void review_engine(EntryReport *report, Function *entry, Engine *engine)
             }
         }
     }
+    return calls;
+}
+
+static void review_engine(EntryReport *report, const Function *entry, Engine *engine)
+{
+    Grouping ways = {.by_key.arena = engine->arena}, sites = {.by_key.arena = engine->arena};
+    bool counts = !engine->constants_are_symbols;
+    size_t start = engine->algebra->effort;
+    CallList calls = list_calls(report, entry, engine);
     list_each (Call *const, call, &calls) {
         (*call)->siblings =
             group(&sites, &(*call)->record->site, sizeof(*call)->record->site, *call);
         group_by_way(&ways, *call);
     }
     list_each (Call *const, call, &calls)
-        if (engine->algebra->effort - start < 4 * (size_t)MAX_EFFORT && has_room(engine))
+        if (engine->algebra->effort - start < 4 * (size_t)MAX_EFFORT &&
+            arena_size(engine->arena) < MAX_BYTES)
             (counts ? check_call : check_square_only)(*call);
         else if (counts)
             coverage_add_gap(&report->coverage, entry, (*call)->record, OVER_BUDGET);

@@ -198,7 +198,7 @@ static void add_site(Coverage *coverage, const CallSite *call)
     Site *site = coverage_site(coverage, call->instruction, call->routine);
     site->misses_callers |= call->function->was_skipped;
     if (call->function->is_beyond_budget)
-        site->outermost_gap = "the way to it is too long or tangled for the analysis budget";
+        site->outermost_gap = "some way to it is too long or tangled for the analysis budget";
     if (call->function->gave_up)
         site->own_gap = "its function is too large or tangled for the analysis budget";
 }
