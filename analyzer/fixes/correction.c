@@ -55,20 +55,30 @@ static bool is_proved(Call *varied, Call *original, ChangeKind kind)
     return true;
 }
 
-static bool have_one_meaning(const Call *a, const Call *b)
+static bool have_same_arguments(const Call *a, const Call *b)
 {
     bool is_same = true;
     for (int i = 0; i < a->routine->param_count; i++)
         is_same &= value_equal(a->arguments[i], b->arguments[i]);
-    // Two copies of whole buffers move the same bytes.
-    return is_same || a->routine->action == ACTION_COPY;
+    return is_same;
+}
+
+// Two copies of whole buffers move the same bytes.
+static bool have_one_meaning(const Call *a, const Call *b)
+{
+    return have_same_arguments(a, b) || a->routine->action == ACTION_COPY;
 }
 
 // The edited text is run by every path and caller that leads to it.
 static bool suits_every_path(const Candidate *candidate, const Call *call, int level)
 {
+    enum { MAX_SIBLINGS = 256 }; // each is tried against each
+    if (call->siblings->count > MAX_SIBLINGS)
+        return false;
     list_each (Call *const, sibling, call->siblings) {
-        if (site_at(*sibling, level) != site_at(call, level))
+        if (site_at(*sibling, level) != site_at(call, level) ||
+            ((*sibling)->scenario.facts == call->scenario.facts &&
+             have_same_arguments(*sibling, call)))
             continue;
         Call *varied = candidate_apply(candidate, *sibling);
         bool was_right = !geometry_of(*sibling)->broken &&

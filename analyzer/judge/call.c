@@ -3,7 +3,7 @@
 #include "analyzer/engine/state/memory.h"
 #include "analyzer/ir/build.h"
 
-enum { MAX_SCENARIOS = 64, MAX_EFFORT = 40000, MAX_GROUPS = 16, EFFORT_OF_A_CALL = 100 };
+enum { MAX_SCENARIOS = 64, MAX_EFFORT = 40000, MAX_GROUPS = 16, EFFORT_OF_A_CALL = 40 };
 
 const Poly *call_integer(const Call *call, ParamIndex param)
 {
