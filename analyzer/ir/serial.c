@@ -38,6 +38,7 @@ typedef struct {
     bool failed;
     int depth;
     Seen strings, files, types, globals, exprs;
+    Table equal_exprs; // when reading
     const IrFunction *function;
 } Codec;
 
@@ -361,6 +362,29 @@ static bool can_be_written(const Codec *codec, const IrExpr *expr)
             is_local_of(codec->function, expr->variable));
 }
 
+// Most expressions of a unit repeat another, and together they are most of its size.
+static const IrExpr *shared_expr(Codec *codec, const IrExpr *expr)
+{
+    Arena *arena = codec->pool->arena;
+    if (expr->kind == IR_REAL || expr->kind == IR_SHAPED)
+        return arena_copy(arena, expr, sizeof *expr);
+    const uintptr_t key[] = {expr->kind,
+                             (uintptr_t)expr->type,
+                             (uintptr_t)expr->a,
+                             (uintptr_t)expr->b,
+                             (uintptr_t)expr->c,
+                             (uintptr_t)expr->integer,
+                             (uintptr_t)expr->name,
+                             (uintptr_t)expr->key,
+                             (uintptr_t)expr->variable};
+    IrExpr *shared = table_find(&codec->equal_exprs, key, sizeof key);
+    if (!shared) {
+        shared = arena_copy(arena, expr, sizeof *expr);
+        table_insert(&codec->equal_exprs, key, sizeof key, shared);
+    }
+    return shared;
+}
+
 static void move_expr(Codec *codec, const IrExpr **slot)
 {
     const void *object = *slot;
@@ -371,7 +395,7 @@ static void move_expr(Codec *codec, const IrExpr **slot)
         require(codec, codec->depth++ <= MAX_DEPTH);
         move_expr_fields(codec, &expr);
         codec->depth--;
-        object = keep(codec, object, &expr, sizeof expr);
+        object = codec->out ? object : shared_expr(codec, &expr);
         remember(codec, &codec->exprs, object, &object, sizeof object);
     }
     *slot = object;
@@ -550,6 +574,7 @@ void ir_encode(Text *out, const Lowered *lowered)
 bool ir_decode(IrPool *pool, Bytes *input, Lowered *lowered)
 {
     Codec codec = {.scratch = arena_create(), .in = *input, .pool = pool};
+    codec.equal_exprs.arena = codec.scratch;
     *lowered = (Lowered){0};
     move_lowered(&codec, lowered);
     arena_destroy(codec.scratch);

@@ -14,7 +14,8 @@ static IrUnit *unit_returning(const IrExpr *value)
                                    SPACE_DEVICE, .key = "c:g", .is_defined = true);
     IrFunction *start = arena_new(arena, IrFunction, .name = "g");
     IrBuilder builder = ir_begin(arena, start);
-    ir_store(&builder, ir_address(arena, global), ir_address(arena, global));
+    const IrExpr *address = ir_address(arena, global); // reading would make two of them one
+    ir_store(&builder, address, address);
     global->initialiser = start;
     list_push(arena, &unit->globals, global);
 
