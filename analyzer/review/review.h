@@ -5,6 +5,9 @@
 #include "analyzer/link/reach.h"
 #include "analyzer/review/report.h"
 
+// wrappers.c. Ask about callees first.
+bool is_left_to_callers(Function *function);
+
 // entry.c
 EntryReport report_of_entry(Arena *arena, Program *program, Function *entry,
                             const AnalysisOptions *options);

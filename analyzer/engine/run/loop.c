@@ -127,13 +127,19 @@ static void leave(Pass *outer, Carry *carry, const Pass *pass, State *top)
     }
 }
 
-static void summarise(Pass *outer, State *state, bool may_unroll);
-
-static void unroll_then_summarise(Pass *outer, State *state, size_t iterations)
+// How many iterations are better run one by one, before the rest are summed up.
+static size_t trips_to_show(const Carry *carry, const Pass *pass, State *top, bool is_settled,
+                            bool loses_pointers)
 {
-    StateList rest = unroll(outer, state, iterations);
-    if (rest.count)
-        summarise(outer, rest.items[0], false);
+    const Engine *engine = top->engine;
+    if (pass->wants_unrolling)
+        return (size_t)poly_constant_term(carry->counter->trips) + 1;
+    if (is_settled && !carry->counter->bound && pass->repeats.count && engine->unrolling == 1 &&
+        !engine_is_tired(engine) && carry_multiplies(carry, top, pass->repeats.items[0]))
+        return UNROLL_SWEEP;
+    // The first two show what one leaves to the next, such as freed memory or another pointer
+    // mode, and which buffers come out of a table.
+    return carry->ends_a_life || (is_settled && loses_pointers && pass->unroll_limit >= 2) ? 2 : 0;
 }
 
 static void summarise(Pass *outer, State *state, bool may_unroll)
@@ -147,34 +153,23 @@ static void summarise(Pass *outer, State *state, bool may_unroll)
         State *top = carry_enter(&carry), *entry = state_fork(top);
         Pass pass = {outer->frame, outer->loop, carry.counter, .unroll_limit = limit};
         run_pass(&pass, (StateList){&entry, 1, 1});
-        bool holds = true;
+        bool holds = true, calls_cublas = engine->records.count > record_count;
         list_each (State *const, end, &pass.repeats)
-            holds &= carry_holds(&carry, top, *end, engine->records.count > record_count);
-        // The first two iterations show what one leaves to the next, such as freed memory or
-        // another pointer mode, and which buffers come out of a table.
+            holds &= carry_holds(&carry, top, *end, calls_cublas);
         bool loses_pointers = engine->blind_lookups > blind_lookups || carry_loses_pointers(&carry);
-        bool wants_two =
-            may_unroll && (carry.ends_a_life || (holds && loses_pointers && limit >= 2 &&
-                                                 engine->records.count > record_count));
-        if (may_unroll && holds && engine->records.count > record_count && !carry.counter->bound &&
-            engine->unrolling == 1 && !engine_is_tired(engine) && pass.repeats.count &&
-            carry_multiplies(&carry, top, pass.repeats.items[0])) {
-            engine->records.count = record_count;
-            unroll_then_summarise(outer, state, UNROLL_SWEEP);
-            return;
-        }
-        if (holds && !pass.wants_unrolling && !wants_two) {
+        size_t trips =
+            may_unroll || pass.wants_unrolling
+                ? trips_to_show(&carry, &pass, top, holds && calls_cublas, loses_pointers)
+                : 0;
+        if (holds && !trips) {
             leave(outer, &carry, &pass, top);
             return;
         }
         engine->records.count = record_count;
-        if (pass.wants_unrolling) {
-            unroll_then_summarise(outer, state,
-                                  (size_t)poly_constant_term(carry.counter->trips) + 1);
-            return;
-        }
-        if (wants_two) {
-            unroll_then_summarise(outer, state, 2);
+        if (trips) {
+            StateList rest = unroll(outer, state, trips);
+            if (rest.count)
+                summarise(outer, rest.items[0], false);
             return;
         }
     }
