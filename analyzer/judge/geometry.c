@@ -129,7 +129,9 @@ static void limit_spacing(Call *call, Geometry *geometry, const Use *use)
     const Poly *beside = poly_subtract(stride, use->rows);
     const Poly *row_of_blocks =
         poly_add(poly_multiply(stride, poly_plus(use->count, -1)), use->rows);
-    bool has_no_room_beside = use->pitch == use->rows || poly_is(use->columns, 1);
+    // A stride of whole columns starts every block in the same row.
+    bool has_no_room_beside = use->pitch == use->rows || poly_is(use->columns, 1) ||
+                              poly_divide_exactly(stride, use->pitch);
     Limit *limit =
         add_limit(call, geometry, LIMIT_SPACING, use, facts, has_no_room_beside ? after : beside);
 

@@ -58,3 +58,18 @@ void no_stride_for_a_batch_of_one(cublasHandle_t h, const float *a, const float 
 {
     BATCH(h, 4, 4, 4, a, 4, 16, b, 16, c, 4, count > 1 ? 16 : 0, count);
 }
+
+void stacked_with_the_wrong_ld(cublasHandle_t h, float *a, float *b, float *c, int m, int n, int count)
+{
+    cublasSgemmStridedBatched(h, N, N, m, n, n, &one, a, m, m * n, b, n, n * n, &zero, c, n, m * n, count); // expect: leading-dimension "only when m == n"
+}
+
+void stacked_with_padding(cublasHandle_t h, float *a, float *b, float *c, int m, int n, int ld, int count)
+{
+    cublasSgemmStridedBatched(h, N, N, m, n, n, &one, a, m, m * n, b, n, n * n, &zero, c, ld, ld * n, count);
+}
+
+void side_by_side(cublasHandle_t h, float *a, float *b, float *c, int m, int n, int count)
+{
+    cublasSgemmStridedBatched(h, N, N, m, n, n, &one, a, m, m * n, b, n, n * n, &zero, c, m * count, m, count);
+}
