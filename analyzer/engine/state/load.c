@@ -197,8 +197,9 @@ static Value unknown_value(State *state, const Spot *spot, const IrType *type)
     Engine *engine = state->engine;
     if (type->kind != TYPE_INTEGER && type->kind != TYPE_POINTER)
         return (Value){.type = type->data};
-    for (Region *region = spot->region; region; region = region->parent)
-        region->last_read = engine->clock;
+    spot->region->last_read = engine->clock;
+    for (Region *record = spot->region->parent; record; record = record->parent)
+        record->last_read = engine->clock;
     const uintptr_t key[] = {(uintptr_t)spot->region, (uintptr_t)spot->offset,
                              (uintptr_t)spot->obstacle, spot->epoch, type->kind};
     Value *known = table_find(&engine->unknown_values, key, sizeof key);

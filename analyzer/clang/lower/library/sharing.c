@@ -40,7 +40,7 @@ static Disposal store_deleter(Lowerer *l, const IrExpr *share, Value deleter)
         store(l, address_in(l, share, "deleter"), value_of(l, deleter));
         return BY_FUNCTION;
     }
-    if (is_null(body) || functor->fields.count)
+    if (!functor || is_null(body) || functor->fields.count)
         return BY_NOTHING_KNOWN;
     Callee *callee = callee_of(l->unit, body);
     store(l, address_in(l, share, "deleter"), function_address(l, callee));
