@@ -28,6 +28,14 @@ static void offer(Search *search, ChangeKind kind, const Change *changes, size_t
         list_push(search->arena, &search->candidates, candidate);
 }
 
+// Offers the changes, and returns the call that they make, or NULL.
+static Call *offer_and_apply(Search *search, ChangeKind kind, const Change *changes, size_t count)
+{
+    offer(search, kind, changes, count);
+    const CandidateList *all = &search->candidates;
+    return count ? candidate_apply(&all->items[all->count - 1], search->call) : NULL;
+}
+
 static bool is_in_trouble(const Search *search, const Use *use)
 {
     list_each (const Limit, limit, &search->geometry->limits)
@@ -158,15 +166,11 @@ static void offer_shape(Search *search, const Change *given, size_t count)
     Change changes[2 * MAX_OPERANDS] = {0};
     for (size_t i = 0; i < count; i++)
         changes[i] = given[i];
-    offer(search, CHANGE_OF_SHAPE, changes, count);
-    Call *varied =
-        candidate_apply(&search->candidates.items[search->candidates.count - 1], search->call);
-    bool turns_a_matrix =
-        given->replacement == TO_OPPOSITE ||
-        (count == 2 && search->call->routine->params[given->param].role == ROLE_SIZE);
-    size_t longer = varied && turns_a_matrix
-                        ? add_lds(search, varied, changes, count,
-                                  count == 2 && given->replacement != TO_OPPOSITE)
+    Call *varied = offer_and_apply(search, CHANGE_OF_SHAPE, changes, count);
+    bool exchanges_sizes =
+        count == 2 && search->call->routine->params[given->param].role == ROLE_SIZE;
+    size_t longer = varied && (exchanges_sizes || given->replacement == TO_OPPOSITE)
+                        ? add_lds(search, varied, changes, count, exchanges_sizes)
                         : 0;
     if (longer > count)
         offer(search, CHANGE_OF_SHAPE, changes, longer);
@@ -240,10 +244,7 @@ static void offer_mirror(Search *search)
             changes[count++] = (Change){i, param->mirror_flips ? TO_OPPOSITE : TO_ARGUMENT,
                                         .source = param->mirror};
     }
-    offer(search, CHANGE_OF_ORDER, changes, count);
-    Call *varied = count ? candidate_apply(&search->candidates.items[search->candidates.count - 1],
-                                           search->call)
-                         : NULL;
+    Call *varied = offer_and_apply(search, CHANGE_OF_ORDER, changes, count);
     if (!varied)
         return;
     // A call that was written for columns has the lds of columns, too.
@@ -276,9 +277,7 @@ static void offer_turned_result(Search *search)
     }
     if (!ops)
         return;
-    offer(search, CHANGE_OF_ORDER, changes, count);
-    Call *varied =
-        candidate_apply(&search->candidates.items[search->candidates.count - 1], search->call);
+    Call *varied = offer_and_apply(search, CHANGE_OF_ORDER, changes, count);
     if (varied)
         offer(search, CHANGE_OF_ORDER, changes, add_lds(search, varied, changes, count, false));
 }

@@ -40,11 +40,12 @@ static Limit *add_limit(Call *call, Geometry *geometry, LimitKind kind, const Us
 // The call's facts take each of its sizes for at least 1, but `n - 1` is 0 for an n of 1.
 static bool may_be_empty(const Call *call, const Poly *size)
 {
+    if (!(size->kinds & SYMBOL_FREE) || size->count < 2)
+        return false;
     const Fact *facts = call->scenario.facts;
     list_each (Symbol *const, symbol, &call->sizes)
         facts = assume_positive(facts, (*symbol)->poly);
-    return size->kinds & SYMBOL_FREE && size->count > 1 &&
-           !proves(facts, SIZES, (Test){NOT_NEGATIVE, poly_plus(size, -1)});
+    return !proves(facts, SIZES, (Test){NOT_NEGATIVE, poly_plus(size, -1)});
 }
 
 static void limit_ld(Call *call, Geometry *geometry, const Use *use)
