@@ -2,8 +2,22 @@
 // each call, and must hold the operands unless the program enables peer access.
 #include "analyzer/checks/checks.h"
 
+#include "analyzer/program/library.h"
+
+static bool differs_between_processes(const Poly *device)
+{
+    SymbolList symbols = {0};
+    poly_gather_symbols(device, &symbols);
+    list_each (Symbol *const, symbol, &symbols)
+        if ((*symbol)->gap && name_is_of_mpi((*symbol)->gap->name))
+            return true;
+    return false;
+}
+
 static const char *device_name(const Call *call, const Poly *device)
 {
+    if (differs_between_processes(device))
+        return "the device that each process chooses";
     return device == call->engine->first_device
                ? "the device that was current at the start"
                : string_format(call->engine->arena, "device %s", poly_text(device));
@@ -27,6 +41,23 @@ static Ruling rule_on_devices(Call *call, const Poly *made_on, const Poly *other
         return ruling_of_unknown(call, difference);
     return (Ruling){VERDICT_FAULTY, .severity = SEVERITY_WARNING,
                     .facts = facts_assume(call->facts, (Test){NOT_ZERO, difference})};
+}
+
+// Every process makes its handle on one device, and then moves to its own: `rank % count`, say. No
+// later gap excuses that, since it would have to bring them all back to the first.
+static Ruling rule_on_current_device(Call *call, const Region *handle)
+{
+    const Poly *current = call->record->device;
+    Ruling ruling = rule_on_devices(call, handle->device, current, handle->birth);
+    bool is_shared =
+        handle->device == call->engine->first_device || poly_is_constant(handle->device, NULL);
+    if (ruling.verdict == VERDICT_PROVED || !is_shared || !differs_between_processes(current))
+        return ruling;
+    if (handle->device_gap)
+        return ruling_of_gap(call, "the device may be chosen by", handle->device_gap);
+    Test differs = {NOT_ZERO, poly_subtract(handle->device, current)};
+    return (Ruling){VERDICT_FAULTY, .severity = SEVERITY_WARNING, .is_suspicion = true,
+                    .facts = facts_assume(call->facts, differs)};
 }
 
 static Fault *report(Call *call, Ruling ruling, ParamIndex culprit)
@@ -72,7 +103,7 @@ void check_wrong_device(Call *call)
         return;
     }
     const Poly *current = call->record->device;
-    Ruling ruling = rule_on_devices(call, handle->device, current, handle->birth);
+    Ruling ruling = rule_on_current_device(call, handle);
     settle(call, OBLIGATION_DEVICE, NO_PARAM, ruling);
     if (ruling.verdict == VERDICT_FAULTY) {
         fault_say(report(call, ruling, 0),

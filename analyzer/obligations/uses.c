@@ -92,11 +92,29 @@ static void add_pattern(Call *call, Use *use, Pattern pattern, const Poly *shift
     list_push(call->engine->arena, &use->patterns, resolved);
 }
 
+// Whether the call is a product of two matrices into a third, and these are all among the buffers.
+static bool is_product_of(const Call *call, const RegionList *buffers)
+{
+    size_t matrices = 0, found = 0;
+    for (int i = 0; i < call->routine->operand_count; i++) {
+        const Operand *operand = &call->routine->operands[i];
+        bool is_among = false;
+        list_each (Region *const, buffer, buffers)
+            is_among |= *buffer == call->arguments[operand->pointer].region;
+        matrices += operand->form == FORM_MATRIX;
+        found += operand->form == FORM_MATRIX && is_among;
+    }
+    return matrices >= 3 && found == matrices && buffers->count >= 3;
+}
+
 static const Write *last_write(const Call *call, Value pointer)
 {
-    return pointer.kind == VALUE_POINTER
-               ? layout_find(call->record->state, pointer.region, pointer.poly)
-               : NULL;
+    if (pointer.kind != VALUE_POINTER)
+        return NULL;
+    const Write *last = state_object(call->record->state, pointer.region).writes;
+    if (last && last->lent && poly_is(pointer.poly, 0) && is_product_of(call, &last->lent_with))
+        return last->lent;
+    return layout_find(call->record->state, pointer.region, pointer.poly);
 }
 
 // Whether an input is uniform or filled by a flat loop. The program is then a benchmark, and the

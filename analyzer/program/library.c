@@ -217,6 +217,12 @@ bool name_is_of_a_file_test(const char *name)
                     string_equal(name, "feof") || string_equal(name, "ferror"));
 }
 
+bool name_is_of_mpi(const char *name)
+{
+    return name && word_is_among(name, "MPI_* mpi_*") &&
+           !word_is_among(name, "MPI_Abort mpi_abort");
+}
+
 bool name_is_of_a_thread_wait(const char *name)
 {
     return name && word_is_among(name, "pthread_barrier_wait* pthread_cond_wait* "

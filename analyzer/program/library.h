@@ -66,6 +66,9 @@ bool routine_resets_workspace(const Routine *routine);
 // Whether the function lets other threads run until one of them signals.
 bool name_is_of_a_thread_wait(const char *name);
 
+// Whether the function is MPI's, and returns. What it gives may differ from process to process.
+bool name_is_of_mpi(const char *name);
+
 // Whether the function's result only tells if a file could be opened or read.
 bool name_is_of_a_file_test(const char *name);
 

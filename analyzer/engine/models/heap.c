@@ -11,6 +11,7 @@ Value model_allocate(Point at, Space space, Value bytes)
                                                     .frame = at.frame,
                                                     .narrowing = bytes.narrowing});
     region->device = space == SPACE_HOST ? NULL : current_device(at.state);
+    region->device_gap = at.state->device_gap;
     // A size from 2^63 up is kept as a negative number.
     region->bytes = bytes.kind == VALUE_INTEGER && !value_is_negative(bytes) ? bytes.poly : NULL;
     memory_fill(at.state, region, FILL_UNDEFINED);

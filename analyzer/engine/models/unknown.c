@@ -251,6 +251,19 @@ static bool is_size_of_another_argument(const Invocation *call, size_t index)
     return false;
 }
 
+// The device buffers among the arguments.
+static RegionList buffers_given(const Invocation *call)
+{
+    RegionList buffers = {0};
+    for (size_t i = 0; i < call->count; i++) {
+        Value buffer =
+            call->site->call->is_guessed ? referent_at(call, i, TYPE_POINTER) : call->arguments[i];
+        if (buffer.kind == VALUE_POINTER && buffer.region->space == SPACE_DEVICE)
+            list_push(call->at.state->engine->arena, &buffers, buffer.region);
+    }
+    return buffers;
+}
+
 void model_bodyless(const Invocation *call, StateList *next)
 {
     State *state = call->at.state;
@@ -283,6 +296,10 @@ void model_bodyless(const Invocation *call, StateList *next)
     }
     if (is_foreign)
         havoc_kept_variables(state);
+    RegionList buffers = buffers_given(call);
+    const Write **layouts = arena_array(engine->arena, const Write *, buffers.count);
+    for (size_t i = 0; i < buffers.count; i++)
+        layouts[i] = layout_before_loan(state, buffers.items[i], &buffers);
     for (size_t i = 0; i < call->count; i++) {
         if (is_spared[i])
             continue;
@@ -298,12 +315,14 @@ void model_bodyless(const Invocation *call, StateList *next)
     if (is_foreign || (calls_back && !ir->is_launch))
         havoc_globals(state, &havoc);
     havoc_foreign_globals(call);
+    for (size_t i = 0; i < buffers.count; i++)
+        layout_note_loan(state, buffers.items[i], layouts[i], buffers);
     if (ir->is_launch)
         enqueue_kernel(call, NULL);
     else if (is_foreign || calls_back || is_cudas(call) ||
              (call->name && string_starts_with(call->name, "thrust::")))
         order_may_wait(state);
-    if (is_foreign) {
+    if (is_foreign && !name_is_of_mpi(call->name)) {
         note_possible_exit(call);
         model_possible_device_change(state, false);
     }

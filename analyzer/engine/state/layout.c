@@ -56,6 +56,23 @@ void layout_havoc(State *state, Region *region)
               (Write){.start = state->engine->algebra->zero, .bytes = region->bytes});
 }
 
+const Write *layout_before_loan(const State *state, Region *region, const RegionList *buffers)
+{
+    const Write *last = state_object(state, region).writes;
+    bool is_lent_again = last && last->lent && last->lent_with.count == buffers->count;
+    for (size_t i = 0; is_lent_again && i < buffers->count; i++)
+        is_lent_again = last->lent_with.items[i] == buffers->items[i];
+    return is_lent_again ? last->lent : layout_find(state, region, state->engine->algebra->zero);
+}
+
+void layout_note_loan(State *state, Region *region, const Write *before, RegionList buffers)
+{
+    if (before && !layout_find(state, region, state->engine->algebra->zero))
+        add_write(state, region,
+                  (Write){state->engine->algebra->zero, region->bytes, .lent = before,
+                          .lent_with = buffers});
+}
+
 // A write whose address depends on a loop counter starts at its first address, and has unknown
 // length.
 static Write place_write(Value address, const Poly *bytes, Location location)

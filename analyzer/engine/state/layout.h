@@ -62,6 +62,10 @@ typedef struct Write {
     Location location;
     size_t depth;
     const struct Write *older;
+
+    // Of a possible write by a function with no body: see layout_note_loan.
+    const struct Write *lent;
+    RegionList lent_with;
 } Write;
 
 // The last write, if it surely covers this offset and has contents; otherwise NULL.
@@ -92,6 +96,12 @@ void layout_note_pitched_copy(State *state, const PitchedCopy *copy);
 Contents *layout_note_write(State *state, Value address, const Poly *bytes, ContentsKind kind,
                             Location location);
 void layout_havoc(State *state, Region *region);
+
+// A function with no body that is given all the matrices of a product is taken for another way to
+// compute it, as `my_gemm(m, n, k, a, b, c)` is, and so to leave their layout alone. So each buffer
+// remembers its last write before the call, and the buffers that went with it.
+const Write *layout_before_loan(const State *state, Region *region, const RegionList *buffers);
+void layout_note_loan(State *state, Region *region, const Write *before, RegionList buffers);
 
 // pattern.c. Extracts the strides from an offset such as 4*(i*cols + j). False unless the offset
 // traverses a matrix.

@@ -59,8 +59,9 @@ struct Region {
 
     LIST(struct PoolBlock *) blocks; // in the order in which they were handed out
 
-    const Gap *gap;     // of a global: one that may have written it before it was first used
-    const Poly *device; // the device that was current when it was created
+    const Gap *gap;        // of a global: one that may have written it before it was first used
+    const Poly *device;    // the device that was current when it was created
+    const Gap *device_gap; // an earlier gap that may have chosen another
     Location given_as_workspace;
     // Of an unknown region: zero if the pointer is null. A tensor's storage has one too, which only
     // tells who decides what is not known of it.

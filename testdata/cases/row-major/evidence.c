@@ -37,3 +37,41 @@ void triangles(cublasHandle_t h, float *x)
     cublasStrsv(h, CUBLAS_FILL_MODE_LOWER, N, CUBLAS_DIAG_NON_UNIT, 5, upload(diagonal, 25), 5, x, 1);
     cublasStrsv(h, CUBLAS_FILL_MODE_LOWER, N, CUBLAS_DIAG_NON_UNIT, 5, upload(full, 25), 5, x, 1);
 }
+
+void own_product(int m, int n, int k, float *a, float *b, float *c);
+void rearrange(float *a, float *scratch, int rows, int columns);
+
+static float *by_rows(int rows, int columns)
+{
+    float *host = malloc(sizeof(float) * rows * columns);
+    for (int r = 0; r < rows; r++)
+        for (int c = 0; c < columns; c++)
+            host[r * columns + c] = r - 2 * c;
+    return upload(host, rows * columns);
+}
+
+void beside_another_product(cublasHandle_t h, int m, int n, int k)
+{
+    float *a = by_rows(m, k), *b = by_rows(k, n), *c = matrix(m, n);
+    own_product(m, n, k, a, b, c);
+    own_product(m, n, k, a, b, c);
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, c, m); // expect: row-major
+    cublasSgemm(h, N, N, n, m, k, &one, b, n, a, k, &zero, c, n);
+}
+
+void perhaps_transposed(cublasHandle_t h, int m, int n, int k)
+{
+    float *a = by_rows(m, k), *b = by_rows(k, n), *c = matrix(m, n);
+    rearrange(a, c, m, k);
+    rearrange(b, c, k, n);
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, c, m);
+}
+
+void perhaps_transposed_before_the_other_product(cublasHandle_t h, int m, int n, int k)
+{
+    float *a = by_rows(m, k), *b = by_rows(k, n), *c = matrix(m, n);
+    rearrange(a, c, m, k);
+    rearrange(b, c, k, n);
+    own_product(m, n, k, a, b, c);
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, c, m);
+}

@@ -1,5 +1,7 @@
 #include "../cases.h"
 
+#include <mpi.h>
+
 void choose_device(void);
 
 void made_before_the_switch(void)
@@ -90,4 +92,47 @@ void switched_by_openacc(void)
     float *x = matrix(8, 1);
     acc_set_device_num(1, 4);
     cublasSscal(h, 8, &one, x, 1); // verdict: undecided
+}
+
+void start_timer(void);
+
+static void move_to_own_device(void)
+{
+    int rank, count;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    cudaGetDeviceCount(&count);
+    cudaSetDevice(rank % count);
+}
+
+void made_before_each_process_chooses(void)
+{
+    cublasHandle_t h = new_handle();
+    move_to_own_device();
+    start_timer();
+    cublasSscal(h, 8, &one, matrix(8, 1), 1); // expect: wrong-device "each process"
+}
+
+void made_after_each_process_chooses(void)
+{
+    move_to_own_device();
+    cublasHandle_t h = new_handle();
+    MPI_Barrier(MPI_COMM_WORLD);
+    cublasSscal(h, 8, &one, matrix(8, 1), 1); // verdict: proved
+}
+
+void perhaps_chosen_twice(void)
+{
+    choose_device();
+    cublasHandle_t h = new_handle();
+    move_to_own_device();
+    cublasSscal(h, 8, &one, matrix(8, 1), 1); // verdict: undecided
+}
+
+void visits_its_own_device(void)
+{
+    cudaSetDevice(0);
+    cublasHandle_t h = new_handle();
+    move_to_own_device();
+    cudaSetDevice(0);
+    cublasSscal(h, 8, &one, matrix(8, 1), 1); // verdict: proved
 }
