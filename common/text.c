@@ -106,13 +106,19 @@ bool is_identifier_character(char character)
 
 bool slice_is_among(const char *start, size_t length, const char *words)
 {
-    while (*words && length > 0) {
-        size_t size = strcspn(words, " ");
-        bool is_prefix = size > 1 && words[size - 1] == '*';
-        if (*start == *words && (is_prefix ? length >= size - 1 : length == size) &&
-            memcmp(start, words, size - is_prefix) == 0)
+    if (length == 0 || !*start)
+        return false;
+    // Most calls find no word that starts alike, and strchr tells that quickly.
+    for (const char *word = words; (word = strchr(word, *start)); word++) {
+        if (word > words && word[-1] != ' ')
+            continue;
+        size_t size = 1;
+        while (word[size] && word[size] != ' ')
+            size++;
+        bool is_prefix = size > 1 && word[size - 1] == '*';
+        if ((is_prefix ? length >= size - 1 : length == size) &&
+            memcmp(start, word, size - is_prefix) == 0)
             return true;
-        words += size + (words[size] == ' ');
     }
     return false;
 }

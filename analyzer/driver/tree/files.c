@@ -1,6 +1,7 @@
 #include "analyzer/driver/tree/files.h"
 
 #include "common/decode.h"
+#include "rules/libraries.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,6 +13,15 @@ static bool is_null_device(const File *file)
     return string_equal(file->real, "/dev/null");
 }
 
+// The front end reads a stand-in in the place of such a file.
+static bool is_of_test_framework(const File *file, FileContents contents)
+{
+    static const char names[] =
+        "catch.hpp catch_amalgamated.* doctest.h gtest.cc gtest.h gtest-all.*";
+    return word_is_among(path_name(file->path), names) &&
+           !text_mentions_a_library(contents.bytes, contents.size);
+}
+
 static void index_file(Tree *tree, File *file)
 {
     Arena *scratch = arena_create();
@@ -19,6 +29,8 @@ static void index_file(Tree *tree, File *file)
     if (contents.bytes)
         contents = source_decode(scratch, contents);
     if (contents.bytes) {
+        if (is_of_test_framework(file, contents))
+            contents.bytes[0] = '\0';
         file->symbols = index_of(&tree->names, file->index, contents.bytes);
         file->names_cublas = file->symbols.has_commented_call;
     } else {

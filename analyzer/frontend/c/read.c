@@ -31,6 +31,14 @@ static void trace_parse(const Parser *parser, int round)
     trace("%s: parse %d\n%s", parser->project->main->path, round, text_string(&text));
 }
 
+// Whether there is a cause, which then goes to the trace.
+static bool falls_back(const Parser *parser, const char *cause)
+{
+    if (cause)
+        trace("%s: needs the installed libraries: %s\n", parser->project->main->path, cause);
+    return cause != NULL;
+}
+
 typedef enum { PARSE_DONE, PARSE_FAILED, PARSE_NEEDS_INSTALLED_LIBRARIES } ParseOutcome;
 
 static ParseOutcome parse_and_repair(Parser *parser, Repairs *repairs, Directives *directives)
@@ -48,10 +56,7 @@ static ParseOutcome parse_and_repair(Parser *parser, Repairs *repairs, Directive
             continue;
         if (!cause && has_stand_ins)
             cause = stand_ins_suspect_error(parser->arena, parser->unit, parser->guesses);
-        if (!cause)
-            return PARSE_DONE;
-        trace("%s: needs the installed libraries: %s\n", parser->project->main->path, cause);
-        return PARSE_NEEDS_INSTALLED_LIBRARIES;
+        return falls_back(parser, cause) ? PARSE_NEEDS_INSTALLED_LIBRARIES : PARSE_DONE;
     }
 }
 
@@ -85,6 +90,7 @@ static Lowered read_source(Arena *arena, const Source *source, bool may_use_stan
     Project *project = project_open(arena, source, &result.error);
     if (!project)
         return result;
+    project->needs_installed_libraries = !may_use_stand_ins;
     Parser parser = {.arena = arena,
                      .project = project,
                      .configuration = configuration_choose(project, source),
@@ -92,8 +98,9 @@ static Lowered read_source(Arena *arena, const Source *source, bool may_use_stan
     result.error = survey_overlong_expression(parser.configuration.survey);
     if (result.error)
         return result;
-    project->needs_installed_libraries =
-        !may_use_stand_ins || !stand_ins_are_worth_trying(parser.configuration.survey);
+    if (project_uses_cxx_stand_ins(project) &&
+        falls_back(&parser, stand_ins_foreseen_shortfall(parser.configuration.survey)))
+        return read_source(arena, source, false);
     Directives directives = {.arena = arena, .rewritten.arena = arena, .declared.arena = arena};
     Repairs *repairs = repairs_begin(&parser);
     ParseOutcome outcome = parse_and_repair(&parser, repairs, &directives);

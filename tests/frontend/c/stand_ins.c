@@ -59,7 +59,10 @@ Test(stand_ins, types_have_the_sizes_and_link_names_of_the_installed_ones)
                                         "ostringstream",
                                         "pair<char, long>",
                                         "priority_queue<int>",
+                                        "promise<int>",
                                         "queue<int>",
+                                        "regex",
+                                        "smatch",
                                         "runtime_error",
                                         "set<int>",
                                         "shared_ptr<int>",
@@ -184,6 +187,41 @@ Test(stand_ins, a_view_needs_the_installed_library)
         is_damaged(read_text("a.cpp", "#include <ranges>\n"
                                       "long f() { return std::views::iota(0, 4).size(); }\n")));
     expect_contains(sandbox_read("trace"), FALLS_BACK);
+}
+
+#define BUNDLED_FRAMEWORK "#define TEST(a, b) void bundled_##b()\n#define EXPECT_THAT(a, b)\n"
+
+Test(stand_ins, a_bundled_test_framework_is_not_read)
+{
+    sandbox_write("gtest/gtest.h", BUNDLED_FRAMEWORK);
+    const IrUnit *unit =
+        read_text("a.cpp", "#include \"gtest/gtest.h\"\nTEST(a, b) { EXPECT_EQ(1, 2); }\n");
+    cr_assert(unit->functions.count == 1 && !is_damaged(unit));
+    cr_expect_str_eq(unit->functions.items[0]->name, "a_b_Test::TestBody");
+}
+
+Test(stand_ins, a_test_that_needs_more_gets_the_real_framework)
+{
+    static const char *const bodies[] = {"EXPECT_THAT(1, 2);", "testing::rare();"};
+    sandbox_write("gtest/gtest.h", BUNDLED_FRAMEWORK "namespace testing { void rare(); }\n");
+    for (size_t i = 0; i < LENGTH(bodies); i++) {
+        const IrUnit *unit = read_text(
+            "a.cpp", string_format(test_arena, "#include \"gtest/gtest.h\"\nTEST(a, b) { %s }\n",
+                                   bodies[i]));
+        cr_assert(unit->functions.count == 1 && !is_damaged(unit));
+        cr_expect_str_eq(unit->functions.items[0]->name, "bundled_b");
+    }
+}
+
+Test(stand_ins, a_missing_header_costs_one_more_parse)
+{
+    const IrUnit *unit = read_text("a.cpp", "#include <lost/lost.h>\n"
+                                            "struct A : public ::lost::inner::Base { const "
+                                            "lost::List<int> &all(const lost::json &); };\n"
+                                            "void f(int n) { assert(n > 0); }\n");
+    cr_expect_not(is_damaged(unit));
+    expect_contains(sandbox_read("trace"), "parse 2");
+    expect_lacks(sandbox_read("trace"), "parse 3");
 }
 
 Test(stand_ins, sources_with_different_includes_share_a_precompiled_header)

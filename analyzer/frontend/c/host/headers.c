@@ -1,6 +1,7 @@
 #include "analyzer/frontend/c/host/headers.h"
 
 #include "common/embedded.h"
+#include "common/path.h"
 #include "common/text.h"
 #include "rules/declarations.h"
 
@@ -156,6 +157,8 @@ static const char demangler[] =
     "#include <stddef.h>\n"
     "namespace abi { extern \"C\" char *__cxa_demangle(const char *, char *, size_t *, int *); }\n";
 
+static const char catch_2[] = "#include <__tidy_catch.h>\nusing Catch::Approx;\n";
+
 static void add_cxx_headers(Arena *arena, StandInList *list)
 {
     StringList names = string_split(arena, cxx_headers, " ");
@@ -177,6 +180,7 @@ StandInList cxx_stand_ins(Arena *arena)
     add_cxx_headers(arena, &list);
     list_push(arena, &list, (StandIn){"tr1/tuple", old_tuple, NULL});
     list_push(arena, &list, (StandIn){"cxxabi.h", demangler, NULL});
+    list_push(arena, &list, (StandIn){"__tidy_catch_2.h", catch_2, NULL});
     return list;
 }
 
@@ -188,6 +192,17 @@ const char *cxx_stand_in_for(const char *name)
     if (string_starts_with(name, "cub/"))
         return "__tidy_cub.h";
     return string_starts_with(name, "cooperative_groups") ? "__tidy_groups.h" : NULL;
+}
+
+const char *test_framework_stand_in_for(const char *name)
+{
+    if (string_equal(name, "gtest/gtest.h"))
+        return "__tidy_gtest.h";
+    if (string_equal(path_name(name), "catch.hpp"))
+        return "__tidy_catch_2.h";
+    bool is_catch = word_is_among(path_name(name), "catch_amalgamated.hpp doctest.h") ||
+                    string_starts_with(name, "catch2/");
+    return is_catch ? "__tidy_catch.h" : NULL;
 }
 
 bool header_has_cuda_stand_in(const char *name)

@@ -15,6 +15,8 @@ StandInList stand_ins(Arena *arena);
 StandInList cxx_stand_ins(Arena *arena);
 // The one of those that has what a header of Thrust, CUB or cooperative groups has; or NULL.
 const char *cxx_stand_in_for(const char *name);
+// The one that has what a header of Google Test, Catch2 or doctest has; or NULL.
+const char *test_framework_stand_in_for(const char *name);
 
 bool header_has_cuda_stand_in(const char *name);
 

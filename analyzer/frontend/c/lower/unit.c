@@ -132,7 +132,8 @@ static void lower_queued_function(Unit *unit, const FunctionSymbol *callee)
             (*variable)->name = NULL;
     // Python may call with anything, just as where there is no caller. So an exporter is lowered
     // only to find the templates and lambdas that it names.
-    if (exports_to_python(unit, definition) || string_starts_with(callee->name, TRIAL_PREFIX))
+    if (exports_to_python(unit, definition) ||
+        string_starts_with(callee->simple_name, TRIAL_PREFIX))
         unit->ir->functions.count = count;
 }
 

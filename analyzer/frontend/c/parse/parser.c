@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define EMPTY_FOLDER VIRTUAL_FOLDER "/empty/"
+#define IMPLIED_PATH VIRTUAL_FOLDER "/implied.h"
 
 static void add_forced_file(ClangInvocation *invocation, const char *path)
 {
@@ -109,6 +110,8 @@ static bool parse(Parser *parser, Prelude prelude)
     } else {
         add_forced_file(&invocation, PRELUDE_PATH);
     }
+    invocation_add_file(&invocation, IMPLIED_PATH, prelude.rest);
+    add_forced_file(&invocation, IMPLIED_PATH);
     if (invocation.has_cxx_stand_ins)
         add_library_aliases(&invocation, parser->configuration.survey);
     add_project(&invocation, parser);

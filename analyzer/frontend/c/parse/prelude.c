@@ -142,8 +142,11 @@ Prelude prelude_write(const Survey *survey, StringList implied)
         add_words(project, &standard, model_standard_headers, INCLUDE_STANDARD);
         add_words(project, &cuda, has_usual_cuda ? "" : model_cuda_headers, INCLUDE_CUDA);
     }
+    StringList late = {0};
     list_each (const char *, name, &implied) {
-        StringList *group = header_is_standard(*name) ? &standard : &cuda;
+        StringList *group = !header_is_standard(*name)                            ? &cuda
+                            : is_worth_hoisting(project, *name, INCLUDE_STANDARD) ? &standard
+                                                                                  : &late;
         list_push(arena, group, *name);
     }
 
@@ -159,5 +162,7 @@ Prelude prelude_write(const Survey *survey, StringList implied)
     add_includes(&text, standard, true);
     add_includes(&text, cuda, true);
     add_includes(&text, third_party, false);
-    return (Prelude){text_string(&text), third_party.count > 0};
+    Text rest = {.arena = arena};
+    add_includes(&rest, late, true);
+    return (Prelude){text_string(&text), text_string(&rest), third_party.count > 0};
 }

@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *text;     // empty if there is nothing to include
+    const char *rest;     // includes the implied headers that are not worth precompiling
     bool has_third_party; // then it depends on the project's folders too
 } Prelude;
 

@@ -32,15 +32,40 @@ static bool opens_a_partial_namespace(const SourceFile *file)
     return false;
 }
 
-bool stand_ins_are_worth_trying(const Survey *survey)
+// A macro that the stand-in lacks would pass for one from a missing header.
+static const char *rare_test_feature(const Survey *survey, const SourceFile *file)
 {
-    list_each (const LibraryInclude, library, &survey->library_includes)
+    static const char rare[] =
+        "ASSERT_PRED* ASSERT_THAT EXPECT_PRED* EXPECT_THAT GTEST_FLAG* GTEST_TEST* TYPED_TEST_P "
+        "BENCHMARK* CATCH_* CHECK_THAT DOCTEST_* GENERATE* REQUIRE_THAT TEMPLATE_* "
+        "TEST_CASE_TEMPLATE*";
+    for (const Token *token = file->code; token->kind; token++)
+        if (token_spells(token + 1, "(") && token_is_among(token, rare) &&
+            !macros_find(&survey->macros, token))
+            return token_text(survey->arena, token);
+    list_each (const ControlLine, line, &file->controls) // these build on the real gtest.h
+        if (line->include && line->include->kind != INCLUDE_UNKNOWN &&
+            word_is_among(line->include->name, "gmock/* gtest/*"))
+            return line->include->name;
+    return NULL;
+}
+
+const char *stand_ins_foreseen_shortfall(const Survey *survey)
+{
+    bool is_test = false;
+    list_each (const LibraryInclude, library, &survey->library_includes) {
         if (library->is_certain && is_cxx_library(library->include))
-            return false;
-    list_each (Visit *const, visit, &survey->visits)
+            return library->include->name;
+        is_test |= library->include->kind == INCLUDE_TEST_FRAMEWORK;
+    }
+    list_each (Visit *const, visit, &survey->visits) {
         if (opens_a_partial_namespace((*visit)->file))
-            return false;
-    return true;
+            return "a using-directive for Thrust, CUB or cooperative groups";
+        const char *feature = is_test ? rare_test_feature(survey, (*visit)->file) : NULL;
+        if (feature)
+            return feature;
+    }
+    return NULL;
 }
 
 static bool starts_with_any(const char *message, const char *const *starts)
@@ -62,7 +87,8 @@ static bool is_about_foreign_member(const char *message)
 const char *stand_ins_shortfall(Arena *arena, CXTranslationUnit unit, StringList missing)
 {
     static const char *const scopes[] = {
-        "'std'", "'std::", "'thrust", "'cub'", "'cub::", "'cooperative_groups", NULL};
+        "'std'",     "'std::",     "'thrust", "'cub'",    "'cub::", "'cooperative_groups",
+        "'testing'", "'testing::", "'Catch",  "'doctest", NULL};
     list_each (const char *const, name, &missing)
         if (word_is_among(*name, "bits/* experimental/* ext/* parallel/* tr1/*") ||
             !strpbrk(*name, "./"))

@@ -6,8 +6,9 @@
 #include "analyzer/frontend/c/parse/invocation.h"
 #include "analyzer/frontend/c/text/survey.h"
 
-// False if the source includes a library that is built on the installed ones.
-bool stand_ins_are_worth_trying(const Survey *survey);
+// What in the text shows that they are not worth trying, such as the header of a library that is
+// built on the installed ones; or NULL.
+const char *stand_ins_foreseen_shortfall(const Survey *survey);
 
 // The header, or the error about a name, that the parse asked for and they lack; or NULL. `missing`
 // are the headers that it did not find.

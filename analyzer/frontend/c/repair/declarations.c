@@ -55,13 +55,25 @@ static bool is_called(const Token *name)
     return token_spells(next, "(") && (next == name + 1 || token_is_among(next - 1, "> >>"));
 }
 
-// As in `T x`, `T *x =`, `(T *)` and `<T>`.
+// The token before `a::b::name`.
+static const Token *before_qualifiers(const Token *name)
+{
+    static const char keywords[] =
+        "public private protected virtual const new using typedef return";
+    while (token_spells(name - 1, "::"))
+        name -= name[-2].kind == TOKEN_NAME && !token_is_among(name - 2, keywords) ? 2 : 1;
+    return name - 1;
+}
+
+// As in `T x`, `T *x =`, `const T &`, `(T *)` and `<T>`.
 static bool is_used_as_type(const Token *name)
 {
-    const Token *next = name + 1;
-    bool starts_statement = !name[-1].kind || token_is_among(name - 1, "; { } const");
-    if (token_is_among(name - 1, "public private protected new using typedef") ||
-        (token_spells(name - 1, "<") && token_is_among(next, "> >>") && !token_is_capitals(name)))
+    const Token *before = before_qualifiers(name), *next = name + 1;
+    bool starts_statement = !before->kind || token_is_among(before, "; { } const");
+    if (token_is_among(before, "public private protected new typedef") ||
+        token_spells(name - 1, "using") ||
+        (token_spells(before, "const") && token_is_among(next, "* &")) ||
+        (token_spells(before, "<") && token_is_among(next, "> >>") && !token_is_capitals(name)))
         return true;
     if (next->kind == TOKEN_NAME)
         return !token_is_among(next, "and or");
@@ -138,10 +150,22 @@ static bool is_in_own_block(Arena *arena, const Token *name, TokenUseList uses)
             continue;
         const char *spelling = token_text(arena, name);
         for (const Token *end = token_closer(token); token < end; token++)
-            if (token_spells(token, spelling))
+            if (token_spells(token, spelling) && !token_is_among(token - 1, ":: namespace"))
                 return true;
     }
     return false;
+}
+
+// As in `const Field<int> &` and `Field<int> values`.
+static bool is_used_as_class_template(const Token *name)
+{
+    if (!token_spells(name + 1, "<") || !isupper((unsigned char)*name->start) ||
+        token_is_capitals(name))
+        return false;
+    const Token *end = token_find(name + 2, "> >> ; && || <");
+    return token_spells(end, ">") &&
+           (token_spells(end + 1, "&") ||
+            (end[1].kind == TOKEN_NAME && token_is_among(end + 2, "= {")));
 }
 
 // All that the code takes from a guessed namespace is missing too. Where the text leaves no doubt
@@ -158,10 +182,12 @@ static void guess_contents(Repairs *repairs, const ParseError *cause, TokenUseLi
             token_is_among(name, "template operator") || is_in_own_block(arena, name, uses))
             continue;
         error.name = token_text(arena, name);
-        error.message =
-            string_format(arena, "no member named '%s' in namespace '%s'", error.name, error.scope);
+        bool is_template = is_used_as_class_template(name);
+        error.message = string_format(arena, "no %s named '%s' in namespace '%s'",
+                                      is_template ? "template" : "member", error.name, error.scope);
         TokenUseList its_uses = repairs_uses(repairs, error.name);
-        if (borrow_from_std(repairs, &error, its_uses) || is_ever_before(its_uses, "<"))
+        if (borrow_from_std(repairs, &error, its_uses) ||
+            (!is_template && is_ever_before(its_uses, "<")))
             continue;
         guess_type(repairs, &error);
         if (islower((unsigned char)*error.name) && is_always_called(its_uses))
@@ -172,14 +198,9 @@ static void guess_contents(Repairs *repairs, const ParseError *cause, TokenUseLi
 static bool is_ever_a_base(TokenUseList uses)
 {
     list_each (const TokenUse, use, &uses) {
-        const Token *first = use->token;
-        while (token_spells(first - 1, "::"))
-            first -= first[-2].kind == TOKEN_NAME &&
-                             !token_is_among(first - 2, "public private protected virtual")
-                         ? 2
-                         : 1;
-        if (token_is_among(first - 1, "public private protected virtual") ||
-            (token_is_among(first - 1, ": ,") && token_is_among(use->token + 1, "{ <")))
+        const Token *before = before_qualifiers(use->token);
+        if (token_is_among(before, "public private protected virtual") ||
+            (token_is_among(before, ": ,") && token_is_among(use->token + 1, "{ <")))
             return true;
     }
     return false;

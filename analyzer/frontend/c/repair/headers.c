@@ -81,6 +81,25 @@ void repairs_imply_header(Repairs *repairs, const char *header)
     repairs->has_changed |= strings_add_once(repairs->arena, &parser->implied_headers, header);
 }
 
+// Much code gets `assert` by way of some other header, which here is missing or a stand-in.
+void foresee_assert(Repairs *repairs)
+{
+    const Survey *survey = repairs->parser->configuration.survey;
+    if (macros_find(&survey->macros, tokens_of(repairs->arena, "assert")))
+        return;
+    bool is_called = false;
+    list_each (Visit *, visit, &survey->visits)
+        for (const Token *token = (*visit)->file->code; token->kind; token++) {
+            if (!token_spells(token, "assert"))
+                continue;
+            if (!token_spells(token + 1, "(") || !token_is_among(token - 1, "; { } ) : else"))
+                return; // the project may have its own
+            is_called |= branch_is_active((*visit)->branches[token->section]);
+        }
+    if (is_called)
+        repairs_imply_header(repairs, "assert.h");
+}
+
 static const char *header_for(const Token *name)
 {
     const char *header = header_of_c_name(name);

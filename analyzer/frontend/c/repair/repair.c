@@ -24,6 +24,8 @@ Repairs *repairs_begin(Parser *parser)
     Repairs *repairs = arena_array(parser->arena, Repairs, 1);
     *repairs = no_repairs(parser);
     stub_unknown_headers(repairs);
+    if (project_uses_cxx_stand_ins(parser->project))
+        foresee_assert(repairs);
     return repairs;
 }
 

@@ -78,6 +78,7 @@ void guess_plain_value(Repairs *repairs, const ParseError *error);
 StringList foresee_methods(Repairs *repairs);
 bool calls_guessed_method(const IrFunction *function);
 
+void foresee_assert(Repairs *repairs);
 void repair_lost_includes(Repairs *repairs);
 void repairs_add_gaps(Repairs *repairs, IrUnit *unit);
 void stub_unknown_headers(Repairs *repairs);

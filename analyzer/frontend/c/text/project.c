@@ -165,6 +165,13 @@ const Include *project_include(Project *project, SourceFile *file, ControlLine *
     const Token *first = line->keyword + 1;
     const SourceFile *from = token_spells(first, "<") ? NULL : file;
     const char *name = header_name(project->arena, first);
+    const char *stand_in =
+        name && project_uses_cxx_stand_ins(project) ? test_framework_stand_in_for(name) : NULL;
+    if (stand_in) {
+        source_file_change(file, first->start + 1, first->start + 1 + strlen(name), stand_in);
+        return line->include = arena_new(project->arena, Include, .kind = INCLUDE_TEST_FRAMEWORK,
+                                         .name = stand_in);
+    }
     line->include = name ? project_resolve(project, from, name) : &computed;
     const char *meant =
         line->include->kind == INCLUDE_UNKNOWN ? respell(project, from, name) : NULL;

@@ -8,13 +8,14 @@
 
 typedef enum {
     INCLUDE_PROJECT,
-    INCLUDE_UNREADABLE,  // in the project, but a pipe, binary data or too large
-    INCLUDE_STANDARD,    // of C, C++ or POSIX
-    INCLUDE_CUDA,        // the toolkit's, or a stand-in for it
-    INCLUDE_MODEL,       // PyTorch's, installed or not: see host/models.h
-    INCLUDE_THIRD_PARTY, // installed
-    INCLUDE_UNKNOWN,     // missing, unless clang knows a folder that we do not
-    INCLUDE_COMPUTED,    // named by a macro
+    INCLUDE_UNREADABLE,     // in the project, but a pipe, binary data or too large
+    INCLUDE_STANDARD,       // of C, C++ or POSIX
+    INCLUDE_CUDA,           // the toolkit's, or a stand-in for it
+    INCLUDE_MODEL,          // PyTorch's, installed or not: see host/models.h
+    INCLUDE_TEST_FRAMEWORK, // a stand-in, in the place of a copy that is installed, bundled or lost
+    INCLUDE_THIRD_PARTY,    // installed
+    INCLUDE_UNKNOWN,        // missing, unless clang knows a folder that we do not
+    INCLUDE_COMPUTED,       // named by a macro
 } IncludeKind;
 
 struct Include {

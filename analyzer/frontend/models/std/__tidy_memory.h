@@ -37,7 +37,7 @@ template <class T, class D = default_delete<T>> class unique_ptr {
     using deleter_type = D;
     unique_ptr() noexcept;
     unique_ptr(nullptr_t) noexcept;
-    explicit unique_ptr(pointer) noexcept;
+    template <class = void> explicit unique_ptr(pointer) noexcept; // so that 0 means nullptr
     unique_ptr(pointer, const D &) noexcept;
     template <class E = D> unique_ptr(pointer, enable_if_t<!__is_reference(E), E> &&) noexcept;
     unique_ptr(unique_ptr &&) noexcept;

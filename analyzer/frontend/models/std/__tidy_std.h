@@ -26,6 +26,8 @@
 
 #include <__tidy_filesystem.h>
 
+#include <__tidy_regex.h>
+
 #include <__tidy_algorithm.h>
 
 #include <__tidy_numbers.h>
@@ -65,10 +67,9 @@ __attribute__((unavailable)) extern const int
     unordered_multimap, unordered_multiset, use_facet, weibull_distribution, wifstream, wofstream,
     wostringstream, wstringstream;
 __attribute__((unavailable)) extern const int
-    any, any_cast, bitset, from_chars, future_status, get_if,
-    holds_alternative, locale, packaged_task, promise, regex, regex_match, regex_replace,
-    regex_search, shared_future, shared_lock, shared_mutex, smatch, sregex_iterator,
-    sregex_token_iterator, to_chars, type_index, valarray, variant, visit;
+    any, any_cast, bitset, from_chars, get_if, holds_alternative, locale, packaged_task,
+    shared_future, shared_lock, shared_mutex, sregex_iterator, sregex_token_iterator, to_chars,
+    type_index, valarray, variant, visit;
 #if __cplusplus > 201703L
 __attribute__((unavailable)) extern const int bind_front, erase_if, lerp, midpoint;
 #endif

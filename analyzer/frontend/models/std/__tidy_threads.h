@@ -65,6 +65,16 @@ using high_resolution_clock = system_clock;
 }
 } // namespace chrono
 
+inline namespace literals {
+inline namespace chrono_literals {
+chrono::nanoseconds operator""ns(unsigned long long);
+chrono::microseconds operator""us(unsigned long long);
+chrono::milliseconds operator""ms(unsigned long long);
+chrono::seconds operator""s(unsigned long long);
+}
+}
+namespace chrono { using namespace chrono_literals; }
+
 enum memory_order {
     memory_order_relaxed, memory_order_consume, memory_order_acquire, memory_order_release,
     memory_order_acq_rel, memory_order_seq_cst
@@ -168,6 +178,7 @@ template <class C, class P> void sleep_for(const chrono::duration<C, P> &);
 }
 
 enum class launch { async = 1, deferred = 2 };
+enum class future_status { ready, timeout, deferred };
 template <class T> class future {
     void *room[2];
   public:
@@ -176,7 +187,18 @@ template <class T> class future {
     future &operator=(future &&) noexcept;
     T get();
     void wait() const;
+    template <class C, class P> future_status wait_for(const chrono::duration<C, P> &) const;
     bool valid() const noexcept;
+};
+template <class T> class promise {
+    void *room[3];
+  public:
+    promise();
+    promise(promise &&) noexcept;
+    ~promise();
+    promise &operator=(promise &&) noexcept;
+    future<T> get_future();
+    template <class... V> void set_value(V &&...);
 };
 template <class F, class... A> future<invoke_result_t<__decay(F), __decay(A)...>> async(launch, F &&, A &&...);
 template <class F, class... A> future<invoke_result_t<__decay(F), __decay(A)...>> async(F &&, A &&...);

@@ -75,6 +75,11 @@ template <class F, class... A> struct __call<void_t<invoke_result_t<F, A...>>, F
 template <class F, class... A> struct invoke_result : __same<invoke_result_t<F, A...>> {};
 template <class F, class... A> struct is_invocable : bool_constant<__call<void, F, A...>::value> {};
 template <class F, class... A> inline constexpr bool is_invocable_v = __call<void, F, A...>::value;
+template <class R, class F, class... A> constexpr auto __returns(int) -> decltype((void)declval<F>()(declval<A>()...), true) {
+    return __is_void(R) || __is_convertible(decltype(declval<F>()(declval<A>()...)), R);
+}
+template <class...> constexpr bool __returns(...) { return false; }
+template <class R, class F, class... A> inline constexpr bool is_invocable_r_v = __returns<R, F, A...>(0);
 template <class> struct result_of;
 template <class F, class... A> struct result_of<F(A...)> : invoke_result<F, A...> {};
 template <class F> using result_of_t = typename result_of<F>::type;

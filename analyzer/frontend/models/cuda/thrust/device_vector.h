@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 #include <initializer_list>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -103,12 +104,18 @@ __TIDY_THRUST_FUNCTOR(less, bool) __TIDY_THRUST_FUNCTOR(greater, bool) __TIDY_TH
     struct Name {                                                                                  \
         template <class... A> __host__ __device__ explicit Name(A...);                             \
         __host__ __device__ Name operator+(ptrdiff_t) const;                                       \
+        __host__ __device__ ptrdiff_t operator-(const Name &) const;                               \
     }
 template <class T> __TIDY_THRUST_ITERATOR(counting_iterator);
 template <class T> __TIDY_THRUST_ITERATOR(constant_iterator);
 template <class T = void> __TIDY_THRUST_ITERATOR(discard_iterator);
 template <class F, class I> __TIDY_THRUST_ITERATOR(transform_iterator);
 template <class I, class J> __TIDY_THRUST_ITERATOR(permutation_iterator);
+template <class Iterators> __TIDY_THRUST_ITERATOR(zip_iterator);
+template <class I> struct iterator_difference { using type = ptrdiff_t; };
+using std::get, std::make_pair, std::make_tuple, std::pair, std::tie, std::tuple;
+template <class... I> zip_iterator<tuple<I...>> make_zip_iterator(tuple<I...>);
+template <class I, class J, class... K> zip_iterator<tuple<I, J, K...>> make_zip_iterator(I, J, K...);
 template <class T> counting_iterator(T) -> counting_iterator<T>;
 template <class T> constant_iterator(T) -> constant_iterator<T>;
 template <class T> counting_iterator<T> make_counting_iterator(T);
