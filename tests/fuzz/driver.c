@@ -1,10 +1,9 @@
 // The driver's readers: its own command line, compilers' commands, the compile database, and the
-// outline of a source file.
+// index of a source file.
 #include "analyzer/driver/inputs/database.h"
 #include "analyzer/driver/options/options.h"
 #include "analyzer/driver/tree/index.h"
 #include "analyzer/frontend/c/host/flags.h"
-#include "analyzer/frontend/fortran/text/options.h"
 #include "common/path.h"
 #include "common/source/command.h"
 #include "common/source/tokens.h"
@@ -26,8 +25,7 @@ static void read_command(Arena *arena, StringList words)
     list_each (const char *const, macro, &flags.macros)
         if (!word_is_among(*macro, "-D* -U*") || strlen(*macro) == 2)
             abort();
-    options_of(arena, &(Source){"a.F90", LANGUAGE_FORTRAN,
-                                .flags = command_flags(arena, &command, LANGUAGE_FORTRAN)});
+    command_flags(arena, &command, LANGUAGE_FORTRAN);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

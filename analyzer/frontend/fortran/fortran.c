@@ -5,15 +5,15 @@
 #include "analyzer/frontend/fortran/lower/lowering.h"
 #include "analyzer/frontend/fortran/text/guards.h"
 
-static IrUnit *begin_unit(FortranProgram *program, const ReadOptions *options, const Scan *scan)
+static IrUnit *begin_unit(FortranProgram *program, const Source *source, const Scan *scan)
 {
     Arena *arena = program->arena;
     IrUnit *unit =
-        arena_new(arena, IrUnit, .path = options->path, .is_fortran = true, .keeps_locals = true,
+        arena_new(arena, IrUnit, .path = source->path, .is_fortran = true, .keeps_locals = true,
                   .names_device_memory = true, .missing_headers = scan->missing_includes,
                   .assumed_macros = scan->assumed);
     list_each (const char *const, macro, &scan->undefined)
-        if ((options->may_guess || scan->missing_includes.count) &&
+        if ((source->may_assume_macros || scan->missing_includes.count) &&
             !word_is_among(*macro, "__* _CUDA* _OPENACC* _OPENMP* _WIN*"))
             list_push(arena, &unit->undefined_macros, *macro);
     list_each (const HiddenWord, hidden, &scan->hidden) {
@@ -32,18 +32,15 @@ static IrUnit *begin_unit(FortranProgram *program, const ReadOptions *options, c
 Lowered *fortran_read(Arena *arena, const Source *sources, size_t count)
 {
     Corpus corpus = corpus_make(arena);
-    ReadOptions *options = arena_array(arena, ReadOptions, count);
-    for (size_t i = 0; i < count; i++)
-        options[i] = options_of(arena, &sources[i]);
-    const Scan *scans = scan_behind_guards(&corpus, options, count);
+    const Scan *scans = scan_behind_guards(&corpus, sources, count);
 
     FortranProgram program = program_make(&corpus, count);
     Lowered *results = arena_array(arena, Lowered, count);
     for (size_t i = 0; i < count; i++) {
         const Scan *scan = &scans[i];
-        IrUnit *unit = scan->error ? NULL : begin_unit(&program, &options[i], scan);
+        IrUnit *unit = scan->error ? NULL : begin_unit(&program, &sources[i], scan);
         results[i] = (Lowered){.unit = unit, .error = scan->error, .files_read = scan->files_read};
-        program.sources[i] = (FortranSource){&options[i], unit, {.arena = arena}};
+        program.sources[i] = (FortranSource){&sources[i], unit, {.arena = arena}};
         program_add(&program, outline_file(arena, &scan->statements, i));
     }
     lower_program(&program);

@@ -170,7 +170,7 @@ static bool maps_data(const ScopingUnit *procedure)
 static bool relies_on_managed_memory(const BindingCall *call, const ExprValue *const *actuals)
 {
     Lowering *lowering = call->lowering;
-    if (call->binding != BINDING_MODULE || !lowering->file->options->may_guess ||
+    if (call->binding != BINDING_MODULE || !lowering->file->given->may_assume_macros ||
         !lowering->job.procedure)
         return false;
     for (int i = 0; i < call->routine->arity; i++) {

@@ -13,7 +13,7 @@ const char *scope_key(FortranProgram *program, const ScopingUnit *scope)
 {
     if (!scope->parent)
         return string_format(program->arena, "fortran:%s",
-                             program->sources[scope->source].options->path);
+                             program->sources[scope->source].given->path);
     const char *c_name = scope->kind == SCOPE_PROCEDURE ? bound_name(scope) : NULL;
     if (c_name)
         return c_function_key(program->arena, c_name);

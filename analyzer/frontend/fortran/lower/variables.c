@@ -211,13 +211,13 @@ static const char *part_name(const VariablePlace *home, const char *inquiry, int
 
 Space allocation_space(Lowering *lowering, const FortranSymbol *symbol)
 {
-    const ReadOptions *options = lowering->file->options;
+    MemoryModel memory = memory_model_of(lowering->file->given->flags.memory);
     if (symbol->space != SPACE_UNKNOWN)
         return symbol->space;
     if (symbol->bounds.count && symbol->scope->declared->is_device_only)
         return SPACE_DEVICE;
-    bool is_managed = has_descriptor(symbol) ? options->manages_allocations
-                                             : options->manages_everything && symbol->bounds.count;
+    bool is_managed = has_descriptor(symbol) ? memory >= MEMORY_MANAGED
+                                             : memory == MEMORY_UNIFIED && symbol->bounds.count;
     return is_managed ? SPACE_MANAGED : SPACE_HOST;
 }
 

@@ -7,11 +7,12 @@
 
 Type default_type(const FortranProgram *program, const ScopingUnit *scope, BaseType base)
 {
-    const ReadOptions *options = program->sources[scope->source].options;
+    const Source *source = program->sources[scope->source].given;
     if (base == BASE_REAL || base == BASE_COMPLEX)
-        return (Type){base, options->default_real, .kind_is_default = options->may_guess};
+        return (Type){base, source->flags.has_wide_reals ? 8 : 4,
+                      .kind_is_default = source->may_assume_macros};
     if (base == BASE_INTEGER || base == BASE_LOGICAL)
-        return (Type){.base = base, .kind = options->default_integer};
+        return (Type){.base = base, .kind = source->flags.has_wide_integers ? 8 : 4};
     return (Type){.base = base, .kind = base == BASE_CHARACTER};
 }
 

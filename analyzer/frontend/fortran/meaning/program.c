@@ -183,8 +183,8 @@ ScopingUnit *program_find(const FortranProgram *program, const Table *table, con
     ScopingUnit *nearest = candidates->items[0];
     int64_t best = 0;
     list_each (ScopingUnit *const, candidate, candidates) {
-        int64_t score = path_nearness(program->sources[(*candidate)->source].options->path,
-                                      program->sources[from->source].options->path);
+        int64_t score = path_nearness(program->sources[(*candidate)->source].given->path,
+                                      program->sources[from->source].given->path);
         if ((*candidate)->source == from->source)
             return *candidate;
         if (score >= best)

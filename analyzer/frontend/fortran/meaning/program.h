@@ -2,13 +2,13 @@
 #pragma once
 
 #include "analyzer/frontend/fortran/syntax/outline.h"
-#include "analyzer/frontend/fortran/text/options.h"
+#include "analyzer/ir/source.h"
 #include "rules/contract.h"
 
 typedef LIST(ScopingUnit *) ScopingUnitList;
 
 typedef struct {
-    const ReadOptions *options;
+    const Source *given;
     IrUnit *unit;  // NULL if the file could not be read
     Table globals; // of the unit, by key
 } FortranSource;

@@ -10,7 +10,7 @@ enum { LARGEST_SET = 3, MOST_TRIALS = 256 };
 typedef struct {
     GuardSearch guards;
     Corpus *corpus;
-    const ReadOptions *options;
+    const Source *sources;
     Scan *scans;
     size_t count;
     size_t file; // the index of the file whose hidden calls are being looked for
@@ -47,7 +47,7 @@ static bool shows_cublas(const Scan *scan)
 static int64_t gain_in(const Search *search, size_t file, const StringList *assumed)
 {
     Corpus scratch = corpus_make(arena_create());
-    Scan trial = scan_file(&scratch, &search->options[file], assumed);
+    Scan trial = scan_file(&scratch, &search->sources[file], assumed);
     int64_t gain = cost_of(&search->scans[file]) - cost_of(&trial);
     arena_destroy(scratch.arena);
     return gain;
@@ -83,7 +83,7 @@ static bool try_assuming(GuardSearch *guards, const StringList *trial)
 
     for (size_t i = 0; i < search->count; i++)
         if (consults_any(&search->scans[i], macros))
-            search->scans[i] = scan_file(search->corpus, &search->options[i], &assumed);
+            search->scans[i] = scan_file(search->corpus, &search->sources[i], &assumed);
     return true;
 }
 
@@ -103,12 +103,12 @@ static bool names_cublas(Corpus *corpus, const char *path)
     return file && name_mentions_a_library(file->bytes);
 }
 
-Scan *scan_behind_guards(Corpus *corpus, const ReadOptions *options, size_t count)
+Scan *scan_behind_guards(Corpus *corpus, const Source *sources, size_t count)
 {
     Search search = {
         .guards = {corpus->arena, .trials_left = MOST_TRIALS, .is_better = try_assuming},
         .corpus = corpus,
-        .options = options,
+        .sources = sources,
         .scans = arena_array(corpus->arena, Scan, count),
         .count = count,
         .tried = {.arena = corpus->arena}};
@@ -116,10 +116,10 @@ Scan *scan_behind_guards(Corpus *corpus, const ReadOptions *options, size_t coun
     for (int is_last_round = 0; is_last_round <= 1; is_last_round++) {
         for (size_t i = 0; i < count; i++)
             if (!search.scans[i].files_read.count &&
-                (is_last_round || names_cublas(corpus, options[i].path)))
-                search.scans[i] = scan_file(corpus, &options[i], &search.guards.assumed);
+                (is_last_round || names_cublas(corpus, sources[i].path)))
+                search.scans[i] = scan_file(corpus, &sources[i], &search.guards.assumed);
         for (size_t i = 0; i < count; i++)
-            while (options[i].may_guess && reveal_something(&search, i)) {
+            while (sources[i].may_assume_macros && reveal_something(&search, i)) {
             }
     }
     return search.scans;

@@ -4,4 +4,4 @@
 #include "analyzer/frontend/fortran/text/scanner.h"
 
 // Scans every source, with those macros defined in all that allow guessing.
-Scan *scan_behind_guards(Corpus *corpus, const ReadOptions *options, size_t count);
+Scan *scan_behind_guards(Corpus *corpus, const Source *sources, size_t count);

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Corpus *corpus;
-    const ReadOptions *options;
+    const Source *source;
     const StringList *assumed_macros;
     Scan scan;
     bool is_fixed_form;
@@ -50,9 +50,10 @@ static const CorpusFile *find_include(Scanner *scanner, const char *name)
     Arena *arena = scanner->arena;
     const char *includer = scanner->open_files.items[scanner->open_files.count - 1];
     StringList folders =
-        include_folders(arena, includer, (StringList){0}, scanner->options->include_folders);
+        include_folders(arena, includer, (StringList){0}, scanner->source->flags.folders);
+    strings_append(arena, &folders, scanner->source->flags.system_folders);
     const char *above = folders.items[0];
-    for (int i = 0; scanner->options->may_guess && i <= FOLDERS_ABOVE; i++) {
+    for (int i = 0; scanner->source->may_assume_macros && i <= FOLDERS_ABOVE; i++) {
         list_push(arena, &folders, path_join(arena, above, "include"));
         above = path_join(arena, above, "..");
     }
@@ -278,34 +279,48 @@ static void read_lines(Scanner *scanner, const CorpusFile *file)
     scanner->open_files.count--;
 }
 
-Scan scan_file(Corpus *corpus, const ReadOptions *options, const StringList *assumed_macros)
+// The flags decide, or else the extension, which the contents may overrule.
+static bool is_fixed_form(const Source *source, const CorpusFile *file)
+{
+    return source->flags.is_fixed_form ||
+           (!source->flags.is_free_form && file_kind_of(source->path).is_fixed_form &&
+            !looks_like_free_form(file));
+}
+
+static void obey_macro_flags(FortranMacros *macros, const StringList *flags)
+{
+    list_each (const char *const, flag, flags) {
+        const char *name = *flag + 2;
+        int length = (int)strcspn(name, "=");
+        if ((*flag)[1] == 'U')
+            macros_undefine(macros, name);
+        else
+            macros_define(macros, string_format(macros->arena, "%.*s %s", length, name,
+                                                name[length] ? name + length + 1 : "1"));
+    }
+}
+
+Scan scan_file(Corpus *corpus, const Source *source, const StringList *assumed_macros)
 {
     Arena *arena = corpus->arena;
     static const StringList none;
     Scanner scanner = {.arena = arena,
                        .corpus = corpus,
-                       .options = options,
-                       .assumed_macros = options->may_guess ? assumed_macros : &none,
+                       .source = source,
+                       .assumed_macros = source->may_assume_macros ? assumed_macros : &none,
                        .macros = {arena, {.arena = arena}, .budget = EXPANSION_BUDGET},
                        .joiner = {.arena = arena},
                        .lexer = {.corpus = corpus}};
-    const CorpusFile *file = corpus_open(corpus, options->path, &scanner.scan.error);
+    const CorpusFile *file = corpus_open(corpus, source->path, &scanner.scan.error);
     if (!file)
         return scanner.scan;
-    scanner.is_fixed_form =
-        options->form == SOURCE_FORM_FIXED ||
-        (options->form == SOURCE_FORM_LIKELY_FIXED && !looks_like_free_form(file));
+    scanner.is_fixed_form = is_fixed_form(source, file);
     list_each (const char *const, name, scanner.assumed_macros)
         macros_define(&scanner.macros, string_format(arena, "%s 1", *name));
-    list_each (const char *const, flag, &options->macros) {
-        const char *name = *flag + 2;
-        int length = (int)strcspn(name, "=");
-        if ((*flag)[1] == 'U')
-            macros_undefine(&scanner.macros, name);
-        else
-            macros_define(&scanner.macros, string_format(arena, "%.*s %s", length, name,
-                                                         name[length] ? name + length + 1 : "1"));
-    }
+    if (source->flags.is_cuda_fortran || strcasecmp(path_extension(source->path), ".cuf") == 0)
+        macros_define(&scanner.macros, "_CUDA 1");
+    obey_macro_flags(&scanner.macros, &source->flags.compiler_macros);
+    obey_macro_flags(&scanner.macros, &source->flags.macros);
     list_push(arena, &scanner.scan.files_read, file->path);
     read_lines(&scanner, file);
     return scanner.scan.error ? (Scan){.error = scanner.scan.error} : scanner.scan;

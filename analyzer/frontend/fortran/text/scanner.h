@@ -1,8 +1,8 @@
 // From a source file to its statements: conditionals, includes, macros, lines and tokens.
 #pragma once
 
-#include "analyzer/frontend/fortran/text/options.h"
 #include "analyzer/frontend/fortran/text/token.h"
+#include "analyzer/ir/source.h"
 
 // A word with `cublas` in it, on a line that a conditional leaves out.
 typedef struct {
@@ -24,4 +24,4 @@ typedef struct {
     bool reaches_error;   // `#error`
 } Scan;
 
-Scan scan_file(Corpus *corpus, const ReadOptions *options, const StringList *assumed_macros);
+Scan scan_file(Corpus *corpus, const Source *source, const StringList *assumed_macros);
