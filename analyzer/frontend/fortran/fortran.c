@@ -41,7 +41,7 @@ Lowered *fortran_read(Arena *arena, const Source *sources, size_t count)
         IrUnit *unit = scan->error ? NULL : begin_unit(&program, &sources[i], scan);
         results[i] = (Lowered){.unit = unit, .error = scan->error, .files_read = scan->files_read};
         program.sources[i] = (FortranSource){&sources[i], unit, {.arena = arena}};
-        program_add(&program, outline_file(arena, &scan->statements, i));
+        program_add(&program, scoping_units_of(arena, &scan->statements, i));
     }
     lower_program(&program);
     return results;

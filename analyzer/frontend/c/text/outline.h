@@ -1,4 +1,6 @@
-// A file's code cut into its top-level pieces, by brackets and semicolons alone.
+// A file's code in one configuration, cut into its top-level pieces by brackets and semicolons
+// alone. It says where each piece lies, so that text can be edited; driver/tree/index.h says what
+// each names, in every configuration.
 #pragma once
 
 #include "analyzer/frontend/c/text/survey.h"

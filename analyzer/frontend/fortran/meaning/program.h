@@ -1,7 +1,7 @@
 // All the Fortran of a source tree, and what is known of it without reading any declaration.
 #pragma once
 
-#include "analyzer/frontend/fortran/syntax/outline.h"
+#include "analyzer/frontend/fortran/syntax/scoping_units.h"
 #include "analyzer/ir/source.h"
 #include "rules/contract.h"
 

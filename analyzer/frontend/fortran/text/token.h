@@ -36,7 +36,7 @@ typedef struct {
     const FortranToken *tokens; // there is a TOKEN_END before them, and one after
     StatementKind kind;
     uint32_t label;
-    struct ScopingUnit *scope; // the innermost, once the outline is known
+    struct ScopingUnit *scope; // the innermost around it; set by scoping_units_of
 } Statement;
 
 typedef LIST(Statement) StatementList;

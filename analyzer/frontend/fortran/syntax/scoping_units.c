@@ -1,4 +1,4 @@
-#include "analyzer/frontend/fortran/syntax/outline.h"
+#include "analyzer/frontend/fortran/syntax/scoping_units.h"
 
 #include "analyzer/frontend/fortran/syntax/parser.h"
 
@@ -7,7 +7,7 @@ enum { DEEPEST_SCOPE = 32 };
 typedef struct {
     Arena *arena;
     ScopingUnit *scope; // the innermost that is open
-} Outliner;
+} ScopeBuilder;
 
 const char *scope_name(const ScopingUnit *scope)
 {
@@ -25,33 +25,33 @@ const FortranToken *skip_construct_name(const FortranToken *first)
     return first->kind == TOKEN_NAME && token_is(first + 1, ":") ? first + 2 : first;
 }
 
-static void enter(Outliner *outliner, ScopingUnitKind kind, const FortranToken *header,
+static void enter(ScopeBuilder *builder, ScopingUnitKind kind, const FortranToken *header,
                   const FortranToken *name)
 {
-    ScopingUnit *parent = outliner->scope;
+    ScopingUnit *parent = builder->scope;
     if (parent->parent && parent->depth >= DEEPEST_SCOPE)
         parent = parent->parent;
-    outliner->scope =
-        arena_new(outliner->arena, ScopingUnit, .kind = kind, .header = header,
+    builder->scope =
+        arena_new(builder->arena, ScopingUnit, .kind = kind, .header = header,
                   .name = name && name->kind == TOKEN_NAME ? name : NULL, .source = parent->source,
                   .parent = parent, .depth = parent->depth + 1);
-    list_push(outliner->arena, &parent->children, outliner->scope);
+    list_push(builder->arena, &parent->children, builder->scope);
 }
 
 // Closes the innermost scope of a kind from `first` to `last`, and any left open inside it.
-static bool leave(Outliner *outliner, ScopingUnitKind first, ScopingUnitKind last)
+static bool leave(ScopeBuilder *builder, ScopingUnitKind first, ScopingUnitKind last)
 {
-    for (ScopingUnit *scope = outliner->scope; scope->parent; scope = scope->parent) {
+    for (ScopingUnit *scope = builder->scope; scope->parent; scope = scope->parent) {
         if (scope->kind >= first && scope->kind <= last) {
             scope->is_closed = true;
-            outliner->scope = scope->parent;
+            builder->scope = scope->parent;
             break;
         }
     }
     return true;
 }
 
-static bool read_end(Outliner *outliner, StatementParser parser)
+static bool read_end(ScopeBuilder *builder, StatementParser parser)
 {
     static const struct {
         const char *phrase;
@@ -62,10 +62,10 @@ static bool read_end(Outliner *outliner, StatementParser parser)
                 {"end interface", SCOPE_INTERFACE},  {"end type", SCOPE_TYPE},
                 {"end block data", SCOPE_MODULE},    {"end block", SCOPE_BLOCK}};
     if (token_is(parser.at, "end") && parser.at[1].kind == TOKEN_END)
-        return leave(outliner, SCOPE_MODULE, SCOPE_PROCEDURE);
+        return leave(builder, SCOPE_MODULE, SCOPE_PROCEDURE);
     for (size_t i = 0; i < LENGTH(ends); i++)
         if (parser_accept_phrase(&parser, ends[i].phrase))
-            return leave(outliner, ends[i].kind, ends[i].kind);
+            return leave(builder, ends[i].kind, ends[i].kind);
     return false;
 }
 
@@ -93,17 +93,17 @@ static const FortranToken *type_name(const FortranToken *first)
     return token_is(first + 1, "is") && token_is(first + 2, "(") ? NULL : first + 1;
 }
 
-static bool read_program_unit(Outliner *outliner, StatementParser parser)
+static bool read_program_unit(ScopeBuilder *builder, StatementParser parser)
 {
     const FortranToken *first = parser.at, *name = procedure_name(first);
-    ScopingUnitKind around = outliner->scope->kind;
+    ScopingUnitKind around = builder->scope->kind;
     if (!name && around == SCOPE_MODULE && parser_accept_phrase(&parser, "module procedure"))
         name = parser.at;
     if (name) {
         // A procedure that starts inside another with no `contains` means that an `end` was missed.
-        if (scope_is_executable(outliner->scope) && !outliner->scope->has_contains)
-            outliner->scope = outliner->scope->parent;
-        enter(outliner, SCOPE_PROCEDURE, first, name);
+        if (scope_is_executable(builder->scope) && !builder->scope->has_contains)
+            builder->scope = builder->scope->parent;
+        enter(builder, SCOPE_PROCEDURE, first, name);
         return true;
     }
     if (around == SCOPE_INTERFACE)
@@ -115,25 +115,25 @@ static bool read_program_unit(Outliner *outliner, StatementParser parser)
         kind = SCOPE_PROGRAM;
     else if (!parser_accept(&parser, "module") && !parser_accept_phrase(&parser, "block data"))
         return false;
-    while (outliner->scope->parent)
-        outliner->scope = outliner->scope->parent;
-    enter(outliner, kind, first, name ? name : parser.at);
+    while (builder->scope->parent)
+        builder->scope = builder->scope->parent;
+    enter(builder, kind, first, name ? name : parser.at);
     return true;
 }
 
-static bool read_inner_scope(Outliner *outliner, const FortranToken *first)
+static bool read_inner_scope(ScopeBuilder *builder, const FortranToken *first)
 {
     const FortranToken *name = type_name(first), *keyword = skip_construct_name(first);
     if (name)
-        enter(outliner, SCOPE_TYPE, first, name);
+        enter(builder, SCOPE_TYPE, first, name);
     else if (token_is(first, "interface"))
-        enter(outliner, SCOPE_INTERFACE, first, first + 1);
+        enter(builder, SCOPE_INTERFACE, first, first + 1);
     else if (token_is(first, "abstract"))
-        enter(outliner, SCOPE_INTERFACE, first, NULL);
+        enter(builder, SCOPE_INTERFACE, first, NULL);
     else if (token_is(keyword, "block") && keyword[1].kind == TOKEN_END)
-        enter(outliner, SCOPE_BLOCK, first, NULL);
+        enter(builder, SCOPE_BLOCK, first, NULL);
     else if (token_is(first, "contains"))
-        outliner->scope->has_contains = true;
+        builder->scope->has_contains = true;
     else
         return false;
     return true;
@@ -161,7 +161,7 @@ static bool is_declaration(const Statement *statement)
 }
 
 // Opens or closes a scope, or adds the statement to the declarations or the body of the open one.
-static void place(Outliner *outliner, Statement statement)
+static void place(ScopeBuilder *builder, Statement statement)
 {
     const FortranToken *first = statement.tokens;
     bool assigns = statement.kind == STATEMENT_FORTRAN && is_assignment(first);
@@ -170,45 +170,45 @@ static void place(Outliner *outliner, Statement statement)
     if (may_be_structure && statement.label && token_is(first, "format"))
         return;
     if (may_be_structure && string_starts_with(first->text, "end")) {
-        ScopingUnit *scope = outliner->scope;
-        if (read_end(outliner, parser)) {
+        ScopingUnit *scope = builder->scope;
+        if (read_end(builder, parser)) {
             statement.scope = scope;
             if (statement.label && scope_is_executable(scope)) // a jump's target
-                list_push(outliner->arena, &scope->body, statement);
+                list_push(builder->arena, &scope->body, statement);
             return;
         }
-    } else if (may_be_structure && read_program_unit(outliner, parser)) {
+    } else if (may_be_structure && read_program_unit(builder, parser)) {
         return;
     }
-    if (outliner->scope->kind == SCOPE_FILE) {
+    if (builder->scope->kind == SCOPE_FILE) {
         if (statement.kind != STATEMENT_FORTRAN) {
-            list_push(outliner->arena, &outliner->scope->declarations, statement);
+            list_push(builder->arena, &builder->scope->declarations, statement);
             return;
         }
-        enter(outliner, SCOPE_PROGRAM, NULL, NULL);
+        enter(builder, SCOPE_PROGRAM, NULL, NULL);
     }
-    if (may_be_structure && read_inner_scope(outliner, first))
+    if (may_be_structure && read_inner_scope(builder, first))
         return;
 
-    ScopingUnit *owner = statement.scope = outliner->scope;
+    ScopingUnit *owner = statement.scope = builder->scope;
     while (owner->kind == SCOPE_BLOCK)
         owner = owner->parent;
     // After the first executable statement, a missing include may hold more of them.
     if (statement.kind == STATEMENT_MISSING_INCLUDE && scope_is_executable(owner) &&
         owner->body.count)
-        list_push(outliner->arena, &owner->body, statement);
+        list_push(builder->arena, &owner->body, statement);
     if (scope_is_executable(owner) && (assigns || !is_declaration(&statement)))
-        list_push(outliner->arena, &owner->body, statement);
+        list_push(builder->arena, &owner->body, statement);
     else
-        list_push(outliner->arena, &outliner->scope->declarations, statement);
+        list_push(builder->arena, &builder->scope->declarations, statement);
 }
 
-ScopingUnit *outline_file(Arena *arena, const StatementList *statements, size_t source)
+ScopingUnit *scoping_units_of(Arena *arena, const StatementList *statements, size_t source)
 {
     ScopingUnit *file =
         arena_new(arena, ScopingUnit, .kind = SCOPE_FILE, .source = source, .is_closed = true);
-    Outliner outliner = {arena, file};
+    ScopeBuilder builder = {arena, file};
     list_each (const Statement, statement, statements)
-        place(&outliner, *statement);
+        place(&builder, *statement);
     return file;
 }

@@ -1,4 +1,5 @@
-// Sorts a file's statements into scopes, without reading what they say.
+// Sorts a file's statements into Fortran's scoping units (modules, procedures, types and blocks),
+// without parsing them.
 #pragma once
 
 #include "analyzer/frontend/fortran/text/token.h"
@@ -31,7 +32,8 @@ typedef struct ScopingUnit {
     bool reaches_cublas;
 } ScopingUnit;
 
-ScopingUnit *outline_file(Arena *arena, const StatementList *statements, size_t source);
+// Returns the file itself, whose children are its program units.
+ScopingUnit *scoping_units_of(Arena *arena, const StatementList *statements, size_t source);
 
 // The name of a scope, or "" if it has none.
 const char *scope_name(const ScopingUnit *scope);
