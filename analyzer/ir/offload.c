@@ -5,7 +5,31 @@
 #include <assert.h>
 #include <string.h>
 
-// Clauses.
+// Names and clauses.
+
+// The words that begin each directive. The first row that matches counts, so `acc parallel loop` is
+// read as `acc parallel`.
+static const struct {
+    const char *words[LONGEST_DIRECTIVE_NAME];
+    OffloadConstruct construct;
+} constructs[] = {
+    {{"acc", "data host_data"}, OFFLOAD_DATA},
+    {{"acc", "parallel kernels serial"}, OFFLOAD_COMPUTE},
+    {{"acc", "enter", "data"}, OFFLOAD_ENTER},
+    {{"acc", "exit", "data"}, OFFLOAD_EXIT},
+    {{"acc", "update"}, OFFLOAD_UPDATE},
+    {{"acc", "declare"}, OFFLOAD_DECLARE},
+    {{"acc", "wait"}, OFFLOAD_WAIT},
+    {{"acc", "set init shutdown"}, OFFLOAD_SETTING},
+    {{"omp", "taskwait"}, OFFLOAD_WAIT},
+    {{"omp", "target_data"}, OFFLOAD_DATA},
+    {{"omp", "target", "data variant"}, OFFLOAD_DATA},
+    {{"omp", "target", "enter", "data"}, OFFLOAD_ENTER},
+    {{"omp", "target", "exit", "data"}, OFFLOAD_EXIT},
+    {{"omp", "target", "update"}, OFFLOAD_UPDATE},
+    {{"omp", "target"}, OFFLOAD_COMPUTE},
+    {{"cuf", "kernel"}, OFFLOAD_COMPUTE},
+};
 
 // OpenACC's data clauses, and OpenMP's clauses and map types.
 static const char *const map_words[] = {
@@ -25,14 +49,34 @@ static const char scheduling_words[] =
     "nontemporal private firstprivate lastprivate shared linear reduction in_reduction allocate "
     "uses_allocators default defaultmap default_async";
 
-OffloadDirective offload_directive(OffloadConstruct construct, bool is_openacc, bool has_arguments)
+static OffloadDirective directive_of(OffloadConstruct construct, const char *const *words,
+                                     int length)
 {
-    OffloadDirective directive = {.construct = construct, .is_openacc = is_openacc};
-    if (is_openacc && construct != OFFLOAD_ENTER && construct != OFFLOAD_EXIT)
+    OffloadDirective directive = {.construct = construct,
+                                  .is_openacc = string_equal(words[0], "acc")};
+    if (directive.is_openacc && construct != OFFLOAD_ENTER && construct != OFFLOAD_EXIT)
         directive.flags = MAP_STRUCTURED;
-    if (construct == OFFLOAD_WAIT)
-        directive.wait = has_arguments ? WAIT_SOME : WAIT_ALL;
+    if (construct == OFFLOAD_WAIT) // `acc wait(1)` names a queue
+        directive.wait = string_equal(words[length], "(") ? WAIT_SOME : WAIT_ALL;
+    if (string_equal(words[length - 1], "shutdown"))
+        directive.unfollowed = "shutdown";
     return directive;
+}
+
+int offload_read_name(const char *const words[LONGEST_DIRECTIVE_NAME], OffloadDirective *directive)
+{
+    for (size_t i = 0; i < LENGTH(constructs); i++) {
+        const char *const *wanted = constructs[i].words;
+        int length = 0;
+        while (length < LONGEST_DIRECTIVE_NAME && wanted[length] && words[length] &&
+               word_is_among(words[length], wanted[length]))
+            length++;
+        if (length == LONGEST_DIRECTIVE_NAME || !wanted[length]) {
+            *directive = directive_of(constructs[i].construct, words, length);
+            return length;
+        }
+    }
+    return 0;
 }
 
 static bool find_map(const char *word, IrMapKind *map)

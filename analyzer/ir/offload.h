@@ -47,8 +47,11 @@ typedef struct {
     IrMapFlags flags;
 } ClauseMeaning;
 
-// `has_arguments`: a list follows the construct's name, as in `acc wait(1)`.
-OffloadDirective offload_directive(OffloadConstruct construct, bool is_openacc, bool has_arguments);
+enum { LONGEST_DIRECTIVE_NAME = 4 }; // in words: `omp target enter data`
+
+// Starts a directive from its first tokens, of which the first is `acc`, `omp` or `cuf`. Returns
+// how many make its name, or 0 if it has no bearing on data.
+int offload_read_name(const char *const words[LONGEST_DIRECTIVE_NAME], OffloadDirective *directive);
 
 // Adds one clause to the directive. `modifiers` are the words before the colon in its parentheses.
 // The strings must live as long as the IR.

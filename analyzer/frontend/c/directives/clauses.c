@@ -1,29 +1,6 @@
 // Reads one directive's name and clauses.
 #include "analyzer/frontend/c/directives/directive.h"
 
-// The words that begin each directive. The first row that matches counts, so `acc parallel loop` is
-// read as `acc parallel`.
-static const struct {
-    const char *words[4];
-    OffloadConstruct construct;
-} constructs[] = {
-    {{"acc", "data host_data"}, OFFLOAD_DATA},
-    {{"acc", "parallel kernels serial"}, OFFLOAD_COMPUTE},
-    {{"acc", "enter", "data"}, OFFLOAD_ENTER},
-    {{"acc", "exit", "data"}, OFFLOAD_EXIT},
-    {{"acc", "update"}, OFFLOAD_UPDATE},
-    {{"acc", "declare"}, OFFLOAD_DECLARE},
-    {{"acc", "wait"}, OFFLOAD_WAIT},
-    {{"acc", "set init shutdown"}, OFFLOAD_SETTING},
-    {{"omp", "taskwait"}, OFFLOAD_WAIT},
-    {{"omp", "target_data"}, OFFLOAD_DATA},
-    {{"omp", "target", "data variant"}, OFFLOAD_DATA},
-    {{"omp", "target", "enter", "data"}, OFFLOAD_ENTER},
-    {{"omp", "target", "exit", "data"}, OFFLOAD_EXIT},
-    {{"omp", "target", "update"}, OFFLOAD_UPDATE},
-    {{"omp", "target"}, OFFLOAD_COMPUTE},
-};
-
 // The colon of `[lower:length]`, skipping those of `a ? b : c`; or else the closing bracket.
 static const Token *find_colon(const Token *token)
 {
@@ -101,30 +78,16 @@ static void read_clause(Arena *arena, Directive *directive, const Token *name)
         read_operands(arena, directive, first, clause);
 }
 
-// The token after the `words`, or NULL if the tokens do not begin with them.
-static const Token *match(const Token *token, const char *const words[4])
-{
-    for (int i = 0; i < 4 && words[i]; i++, token++)
-        if (!token_is_among(token, words[i]))
-            return NULL;
-    return token;
-}
-
 bool directive_read(Arena *arena, const Token *first, Directive *directive)
 {
-    for (size_t i = 0; i < LENGTH(constructs); i++) {
-        const Token *token = match(first, constructs[i].words);
-        if (!token)
-            continue;
-        *directive = (Directive){.meaning = offload_directive(constructs[i].construct,
-                                                              token_spells(first, "acc"),
-                                                              token_spells(token, "("))};
-        if (token_spells(token - 1, "shutdown"))
-            directive->meaning.unfollowed = "shutdown";
-        for (; token->kind; token = token_after_group(token))
-            if (token->kind == TOKEN_NAME)
-                read_clause(arena, directive, token);
-        return true;
-    }
-    return false;
+    const char *words[LONGEST_DIRECTIVE_NAME] = {0};
+    for (int i = 0; i < LONGEST_DIRECTIVE_NAME && first[i].kind; i++)
+        words[i] = token_text(arena, &first[i]);
+    *directive = (Directive){0};
+    int length = offload_read_name(words, &directive->meaning);
+    for (const Token *token = first + length; length && token->kind;
+         token = token_after_group(token))
+        if (token->kind == TOKEN_NAME)
+            read_clause(arena, directive, token);
+    return length > 0;
 }

@@ -8,29 +8,11 @@ typedef struct {
 
 typedef struct {
     StatementKind family;
-    const char *name; // "data", "enter", "parallel", "target"; NULL if it has no bearing on data
+    const char *name; // its last word, as "data" or "parallel"; NULL if it has no bearing on data
     bool is_end, has_loop;
     OffloadDirective meaning;
     LIST(Clause) clauses;
 } FortranDirective;
-
-static bool find_construct(const char *name, OffloadConstruct *construct)
-{
-    static const char *const names[] = {
-        [OFFLOAD_DATA] = "data host_data target_data",
-        [OFFLOAD_COMPUTE] = "parallel kernels serial target kernel",
-        [OFFLOAD_ENTER] = "enter",
-        [OFFLOAD_EXIT] = "exit",
-        [OFFLOAD_UPDATE] = "update",
-        [OFFLOAD_DECLARE] = "", // it is read with the declarations
-        [OFFLOAD_WAIT] = "wait taskwait",
-        [OFFLOAD_SETTING] = "set init shutdown",
-    };
-    for (*construct = 0; *construct < LENGTH(names); ++*construct)
-        if (word_is_among(name, names[*construct]))
-            return true;
-    return false;
-}
 
 // clause: name ["(" [modifiers ":"] items ")"]
 static void parse_clause(Lowering *lowering, StatementParser *parser, FortranDirective *directive)
@@ -60,25 +42,20 @@ static void parse_clause(Lowering *lowering, StatementParser *parser, FortranDir
 
 static FortranDirective parse_directive(Lowering *lowering, const Statement *statement)
 {
+    static const char *const sentinels[] = {
+        [STATEMENT_OPENACC] = "acc", [STATEMENT_OPENMP] = "omp", [STATEMENT_CUF] = "cuf"};
     StatementParser parser = {.arena = lowering->scratch, .at = statement->tokens};
     FortranDirective directive = {.family = statement->kind,
                                   .is_end = parser_accept(&parser, "end")};
-    bool is_openmp = statement->kind == STATEMENT_OPENMP;
-    bool is_target = is_openmp && parser_accept(&parser, "target");
-    if (is_target && !word_is_among(parser.at->text, "data enter exit update"))
-        directive.name = "target";
-    else if (parser.at->kind == TOKEN_NAME &&
-             (is_target || !is_openmp || word_is_among(parser.at->text, "taskwait target_data")))
-        directive.name = parser.at++->text;
-    OffloadConstruct construct;
-    if (!directive.name || !find_construct(directive.name, &construct))
+    const char *words[LONGEST_DIRECTIVE_NAME] = {sentinels[statement->kind]};
+    for (int i = 1; i < LONGEST_DIRECTIVE_NAME && parser.at[i - 1].kind != TOKEN_END; i++)
+        words[i] = parser.at[i - 1].text;
+    int length = offload_read_name(words, &directive.meaning);
+    // A `declare` is read with the declarations.
+    if (!length || directive.meaning.construct == OFFLOAD_DECLARE)
         return (FortranDirective){0};
-    if (is_target && parser_accept(&parser, "variant")) // its `dispatch` runs on the host
-        construct = OFFLOAD_DATA;
-
-    directive.meaning = offload_directive(construct, !is_openmp, token_is(parser.at, "("));
-    if (string_equal(directive.name, "shutdown"))
-        directive.meaning.unfollowed = "shutdown";
+    directive.name = words[length - 1];
+    parser.at += length - 1;
     while (parser.at->kind != TOKEN_END) {
         if (parser.at->kind == TOKEN_NAME)
             parse_clause(lowering, &parser, &directive);
