@@ -6,6 +6,9 @@ const IrType ir_int_type = {.kind = TYPE_INTEGER, .size = 4, .data = DATA_R_32I}
 const IrType ir_long_type = {.kind = TYPE_INTEGER, .size = 8, .data = DATA_R_64I};
 const IrType ir_address_type = {.kind = TYPE_POINTER, .size = 8, .target = &ir_void_type};
 
+const IrExpr ir_null = {.kind = IR_INTEGER, .type = &ir_address_type};
+const IrExpr ir_unknown_address = {.kind = IR_UNKNOWN, .type = &ir_address_type};
+
 const IrType *ir_pointer_to(Arena *arena, const IrType *target)
 {
     return arena_new(arena, IrType, .kind = TYPE_POINTER, .size = 8, .target = target);
@@ -176,7 +179,5 @@ void ir_stop(IrBuilder *builder)
 
 void ir_may_wait(IrBuilder *builder)
 {
-    ir_emit(builder, (IrInstruction){.kind = IR_HAVOC,
-                                     .address = ir_integer(builder->arena, &ir_address_type, 0),
-                                     .gap = GAP_CLAUSE});
+    ir_havoc(builder, &ir_null, GAP_CLAUSE, MAY_DO_NOTHING, NULL);
 }

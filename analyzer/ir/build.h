@@ -4,6 +4,7 @@
 #include "analyzer/ir/ir.h"
 
 extern const IrType ir_unknown_type, ir_void_type, ir_int_type, ir_long_type, ir_address_type;
+extern const IrExpr ir_null, ir_unknown_address;
 
 const IrType *ir_pointer_to(Arena *arena, const IrType *target);
 const IrType *ir_number_type(Arena *arena, DataType data);

@@ -242,8 +242,7 @@ static void emit_wait(IrBuilder *builder, const OffloadLowering *lowering)
                                 .call = arena_new(builder->arena, IrCall, .name = "acc_wait_all",
                                                   .is_library = true)});
     else if (directive->wait != WAIT_NONE) // a gap that reaches no memory, but may have waited
-        ir_havoc(builder, ir_integer(builder->arena, &ir_address_type, 0), GAP_CLAUSE,
-                 MAY_DO_NOTHING, "wait");
+        ir_havoc(builder, &ir_null, GAP_CLAUSE, MAY_DO_NOTHING, "wait");
 }
 
 static bool is_region(const OffloadDirective *directive)

@@ -176,8 +176,7 @@ void disassociate(Lowering *lowering, const ExprValue *pointer)
         havoc_storage(lowering, pointer);
         return;
     }
-    ir_store(&lowering->ir, pointer->descriptor->data,
-             ir_integer(lowering->arena, &ir_address_type, 0));
+    ir_store(&lowering->ir, pointer->descriptor->data, &ir_null);
     ir_store(&lowering->ir, pointer->descriptor->is_set, number(lowering, 0));
 }
 

@@ -119,13 +119,11 @@ const IrExpr *pass_to_dummy(Lowering *lowering, const ExprValue *actual, Fortran
     bool is_by_value = symbol_has(dummy, ATTRIBUTE_VALUE) && !dummy->bounds.count;
     Type type = symbol_type(lowering->program, dummy);
     if (!actual)
-        return is_by_value ? ir_unknown(lowering->arena, ir_type_of(lowering, type))
-                           : ir_integer(lowering->arena, &ir_address_type, 0);
+        return is_by_value ? ir_unknown(lowering->arena, ir_type_of(lowering, type)) : &ir_null;
     if (is_by_value)
         return converted(lowering, actual, type);
     if (has_descriptor(dummy))
-        return actual->descriptor ? actual->descriptor->data
-                                  : ir_unknown(lowering->arena, &ir_address_type);
+        return actual->descriptor ? actual->descriptor->data : &ir_unknown_address;
     return reference_to(lowering, actual);
 }
 
@@ -143,11 +141,11 @@ static void pass_bounds(Lowering *lowering, IrCall *call, const ExprValue *actua
     if (!has_descriptor(dummy))
         return;
     const Descriptor *descriptor = fits ? actual->descriptor : NULL;
-    const IrExpr *nowhere = ir_unknown(lowering->arena, &ir_address_type);
-    add_argument(lowering, call, descriptor ? descriptor->is_set : nowhere, NULL);
+    add_argument(lowering, call, descriptor ? descriptor->is_set : &ir_unknown_address, NULL);
     for (int i = 0; i < rank; i++) {
-        add_argument(lowering, call, descriptor ? descriptor->lower[i] : nowhere, NULL);
-        add_argument(lowering, call, descriptor ? descriptor->extent[i] : nowhere, NULL);
+        add_argument(lowering, call, descriptor ? descriptor->lower[i] : &ir_unknown_address, NULL);
+        add_argument(lowering, call, descriptor ? descriptor->extent[i] : &ir_unknown_address,
+                     NULL);
     }
 }
 

@@ -56,8 +56,8 @@ void emit_return(Lowering *lowering)
 
 bool is_masked(const Lowering *lowering)
 {
-    size_t count = lowering->constructs.count;
-    return count && lowering->constructs.items[count - 1].kind == CONSTRUCT_MASKED;
+    const Construct *innermost = list_last(&lowering->constructs);
+    return innermost && innermost->kind == CONSTRUCT_MASKED;
 }
 
 bool is_loop_variable(const Lowering *lowering, const ExprValue *value)
@@ -76,14 +76,14 @@ Construct *begin_construct(Lowering *lowering, ConstructKind kind, const char *n
                            .next = ir_add_block(&lowering->ir),
                            .alias_count = lowering->aliases.count};
     list_push(lowering->scratch, &lowering->constructs, construct);
-    return &lowering->constructs.items[lowering->constructs.count - 1];
+    return list_last(&lowering->constructs);
 }
 
 Construct *innermost_construct(Lowering *lowering, ConstructKind kind)
 {
-    size_t count = lowering->constructs.count;
-    if (count && lowering->constructs.items[count - 1].kind == kind)
-        return &lowering->constructs.items[count - 1];
+    Construct *innermost = list_last(&lowering->constructs);
+    if (innermost && innermost->kind == kind)
+        return innermost;
     lowering->ir.function->is_damaged = true;
     return NULL;
 }

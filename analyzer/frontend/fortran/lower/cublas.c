@@ -65,9 +65,8 @@ static const IrExpr *pass_operand(const BindingCall *call, const Operand *operan
     Lowering *lowering = call->lowering;
     if (is_address(call, operand, actual))
         return scalar_of(lowering, actual);
-    const IrExpr *nowhere = ir_unknown(lowering->arena, &ir_address_type);
     if (operand && operand->form != FORM_SCALAR && symbol_has(actual->symbol, ATTRIBUTE_UNDECLARED))
-        return nowhere;
+        return &ir_unknown_address;
 
     // NVIDIA's interfaces check types. If the types seem to differ, the build must use a flag such
     // as -r8, or an overload that is not known here, so the difference is no fault.
@@ -78,11 +77,11 @@ static const IrExpr *pass_operand(const BindingCall *call, const Operand *operan
         Type type = type_holding(operand->type);
         ExprValue copy = scalar_value(type, converted(lowering, actual, type));
         return operand->access == ACCESS_READ && !actual->space ? reference_to(lowering, &copy)
-                                                                : nowhere;
+                                                                : &ir_unknown_address;
     }
     bool is_widened = types_differ && actual->type.kind_is_default &&
                       data_type_real_part(operand->type) == DATA_R_64F;
-    return is_widened ? nowhere : reference_to(lowering, actual);
+    return is_widened ? &ir_unknown_address : reference_to(lowering, actual);
 }
 
 static const IrExpr *pass_pointer(const BindingCall *call, ParamIndex index,

@@ -94,8 +94,7 @@ static ExprValue lower_name(Lowering *lowering, const Expr *expr)
     if (symbol_value(program, symbol, &integer))
         return integer_constant(lowering, symbol, integer);
     if (symbol->kind == SYMBOL_FOREIGN && word_is_among(symbol->name, "c_null_ptr c_null_devptr"))
-        return scalar_value((Type){.base = BASE_ADDRESS},
-                            ir_integer(lowering->arena, &ir_address_type, 0));
+        return scalar_value((Type){.base = BASE_ADDRESS}, &ir_null);
     ExprValue value;
     if (symbol->kind == SYMBOL_CONSTANT && literal_constant(lowering, symbol, &value))
         return value;

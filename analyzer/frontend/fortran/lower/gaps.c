@@ -107,8 +107,7 @@ void skip_tokens(Lowering *lowering, const FortranToken *first, const FortranTok
         }
     }
     // It may have called any procedure, and so have changed any global.
-    ir_havoc(&lowering->ir, ir_integer(lowering->arena, &ir_address_type, 0), GAP_STATEMENT,
-             MAY_CALL, NULL);
+    ir_havoc(&lowering->ir, &ir_null, GAP_STATEMENT, MAY_CALL, NULL);
 }
 
 void skip_missing_include(Lowering *lowering, const Statement *statement)

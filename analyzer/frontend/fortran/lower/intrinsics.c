@@ -258,7 +258,7 @@ bool lower_intrinsic(Lowering *lowering, const char *name, const ProcedureCall *
          NULL},
     };
     if (string_equal(name, "null") && !site->is_statement) {
-        *result = scalar_value((Type){0}, ir_integer(lowering->arena, &ir_address_type, 0));
+        *result = scalar_value((Type){0}, &ir_null);
         return true;
     }
     for (size_t i = 0; !site->is_statement && site->arguments.count && i < LENGTH(intrinsics);

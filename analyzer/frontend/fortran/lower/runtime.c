@@ -41,7 +41,7 @@ const IrExpr *receiver_of(Lowering *lowering, const ExprValue *value)
         havoc_descriptor(lowering, value);
         return value->descriptor->data;
     }
-    return value->address ? value->address : ir_unknown(lowering->arena, &ir_address_type);
+    return value->address ? value->address : &ir_unknown_address;
 }
 
 static bool holds_address(const ExprValue *value)
@@ -82,8 +82,7 @@ static bool lower_cuda(Lowering *lowering, const ProcedureCall *site, const char
             (actual->type.kind != 4 || string_equal(actual->expr->keyword, "stream")))
             actual = NULL;
         next += actual != NULL;
-        const IrExpr *absent = *letter == 'k' ? number(lowering, COPY_ANY_DIRECTION)
-                                              : ir_integer(lowering->arena, &ir_address_type, 0);
+        const IrExpr *absent = *letter == 'k' ? number(lowering, COPY_ANY_DIRECTION) : &ir_null;
         add_argument(lowering, &call,
                      actual ? cuda_argument(lowering, *letter, actual, actuals->items) : absent,
                      actual);

@@ -246,15 +246,14 @@ const IrExpr *shaped(Lowering *lowering, const IrExpr *address, const ExprValue 
 
 const IrExpr *reference_to(Lowering *lowering, const ExprValue *value)
 {
-    const IrExpr *nowhere = ir_unknown(lowering->arena, &ir_address_type);
     if (value->rank == UNKNOWN_RANK)
-        return nowhere;
+        return &ir_unknown_address;
     if (value->rank && (value->is_scattered || !value->address))
-        return shaped(lowering, nowhere, value);
+        return shaped(lowering, &ir_unknown_address, value);
     if (value->address)
         return value->address;
     if (value->storage)
-        return nowhere;
+        return &ir_unknown_address;
     const IrExpr *temporary = new_temporary(lowering, ir_type_of(lowering, value->type));
     ir_store(&lowering->ir, temporary, scalar_of(lowering, value));
     return temporary;
