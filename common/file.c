@@ -57,16 +57,11 @@ FileContents file_read(Arena *arena, const char *path, size_t limit)
     return contents;
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t size)
+// Takes NULL for a stream that did not open. Closes any other.
+static bool write_and_close(FILE *stream, const char *bytes, size_t size)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(descriptor, bytes + done, size - done);
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
+    bool is_written = stream && (size == 0 || fwrite(bytes, size, 1, stream) == 1);
+    return stream && fclose(stream) == 0 && is_written;
 }
 
 static bool inherit_access(int descriptor, const char *path)
@@ -99,11 +94,12 @@ static bool write_and_rename(const char *path, const char *bytes, size_t size)
         return false;
     }
     unlink(temporary); // a killed process with the same pid may have left one
-    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0)
+    FILE *stream = fopen(temporary, "wxe");
+    if (!stream)
         return false;
-    bool written = inherit_access(descriptor, path) && write_all(descriptor, bytes, size);
-    if (close(descriptor) == 0 && written && rename(temporary, path) == 0)
+    bool has_access = inherit_access(fileno(stream), path);
+    if (write_and_close(stream, bytes, has_access ? size : 0) && has_access &&
+        rename(temporary, path) == 0)
         return true;
     int cause = errno;
     unlink(temporary);
@@ -126,11 +122,7 @@ bool file_write(const char *path, const char *bytes, size_t size)
         char real[PATH_MAX];
         return file_replace(realpath(path, real) ? real : path, bytes, size);
     }
-    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    bool written = write_all(descriptor, bytes, size);
-    return close(descriptor) == 0 && written;
+    return write_and_close(fopen(path, "we"), bytes, size);
 }
 
 struct timespec file_time_now(void)

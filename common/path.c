@@ -11,31 +11,44 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void add_components(Text *text, const char *path)
+// Without `.`, `a/..` and repeated or final slashes, whatever the links on the way.
+static const char *normalised(Arena *arena, const char *path)
 {
-    for (path += strspn(path, "/"); *path; path += strspn(path, "/")) {
-        size_t length = strcspn(path, "/");
-        if (length == 2 && string_starts_with(path, "..")) {
-            const char *slash = text->length ? memrchr(text->bytes, '/', text->length) : NULL;
-            text->length = slash ? (size_t)(slash - text->bytes) : 0;
-        } else if (length != 1 || *path != '.') {
-            text_add(text, "/");
-            text_append(text, path, length);
+    char *simple = arena_array(arena, char, strlen(path) + 2);
+    size_t length = 0, removable = 0;
+    if (path[0] == '/')
+        simple[length++] = '/';
+    for (const char *part = path; *part; part += strspn(part, "/")) {
+        size_t size = strcspn(part, "/");
+        bool is_parent = size == 2 && part[0] == '.' && part[1] == '.';
+        if (is_parent && removable) {
+            for (length--; length && simple[length - 1] != '/';)
+                length--;
+            removable--;
+        } else if (size > 1 || (size == 1 && part[0] != '.')) {
+            memcpy(simple + length, part, size);
+            length += size;
+            simple[length++] = '/';
+            removable += !is_parent;
         }
-        path += length;
+        part += size;
     }
+    if (length == 0)
+        simple[length++] = '.';
+    simple[length > 1 ? length - 1 : length] = '\0';
+    return simple;
 }
 
 const char *path_absolute(Arena *arena, const char *folder, const char *path)
 {
-    Text text = {.arena = arena};
     char current[PATH_MAX];
-    if (*path != '/' && (!folder || *folder != '/') && getcwd(current, sizeof current))
-        add_components(&text, current);
-    if (*path != '/' && folder)
-        add_components(&text, folder);
-    add_components(&text, path);
-    return text.length ? string_slice(arena, text.bytes, text.length) : "/";
+    path = path_join(arena, folder, path);
+    if (*path != '/')
+        path = path_join(arena, getcwd(current, sizeof current) ? current : "/", path);
+    path = normalised(arena, path);
+    while (path_is_under(path, "/..")) // the root is its own parent
+        path += strlen("/..");
+    return *path ? path : "/";
 }
 
 const char *path_resolved(Arena *arena, const char *path)
@@ -118,31 +131,9 @@ bool path_is_same_file(const char *a, const char *b)
 
 const char *path_simplified(Arena *arena, const char *path)
 {
-    char *simple = arena_array(arena, char, strlen(path) + 2);
-    size_t length = 0, removable = 0;
-    bool has_removed = false;
-    if (path[0] == '/')
-        simple[length++] = '/';
-    for (const char *part = path; *part; part += strspn(part, "/")) {
-        size_t size = strcspn(part, "/");
-        bool is_parent = size == 2 && part[0] == '.' && part[1] == '.';
-        if (is_parent && removable) {
-            for (length--; length && simple[length - 1] != '/';)
-                length--;
-            removable--;
-            has_removed = true;
-        } else if (size > 1 || (size == 1 && part[0] != '.')) {
-            memcpy(simple + length, part, size);
-            length += size;
-            simple[length++] = '/';
-            removable += !is_parent;
-        }
-        part += size;
-    }
-    if (length == 0)
-        simple[length++] = '.';
-    simple[length > 1 ? length - 1 : length] = '\0';
-    return has_removed && path_exists(path) && !path_is_same_file(path, simple) ? path : simple;
+    const char *simple = normalised(arena, path);
+    return strstr(path, "..") && path_exists(path) && !path_is_same_file(path, simple) ? path
+                                                                                       : simple;
 }
 
 const char *path_as_uri(Arena *arena, const char *path)
