@@ -98,47 +98,48 @@ typedef struct {
     int depth, options_files;
 } Reader;
 
-static const char *read_quoted(Text *word, const char *next)
-{
-    char quote = *next++;
-    for (; *next && *next != quote; next++) {
-        if (quote == '"' && next[0] == '\\' && next[1] && strchr("\"\\$`", next[1]))
-            next++;
-        text_append(word, next, 1);
-    }
-    return *next ? next + 1 : next;
-}
-
-static const char *read_word(Text *word, const char *next)
+// `quote` is the one that is open, or 0. It stays set if the text ends first.
+static const char *read_word(Text *word, const char *next, bool has_escapes, char *quote)
 {
     const Typography *odd = typography_at(next);
-    size_t dash = odd && string_equal(odd->plain, "-") ? strlen(odd->bytes) : 0;
-    text_add(word, dash ? "-" : "");
-    for (next += dash; *next && !flag_space_at(text_string(word), next);) {
-        if (*next == '"' || *next == '\'') {
-            next = read_quoted(word, next);
-        } else if (*next != '\\') {
-            size_t size = (size_t)character_at(next).size;
+    if (odd && string_equal(odd->plain, "-")) {
+        text_add(word, "-");
+        next += strlen(odd->bytes);
+    }
+    while (*next && (*quote || !flag_space_at(text_string(word), next))) {
+        size_t size = (size_t)character_at(next).size;
+        bool is_escape = has_escapes && *next == '\\' &&
+                         (!*quote || (*quote == '"' && next[1] && strchr("\"\\$`", next[1])));
+        if (is_escape) {
+            size = next[1] ? 2 : 1;
+            text_append(word, next + 1, next[1] && next[1] != '\n');
+        } else if (*quote ? *next == *quote : *next == '"' || *next == '\'') {
+            *quote = (char)(*quote ? '\0' : *next);
+        } else {
             text_append(word, next, size);
-            next += size;
-        } else if (*++next) {
-            text_append(word, next, *next != '\n');
-            next++;
         }
+        next += size;
     }
     return next;
+}
+
+bool words_split(Arena *arena, const char *line, bool has_escapes, StringList *words)
+{
+    char quote = '\0';
+    for (const char *next = line; *next;) {
+        Text word = {.arena = arena};
+        size_t space = flag_space_at("", next);
+        next = space ? next + space : read_word(&word, next, has_escapes, &quote);
+        if (!space)
+            list_push(arena, words, text_string(&word));
+    }
+    return !quote;
 }
 
 StringList command_split(Arena *arena, const char *line)
 {
     StringList words = {0};
-    for (const char *next = line; *next;) {
-        Text word = {.arena = arena};
-        size_t space = flag_space_at("", next);
-        next = space ? next + space : read_word(&word, next);
-        if (!space)
-            list_push(arena, &words, text_string(&word));
-    }
+    words_split(arena, line, true, &words);
     return words;
 }
 

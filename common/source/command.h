@@ -22,6 +22,10 @@ typedef struct {
 // pasted from a web page also ends a word.
 StringList command_split(Arena *arena, const char *line);
 
+// The same, adding to `words`. Without `has_escapes` a backslash is a character like any other.
+// False if a quote is not closed.
+bool words_split(Arena *arena, const char *line, bool has_escapes, StringList *words);
+
 // How many words come before the flags: 2 for `ccache gcc -c a.c`, and 0 if a flag comes first.
 size_t command_compiler_length(StringList words);
 

@@ -4,6 +4,7 @@
 #include "common/decode.h"
 #include "common/nearest.h"
 #include "common/path.h"
+#include "common/source/command.h"
 #include "common/text.h"
 #include "common/utf8.h"
 
@@ -139,33 +140,6 @@ static void read_excludes(ConfigReader *reader, ConfigEntry entry)
     }
 }
 
-// Splits at white space outside quotes, as a shell does.
-static void add_words(ConfigReader *reader, const YamlNode *node, const char *text,
-                      StringList *words)
-{
-    while (*text) {
-        if (flag_space_at("", text)) {
-            text += flag_space_at("", text);
-            continue;
-        }
-        Text word = {.arena = reader->arena};
-        char quote = 0;
-        for (size_t size; *text && (quote || !flag_space_at(text_string(&word), text));
-             text += size) {
-            size = (size_t)character_at(text).size;
-            if (*text == quote)
-                quote = 0;
-            else if (!quote && (*text == '"' || *text == '\''))
-                quote = *text;
-            else
-                text_append(&word, text, size);
-        }
-        if (quote)
-            fail(reader, node, "a quote is not closed");
-        list_push(reader->arena, words, text_string(&word));
-    }
-}
-
 static void read_flags(ConfigReader *reader, ConfigEntry entry)
 {
     static const char *const takes_path[] = {"-isystem", "-iquote", "-idirafter", "-include", "-I"};
@@ -173,7 +147,8 @@ static void read_flags(ConfigReader *reader, ConfigEntry entry)
     StringList words = {0}, *flags = &reader->config->flags;
     YamlNode list = as_list(entry);
     list_each (const YamlNode, item, &list.items)
-        add_words(reader, item, read_string(reader, (ConfigEntry){entry.key, item}), &words);
+        if (!words_split(arena, read_string(reader, (ConfigEntry){entry.key, item}), false, &words))
+            fail(reader, item, "a quote is not closed");
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         size_t kind = 0;
