@@ -10,9 +10,9 @@ static void add_variant(Arena *arena, Meaning *meaning, Variant variant)
         if (string_equal(known->formula, variant.formula))
             return;
     if (meaning->variants.count < MOST_VARIANTS)
-        list_push(arena, &meaning->variants,
-                  (Variant){string_copy(arena, variant.formula),
-                            variant.shapes ? string_copy(arena, variant.shapes) : NULL});
+        list_push(
+            arena, &meaning->variants,
+            (Variant){string_copy(arena, variant.formula), string_copy(arena, variant.shapes)});
 }
 
 void meaning_merge(Arena *arena, Meaning *meaning, const Meaning *other)
@@ -25,7 +25,7 @@ void meaning_merge(Arena *arena, Meaning *meaning, const Meaning *other)
             add_variant(arena, meaning, *variant);
     if (other->agreement > meaning->agreement || !meaning->evidence) {
         meaning->agreement = other->agreement;
-        meaning->evidence = other->evidence ? string_copy(arena, other->evidence) : NULL;
+        meaning->evidence = string_copy(arena, other->evidence);
     }
 }
 

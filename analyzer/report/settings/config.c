@@ -27,18 +27,14 @@ typedef struct {
 
 enum { LARGEST_ARGUMENT = 255, LARGEST_ELEMENT = 1 << 20 };
 
-static PRINTF_LIKE(3) void fail(ConfigReader *reader, const YamlNode *at, const char *format, ...)
+static void set_error(ConfigReader *reader, const YamlNode *at, const char *message)
 {
-    if (reader->error)
-        return;
-    Text error = {.arena = reader->arena};
-    text_printf(&error, "%s:%zu:%zu: ", reader->config->path, at->line, at->column);
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&error, format, arguments);
-    va_end(arguments);
-    reader->error = text_string(&error);
+    if (!reader->error)
+        reader->error = string_format(reader->arena, "%s:%zu:%zu: %s", reader->config->path,
+                                      at->line, at->column, message);
 }
+
+#define fail(reader, at, ...) set_error(reader, at, string_format((reader)->arena, __VA_ARGS__))
 
 // The nearest of the names or, with none near, all of them.
 static const char *suggestion(Arena *arena, const char *name, StringList names)

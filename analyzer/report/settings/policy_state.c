@@ -6,29 +6,15 @@
 #include <errno.h>
 #include <string.h>
 
-static const char *harmless_message(Arena *arena, const char *format, va_list arguments)
+void policy_set_error(Policy *policy, const char *message)
 {
-    Text message = {.arena = arena};
-    text_vprintf(&message, format, arguments);
-    return string_harmless(arena, text_string(&message));
+    if (!policy->error)
+        policy->error = string_harmless(policy->arena, message);
 }
 
-void policy_fail(Policy *policy, const char *format, ...)
+void policy_add_remark(Policy *policy, const char *message)
 {
-    if (policy->error)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    policy->error = harmless_message(policy->arena, format, arguments);
-    va_end(arguments);
-}
-
-void policy_remark(Policy *policy, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    list_push(policy->arena, &policy->remarks, harmless_message(policy->arena, format, arguments));
-    va_end(arguments);
+    list_push(policy->arena, &policy->remarks, string_harmless(policy->arena, message));
 }
 
 bool policy_write(Policy *policy, const char *path, const char *text, const char *mark,

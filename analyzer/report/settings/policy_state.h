@@ -21,8 +21,12 @@ struct Policy {
     SourceTexts sources;
 };
 
-void policy_fail(Policy *policy, const char *format, ...) PRINTF_LIKE(2);
-void policy_remark(Policy *policy, const char *format, ...) PRINTF_LIKE(2);
+void policy_set_error(Policy *policy, const char *message); // only the first is kept
+void policy_add_remark(Policy *policy, const char *message);
+#define policy_fail(policy, ...)                                                                   \
+    policy_set_error(policy, string_format((policy)->arena, __VA_ARGS__))
+#define policy_remark(policy, ...)                                                                 \
+    policy_add_remark(policy, string_format((policy)->arena, __VA_ARGS__))
 
 // Writes `text` to a file that the user named. A file that lacks `mark` is not replaced, which
 // guards against a slip such as `--write-baseline main.c`. `otherwise` describes such a file.
