@@ -10,7 +10,7 @@ static int64_t flag_of(const Numbers *call, Role role, int64_t if_absent)
     return index == NO_PARAM ? if_absent : call->values[index];
 }
 
-Factor factor_in_call(const Numbers *call, Factor factor)
+static Factor factor_in_call(const Numbers *call, Factor factor)
 {
     int64_t op = factor.op == NO_PARAM ? OP_N : call->values[factor.op];
     if (op < OP_N || op > OP_C)
@@ -39,7 +39,14 @@ bool operand_is_by_rows(const Numbers *call, const Operand *operand)
     return false;
 }
 
-bool matrix_view(const Numbers *call, ParamIndex param, MatrixView *view)
+// Where an operand keeps element (i, j) of a batch's matrix, in elements from its pointer.
+typedef struct {
+    int64_t rows, columns, count;
+    int64_t first, row_step, column_step, stride;
+} MatrixView;
+
+// False for a band, a packed matrix, an array of pointers, and where a number is unknown.
+static bool matrix_view(const Numbers *call, ParamIndex param, MatrixView *view)
 {
     const Operand *operand = routine_operand(call->routine, param);
     if ((operand->form != FORM_MATRIX && operand->form != FORM_VECTOR) ||

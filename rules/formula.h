@@ -6,10 +6,8 @@
 
 #include <complex.h>
 
-// The factor with the call's op among its traits. `op` stays set only if its value is unknown.
-Factor factor_in_call(const Numbers *call, Factor factor);
-
-// The same for both factors, in the order that the call's side gives them.
+// Puts the call's op among each factor's traits, and the factors in the order that the call's side
+// gives them. An `op` stays set only if its value is unknown.
 Summand summand_in_call(const Numbers *call, Summand summand);
 
 // Whether a cublasLt layout says that the operand is stored by rows.
@@ -18,15 +16,6 @@ bool operand_is_by_rows(const Numbers *call, const Operand *operand);
 // formula_text.c. "c = a * b^T", as it reads if every buffer is taken by columns, or by rows.
 // `names` has one for each operand and scalar; a scalar "1" is left out, and "0" with its product.
 const char *formula_text(Arena *arena, const Numbers *call, const char *const *names, bool by_rows);
-
-// Where an operand keeps element (i, j) of a batch's matrix, in elements from its pointer.
-typedef struct {
-    int64_t rows, columns, count;
-    int64_t first, row_step, column_step, stride;
-} MatrixView;
-
-// False for a band, a packed matrix, an array of pointers, and where a number is unknown.
-bool matrix_view(const Numbers *call, ParamIndex operand, MatrixView *view);
 
 // Embedded first in a struct that holds what `read` needs.
 typedef struct FormulaInputs {

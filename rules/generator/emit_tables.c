@@ -41,8 +41,9 @@ static const char *compiled(const Term *term)
 {
     if (!term->a)
         return "NULL";
-    return define("int64_t", "(const int64_t *values)",
-                  string_format(arena, "(void)values; return %s;", term_expression(arena, term)));
+    return define(
+        "int64_t", "(const int64_t *values)",
+        string_format(arena, "(void)values; return %s;", term_expression(arena, term, true)));
 }
 
 static const char *term_address(const Term *term)

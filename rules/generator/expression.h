@@ -4,4 +4,6 @@
 #include "common/arena.h"
 #include "rules/contract.h"
 
-const char *term_expression(Arena *arena, const Term *term);
+// Without `heeds_unknowns` it compares an unknown number as it would any other, which spares most
+// of the branches. Wherever term_value knows the answer, the two agree.
+const char *term_expression(Arena *arena, const Term *term, bool heeds_unknowns);

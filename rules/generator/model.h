@@ -69,7 +69,6 @@ bool take_role(TokenLine *line, Role *role);
 ObjectKind take_object(TokenLine *line);
 Role object_role(ObjectKind object);
 const char *object_type(ObjectKind object); // in C; NULL if no entry states it
-Passing passing_of(const char *c_type);
 
 // A routine with its names and nothing else. The stem is "gemm" in cublasSgemm_v2.
 Routine routine_named(Api api, const char *symbol, const char *stem);

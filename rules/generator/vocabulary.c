@@ -62,7 +62,7 @@ const char *object_type(ObjectKind object)
     return object == OBJECT_HANDLE ? model.library->handle_type : model.object_types[object];
 }
 
-Passing passing_of(const char *c_type)
+static Passing passing_of(const char *c_type)
 {
     static const struct {
         const char *c_type;

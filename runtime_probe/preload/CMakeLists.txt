@@ -1,4 +1,5 @@
-add_executable(stub-generator generator/main.c generator/fast_checks.c)
+add_executable(stub-generator generator/main.c generator/fast_checks.c
+  ../../rules/generator/expression.c)
 set_target_properties(stub-generator PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(stub-generator PRIVATE tidy_rules)

@@ -1,6 +1,7 @@
 #include "runtime_probe/preload/generator/fast_checks.h"
 
 #include "common/text.h"
+#include "rules/generator/expression.h"
 #include "rules/libraries.h"
 #include "rules/tables.h"
 
@@ -21,32 +22,9 @@ void write_fast_check_helpers(FILE *out)
             CUDA_TYPES);
 }
 
-// Unlike term_value, this compares an unknown number as it would any other, which spares most of
-// the branches. Wherever term_value knows the answer, the two agree.
 static const char *expression(Arena *arena, const Term *term)
 {
-    static const char *const patterns[] = {
-        [TERM_ADD] = "number_add(%s, %s)",
-        [TERM_SUBTRACT] = "number_subtract(%s, %s)",
-        [TERM_MULTIPLY] = "number_multiply(%s, %s)",
-        [TERM_DIVIDE] = "number_divide(%s, %s)",
-        [TERM_REMAINDER] = "number_remainder(%s, %s)",
-        [TERM_MIN] = "number_min(%s, %s)",
-        [TERM_MAX] = "number_max(%s, %s)",
-        [TERM_ABS] = "number_abs(%s)",
-        [TERM_EQUAL] = "(%s == %s)",
-        [TERM_NOT_EQUAL] = "(%s != %s)",
-        [TERM_AT_LEAST] = "(%s >= %s)",
-        [TERM_AND] = "(!!%s & !!%s)",
-        [TERM_OR] = "(!!%s | !!%s)",
-        [TERM_IF] = "number_if(!!%s, %s, %s)",
-    };
-    if (!term->a)
-        return string_format(arena, term->kind == TERM_PARAM ? "values[%" PRId64 "]" : "%" PRId64,
-                             term->value);
-    return string_format(arena, patterns[term->kind], expression(arena, term->a),
-                         term->b ? expression(arena, term->b) : "",
-                         term->c ? expression(arena, term->c) : "");
+    return term_expression(arena, term, false);
 }
 
 static const char *value_of(Arena *arena, ParamIndex index)
