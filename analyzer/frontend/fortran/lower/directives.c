@@ -132,16 +132,6 @@ static void add_translated_item(Lowering *lowering, DirectiveRegion *region, con
     list_push(lowering->scratch, &region->translated, item);
 }
 
-static bool starts_async_work(const ScopingUnit *procedure)
-{
-    list_each (const Statement, statement, &procedure->body)
-        for (const FortranToken *at = statement->tokens;
-             statement->kind != STATEMENT_FORTRAN && at->kind != TOKEN_END; at++)
-            if (word_is_among(at->text, "async nowait"))
-                return true;
-    return false;
-}
-
 // Lowers the `if` clause first and `use_device` last, since that refers to what the others map.
 static void add_clauses(Lowering *lowering, DirectiveRegion *region,
                         const FortranDirective *directive)
@@ -172,7 +162,8 @@ static void begin_directive(Lowering *lowering, const FortranDirective *directiv
                               .ends_with_loop = directive->has_loop,
                               .construct_count = lowering->constructs.count};
     region.offload.follows_async_work =
-        directive->meaning.wait == WAIT_ALL && starts_async_work(lowering->job.procedure);
+        directive->meaning.wait == WAIT_ALL &&
+        body_mentions(lowering->job.procedure, "async nowait", true);
     add_clauses(lowering, &region, directive);
     offload_begin(&lowering->ir, &region.offload);
     if (region.is_on_device)

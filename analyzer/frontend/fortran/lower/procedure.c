@@ -80,7 +80,7 @@ static void note_names(Table *names, const StatementList *statements)
     list_each (const Statement, statement, statements)
         for (const FortranToken *at = statement->tokens; at->kind != TOKEN_END; at++)
             if (at->kind == TOKEN_NAME)
-                table_put(names, at->text, names);
+                table_add_string(names, at->text);
 }
 
 static void note_inner_names(Table *names, const ScopingUnit *scope, bool is_inside)

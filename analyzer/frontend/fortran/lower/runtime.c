@@ -93,19 +93,6 @@ static bool lower_cuda(Lowering *lowering, const ProcedureCall *site, const char
     return true;
 }
 
-// hipfort's procedures take addresses as cudafor's do. Its overloads for arrays are not followed.
-static bool lower_hip(Lowering *lowering, const ProcedureCall *site, const char *name,
-                      ExprValue *result)
-{
-    for (size_t i = 0; string_starts_with(name, "hip") && i < LENGTH(cuda_functions); i++) {
-        const char *letters = cuda_functions[i].arguments;
-        if (strcasecmp(name + strlen("hip"), cuda_functions[i].name + strlen("cuda")) == 0)
-            return (!site->arguments.count || holds_address(site->arguments.items)) &&
-                   lower_cuda(lowering, site, cuda_functions[i].name, letters, result);
-    }
-    return false;
-}
-
 static bool lower_pointer_conversion(Lowering *lowering, const ProcedureCall *site)
 {
     const ExprValue *source = argument_of(site, 0, "cptr"), *target = argument_of(site, 1, "fptr");
@@ -168,9 +155,14 @@ bool lower_runtime_call(Lowering *lowering, const ProcedureCall *site, const cha
         return lower_pointer_conversion(lowering, site);
     if (string_equal(name, "move_alloc"))
         return lower_move(lowering, site);
+    // hipfort's procedures take addresses as cudafor's do. Its overloads for arrays are not
+    // followed.
+    if (string_starts_with(name, "hip") &&
+        (!site->arguments.count || holds_address(site->arguments.items)))
+        name = string_format(lowering->scratch, "cuda%s", name + strlen("hip"));
     for (size_t i = 0; word_is_among(name, "cuda* acc_*") && i < LENGTH(cuda_functions); i++)
         if (strcasecmp(name, cuda_functions[i].name) == 0)
             return lower_cuda(lowering, site, cuda_functions[i].name, cuda_functions[i].arguments,
                               result);
-    return lower_hip(lowering, site, name, result) || lower_mapping(lowering, site, name);
+    return lower_mapping(lowering, site, name);
 }

@@ -34,15 +34,6 @@ static ScopingUnit *procedure_around(ScopingUnit *scope)
     return scope;
 }
 
-static bool mentions(const ScopingUnit *procedure, const char *name)
-{
-    list_each (const Statement, statement, &procedure->body)
-        for (const FortranToken *at = statement->tokens; at->kind != TOKEN_END; at++)
-            if (token_is(at, name))
-                return true;
-    return false;
-}
-
 FortranSymbol *variable_named(Lowering *lowering, const FortranToken *name)
 {
     FortranProgram *program = lowering->program;
@@ -50,7 +41,8 @@ FortranSymbol *variable_named(Lowering *lowering, const FortranToken *name)
     if (symbol)
         return symbol;
     ScopingUnit *owner = procedure_around(lowering->scope);
-    if (owner->parent && scope_is_executable(owner->parent) && mentions(owner->parent, name->text))
+    if (owner->parent && scope_is_executable(owner->parent) &&
+        body_mentions(owner->parent, name->text, false))
         owner = owner->parent;
     symbol = scope_declare(program, owner, name);
     symbol->attributes |= ATTRIBUTE_UNDECLARED;

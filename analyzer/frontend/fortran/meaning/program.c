@@ -114,9 +114,8 @@ static void note_array_usage(FortranProgram *program, const Statement *statement
     for (const FortranToken *at = first; at->kind != TOKEN_END && !token_is(at, "=");
          at = token_after(at)) {
         if (token_is(at, "=>")) {
-            ArrayUsage *array_usage =
-                table_value(&program->array_usage, last_name, sizeof *array_usage);
-            array_usage->has_other_bounds = true;
+            ArrayUsage *usage = table_value(&program->array_usage, last_name, sizeof *usage);
+            usage->has_other_bounds = true;
         }
         if (at->kind == TOKEN_NAME)
             last_name = at->text;

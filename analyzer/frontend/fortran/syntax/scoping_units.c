@@ -20,6 +20,16 @@ bool scope_is_executable(const ScopingUnit *scope)
            (scope->kind == SCOPE_PROCEDURE && scope->parent->kind != SCOPE_INTERFACE);
 }
 
+bool body_mentions(const ScopingUnit *scope, const char *words, bool in_directives_only)
+{
+    list_each (const Statement, statement, &scope->body)
+        for (const FortranToken *at = statement->tokens; at->kind != TOKEN_END; at++)
+            if ((!in_directives_only || statement->kind != STATEMENT_FORTRAN) &&
+                word_is_among(at->text, words))
+                return true;
+    return false;
+}
+
 const FortranToken *skip_construct_name(const FortranToken *first)
 {
     return first->kind == TOKEN_NAME && token_is(first + 1, ":") ? first + 2 : first;

@@ -41,5 +41,7 @@ const char *scope_name(const ScopingUnit *scope);
 // Whether it is a program, or a procedure with a body rather than an interface.
 bool scope_is_executable(const ScopingUnit *scope);
 
+bool body_mentions(const ScopingUnit *scope, const char *words, bool in_directives_only);
+
 // Skips the `outer:` of `outer: do i = 1, n`.
 const FortranToken *skip_construct_name(const FortranToken *first);
