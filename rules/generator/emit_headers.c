@@ -67,11 +67,12 @@ static void write_literal(FILE *out, const char *text)
 
 void emit_headers(FILE *out)
 {
-    fputs("#include \"rules/declarations.h\"\nconst DeclaredHeader declared_headers[] = {\n", out);
+    fputs("#include \"rules/declarations.h\"\nconst EmbeddedFile declared_headers[] = {\n", out);
     list_each (const HeaderDraft, header, &model.headers) {
+        const char *text = header_text(header);
         fprintf(out, "    {\"%s\",", header->name);
-        write_literal(out, header_text(header));
-        fputs("},\n", out);
+        write_literal(out, text);
+        fprintf(out, ", %zu},\n", strlen(text));
     }
-    fprintf(out, "};\nconst size_t declared_header_count = %zu;\n", model.headers.count);
+    fputs("    {0},\n};\n", out);
 }

@@ -144,8 +144,8 @@ static void add_type_check(Text *checks, const Declared *real, const char *line)
 
 static bool is_of_another_library(const char *enumerator)
 {
-    for (size_t i = 0; i < declared_header_count; i++)
-        if (strstr(declared_headers[i].text, string_format(test_arena, "    %s = ", enumerator)))
+    for (size_t i = 0; declared_headers[i].name; i++)
+        if (strstr(declared_headers[i].bytes, string_format(test_arena, "    %s = ", enumerator)))
             return library_of_name(declared_headers[i].name) > checked_libraries;
     return false;
 }
@@ -155,9 +155,9 @@ Test(headers, declarations_and_constants_are_the_real_ones)
     Declared real = scan(compile(EVERY_HEADER, "-E -P"));
     Text checks = {.arena = test_arena};
     text_add(&checks, EVERY_HEADER "void check() {\n");
-    for (size_t i = 0; i < declared_header_count; i++)
+    for (size_t i = 0; declared_headers[i].name; i++)
         if (string_starts_with(declared_headers[i].name, "cublas"))
-            for (char *rest = string_copy(test_arena, declared_headers[i].text); rest;)
+            for (char *rest = string_copy(test_arena, declared_headers[i].bytes); rest;)
                 add_type_check(&checks, &real, strsep(&rest, "\n"));
     for (size_t i = 0; i < constant_count; i++) {
         const char *name = constants[i].name;
@@ -177,7 +177,7 @@ Test(headers, declarations_and_constants_are_the_real_ones)
 Test(headers, the_macros_of_cublas_v2_are_the_real_ones)
 {
     Declared real = scan(compile(EVERY_HEADER, "-E -P"));
-    const char *ours = declared_header_text("cublas_v2.h");
+    const char *ours = embedded_find(declared_headers, "cublas_v2.h")->bytes;
     int count = 0;
     for (char *rest = string_copy(test_arena, compile("#include <cublas_v2.h>\n", "-E -dM"));
          rest;) {
@@ -257,8 +257,8 @@ Test(headers, declarations_and_constants_of_cusolver_are_the_real_ones)
 Test(headers, the_stand_ins_are_valid_c_and_cxx)
 {
     require_cxx();
-    for (size_t i = 0; i < declared_header_count; i++)
-        sandbox_write(declared_headers[i].name, declared_headers[i].text);
+    for (size_t i = 0; declared_headers[i].name; i++)
+        sandbox_write(declared_headers[i].name, declared_headers[i].bytes);
     sandbox_write("cuda_runtime.h", "typedef struct CUstream_st *cudaStream_t;\n");
     sandbox_write("cuComplex.h", "#pragma once\ntypedef struct { float x, y; } cuComplex;\n"
                                  "typedef struct { double x, y; } cuDoubleComplex;\n");

@@ -24,7 +24,7 @@ typedef struct {
 // A stand-in or an old copy somewhere in the tree must not replace the toolkit's header.
 static bool is_toolkit_header(const char *name)
 {
-    return (name_mentions_a_library(name) && declared_header_text(name)) ||
+    return (name_mentions_a_library(name) && embedded_find(declared_headers, name)) ||
            word_is_among(name, "cuda_runtime.h cuda_runtime_api.h cuda_fp16.h cuda_bf16.h "
                                "cuComplex.h thrust/* hip/hip_runtime.h hip/hip_runtime_api.h");
 }

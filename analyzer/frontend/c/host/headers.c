@@ -124,9 +124,8 @@ StandInList stand_ins(Arena *arena)
             list_push(arena, &list,
                       (StandIn){strchr(file->name, '/') + 1, file->bytes,
                                 string_slice(arena, file->name, strcspn(file->name, "/"))});
-    for (size_t i = 0; i < declared_header_count; i++)
-        list_push(arena, &list,
-                  (StandIn){declared_headers[i].name, declared_headers[i].text, "cuda"});
+    for (const EmbeddedFile *file = declared_headers; file->name; file++)
+        list_push(arena, &list, (StandIn){file->name, file->bytes, "cuda"});
     for (size_t i = 0; i < LENGTH(aliases); i++) {
         StringList names = string_split(arena, aliases[i].names, " ");
         list_each (const char *const, name, &names)
@@ -215,7 +214,7 @@ bool header_has_cuda_stand_in(const char *name)
         if (string_starts_with(name, aliases[i].folder) &&
             word_is_among(name + strlen(aliases[i].folder), aliases[i].names))
             return true;
-    return declared_header_text(name) != NULL;
+    return embedded_find(declared_headers, name) != NULL;
 }
 
 bool header_is_standard(const char *name)
