@@ -1,42 +1,33 @@
 #include "analyzer/server/job.h"
 
+#include "analyzer/driver/work/workers.h"
 #include "analyzer/server/answers.h"
 #include "analyzer/server/project.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 bool job_start(Job *job, const Options *options, const char *workspace, const Documents *documents,
                Document *document)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
-    pid_t parent = getpid(), child = fork();
+    int pipe = -1;
+    pid_t child = fork_with_pipe(&pipe);
     if (child == 0) {
         // The editor reads standard output, so whatever the child prints must go to standard error.
-        if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent ||
-            dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+        if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
             _exit(EXIT_FAILURE);
         Arena *arena = arena_create();
         Options own = project_options(arena, options, document->path, workspace);
         json_t *answers = answers_find(arena, &own, documents, document);
         const char *text = json_dumps(answers, JSON_COMPACT);
-        _exit(text && dprintf(ends[1], "%s", text) >= 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+        _exit(text && dprintf(pipe, "%s", text) >= 0 ? EXIT_SUCCESS : EXIT_FAILURE);
     }
-    int cause = errno;
-    close(ends[1]);
-    if (child < 0)
-        close(ends[0]);
-    else
-        *job = (Job){document, child, ends[0], .output.arena = arena_create()};
-    errno = cause;
+    if (child > 0)
+        *job = (Job){document, child, pipe, .output.arena = arena_create()};
     return child > 0;
 }
 

@@ -70,10 +70,8 @@ void worker_send(Text *result)
     result->length = 0;
 }
 
-static _Noreturn void be_worker(Workers *workers, size_t job, pid_t parent, int pipe)
+static _Noreturn void be_worker(Workers *workers, size_t job, int pipe)
 {
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
-        _exit(EXIT_FAILURE);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int nowhere = open("/dev/null", O_RDWR);
     if (nowhere >= 0) {
@@ -89,29 +87,37 @@ static _Noreturn void be_worker(Workers *workers, size_t job, pid_t parent, int 
     _exit(EXIT_SUCCESS);
 }
 
-// Sets errno on failure.
-static bool start(Workers *workers, size_t job, WorkerProcess *worker)
+pid_t fork_with_pipe(int *pipe)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
+        return -1;
     pid_t parent = getpid(), child = fork();
-    if (child == 0)
-        be_worker(workers, job, parent, ends[1]);
-    int cause = errno;
-    close(ends[1]);
-    if (child < 0) {
+    if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
+        _exit(EXIT_FAILURE);
+    if (child != 0)
+        close(ends[1]);
+    if (child < 0)
         close(ends[0]);
-        errno = cause;
-        return false;
-    }
-    *worker = (WorkerProcess){job,
-                              child,
-                              ends[0],
-                              .result.arena = arena_create(),
-                              .inherited_megabytes = private_megabytes(parent),
-                              .last_progress = seconds_on(CLOCK_MONOTONIC)};
-    return true;
+    *pipe = child ? ends[0] : ends[1];
+    return child;
+}
+
+// Sets errno on failure.
+static bool start(Workers *workers, size_t job, WorkerProcess *worker)
+{
+    int pipe = -1;
+    pid_t child = fork_with_pipe(&pipe);
+    if (child == 0)
+        be_worker(workers, job, pipe);
+    if (child > 0)
+        *worker = (WorkerProcess){job,
+                                  child,
+                                  pipe,
+                                  .result.arena = arena_create(),
+                                  .inherited_megabytes = private_megabytes(getpid()),
+                                  .last_progress = seconds_on(CLOCK_MONOTONIC)};
+    return child > 0;
 }
 
 static void enforce_limits(const Workers *workers, WorkerProcess *worker, double now)

@@ -4,6 +4,8 @@
 
 #include "analyzer/ir/serial.h"
 
+#include <sys/types.h>
+
 // Embed it first in a struct to give the functions a state.
 typedef struct Workers {
     const char *name;  // in messages: "the parser"
@@ -26,6 +28,10 @@ void workers_run(Workers *workers, size_t jobs);
 
 // In a worker: sends the result so far, which a failure then cannot lose, and restarts the clock.
 void worker_send(Text *result);
+
+// As fork, with a pipe from the child to the parent, of which each gets its own end. The child is
+// killed when the parent ends.
+pid_t fork_with_pipe(int *pipe);
 
 // The cores that this process may use.
 size_t core_count(void);
