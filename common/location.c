@@ -22,3 +22,8 @@ int location_compare(Location a, Location b)
         return files ? files : a.line < b.line ? -1 : 1;
     return (a.column > b.column) - (a.column < b.column);
 }
+
+int compare_locations(const void *a, const void *b)
+{
+    return location_compare(*(const Location *)a, *(const Location *)b);
+}

@@ -20,3 +20,4 @@ bool location_starts_at(Location a, Location b); // the same offset of the same 
 
 // By file, line and column, as for qsort.
 int location_compare(Location a, Location b);
+int compare_locations(const void *a, const void *b); // of structs whose first member is a Location

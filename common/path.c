@@ -174,8 +174,7 @@ int path_nearness(const char *path, const char *from)
 
 bool path_exists(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0;
+    return access(path, F_OK) == 0;
 }
 
 bool path_is_folder(const char *path)

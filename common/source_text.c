@@ -15,22 +15,16 @@ SourceText *source_text_from(Arena *arena, const char *bytes, size_t size)
 
 const SourceText *source_text(SourceTexts *texts, const char *path)
 {
-    if (!path)
-        return NULL;
-    Arena *arena = texts->by_path.arena;
-    const SourceText **entry = table_get(&texts->by_path, path);
-    if (!entry) {
-        entry = arena_array(arena, const SourceText *, 1);
+    SourceText *text = path ? table_get(&texts->by_path, path) : NULL;
+    if (path && !text) {
+        Arena *arena = texts->by_path.arena;
         FileContents stored = file_read(arena, path, SOURCE_TEXT_LIMIT);
         FileContents decoded = source_decode(arena, stored);
-        if (decoded.bytes) {
-            SourceText *text = source_text_from(arena, decoded.bytes, decoded.size);
-            text->is_transcoded = decoded.bytes != stored.bytes;
-            *entry = text;
-        }
-        table_put(&texts->by_path, path, entry);
+        text = source_text_from(arena, decoded.bytes, decoded.size);
+        text->is_transcoded = decoded.bytes != stored.bytes;
+        table_put(&texts->by_path, path, text);
     }
-    return *entry;
+    return text && text->bytes ? text : NULL;
 }
 
 uint32_t source_text_line_at(const SourceText *text, size_t offset)

@@ -20,7 +20,6 @@ typedef struct {
 // Start with `SourceTexts texts = {.by_path.arena = arena}`.
 typedef struct {
     Table by_path;
-
 } SourceTexts;
 
 // NULL if `path` is NULL or the file cannot be read.

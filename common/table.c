@@ -105,10 +105,6 @@ void *table_value(Table *table, const char *key, size_t size)
 
 const char *table_intern(Table *table, const char *string)
 {
-    char *known = table_get(table, string);
-    if (!known) {
-        known = string_copy(table->arena, string);
-        table_put(table, string, known);
-    }
-    return known;
+    size_t length = strlen(string);
+    return table_value_or(table, string, length, string, length + 1);
 }

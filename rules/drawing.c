@@ -17,7 +17,7 @@ static bool is_modest(int64_t number)
 static bool is_plain_name(const char *text)
 {
     const char *end = text;
-    while (end && (isalnum((unsigned char)*end) || *end == '_'))
+    while (end && is_identifier_character(*end))
         end++;
     return end != text && !*end;
 }

@@ -4,10 +4,10 @@
 
 enum { ORDER_BY_ROWS = 1, LONGEST_SOLVE = 512 };
 
-static int64_t flag_of(const Numbers *call, Role role, int64_t if_absent)
+static int64_t flag_of(const Numbers *call, Role role)
 {
     ParamIndex index = routine_param(call->routine, role);
-    return index == NO_PARAM ? if_absent : call->values[index];
+    return index == NO_PARAM ? 0 : call->values[index];
 }
 
 static Factor factor_in_call(const Numbers *call, Factor factor)
@@ -23,7 +23,7 @@ static Factor factor_in_call(const Numbers *call, Factor factor)
 Summand summand_in_call(const Numbers *call, Summand summand)
 {
     Summand result = summand;
-    bool is_exchanged = summand.factor_count == 2 && flag_of(call, ROLE_SIDE, 0) == SIDE_RIGHT;
+    bool is_exchanged = summand.factor_count == 2 && flag_of(call, ROLE_SIDE) == SIDE_RIGHT;
     for (int i = 0; i < summand.factor_count && i < 2; i++)
         result.factors[i] = factor_in_call(call, summand.factors[is_exchanged ? 1 - i : i]);
     return result;
@@ -78,7 +78,7 @@ typedef struct {
 
 static bool is_stored(const Numbers *call, int64_t row, int64_t column)
 {
-    return flag_of(call, ROLE_FILL, 0) == FILL_MODE_UPPER ? row <= column : row >= column;
+    return flag_of(call, ROLE_FILL) == FILL_MODE_UPPER ? row <= column : row >= column;
 }
 
 static bool locate_in_block(const MatrixView *view, int64_t index, ElementPosition *at)
@@ -144,7 +144,7 @@ static double complex element_of(const Matrix *matrix, int64_t i, int64_t j)
         return 0;
     if (traits & FACTOR_TRIANGULAR && !is_stored(call, row, column))
         return 0;
-    if (traits & FACTOR_TRIANGULAR && i == j && flag_of(call, ROLE_DIAG, 0) == DIAG_UNIT)
+    if (traits & FACTOR_TRIANGULAR && i == j && flag_of(call, ROLE_DIAG) == DIAG_UNIT)
         return 1;
     bool is_mirrored =
         traits & (FACTOR_SYMMETRIC | FACTOR_HERMITIAN) && !is_stored(call, row, column);
@@ -220,8 +220,8 @@ double complex formula_value(FormulaInputs *inputs, int64_t index)
     ElementPosition at;
     if (locate(call, index, &at) != ANSWER_YES ||
         term_holds(formula->is_complete, call, ANSWER_YES) != ANSWER_YES ||
-        flag_of(call, ROLE_SIDE, 0) < 0 || flag_of(call, ROLE_FILL, 0) < 0 ||
-        flag_of(call, ROLE_DIAG, 0) < 0)
+        flag_of(call, ROLE_SIDE) < 0 || flag_of(call, ROLE_FILL) < 0 ||
+        flag_of(call, ROLE_DIAG) < 0)
         return NAN;
     double complex sum = 0;
     for (int i = 0; i < formula->summand_count; i++)

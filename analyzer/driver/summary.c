@@ -18,12 +18,6 @@ static const char *position_of(Arena *arena, Location location)
                          location.column);
 }
 
-static int by_location(const void *a, const void *b)
-{
-    return location_compare(((const IrUnreadCall *)a)->location,
-                            ((const IrUnreadCall *)b)->location);
-}
-
 // A call that some units have in their text but not in their IR, and how many units do.
 typedef struct {
     IrUnreadCall call;
@@ -79,7 +73,7 @@ static void find_unread_calls(Arena *arena, const Translations *translations, Su
                 list_push(arena, &summary->unread_calls, (*miss)->call);
         }
     }
-    list_sort(&summary->unread_calls, by_location);
+    list_sort(&summary->unread_calls, compare_locations);
 }
 
 static void add_distinct(Arena *arena, StringList *all, Table *seen, const StringList *more)

@@ -126,6 +126,20 @@ void ir_store(IrBuilder *builder, const IrExpr *address, const IrExpr *value)
     ir_emit(builder, (IrInstruction){.kind = IR_STORE, .address = address, .value = value});
 }
 
+const IrExpr *ir_temporary(IrBuilder *builder, const IrType *type)
+{
+    return ir_address(builder->arena, ir_add_variable(builder, "", type, STORAGE_TEMPORARY));
+}
+
+const IrExpr *ir_snapshot(IrBuilder *builder, const IrExpr *value)
+{
+    if (value->kind == IR_INTEGER || value->kind == IR_ADDRESS)
+        return value;
+    const IrExpr *temporary = ir_temporary(builder, value->type);
+    ir_store(builder, temporary, value);
+    return ir_load(builder->arena, temporary);
+}
+
 void ir_havoc(IrBuilder *builder, const IrExpr *address, GapKind gap, IrEffects effects,
               const char *name)
 {

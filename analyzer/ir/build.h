@@ -43,6 +43,11 @@ void ir_store(IrBuilder *builder, const IrExpr *address, const IrExpr *value);
 void ir_havoc(IrBuilder *builder, const IrExpr *address, GapKind gap, IrEffects effects,
               const char *name);
 
+const IrExpr *ir_temporary(IrBuilder *builder, const IrType *type); // the address of a new one
+
+// Copies the value to a temporary, so that later stores do not change it.
+const IrExpr *ir_snapshot(IrBuilder *builder, const IrExpr *value);
+
 // Marks a place where the host may wait for the GPU, with no other effect.
 void ir_may_wait(IrBuilder *builder);
 

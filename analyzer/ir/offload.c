@@ -180,13 +180,7 @@ void offload_add_use_device(Arena *arena, OffloadLowering *lowering, IrInstructi
 // body changes the variables.
 static const IrExpr *in_temporary(IrBuilder *builder, const IrExpr *value)
 {
-    if (!value || value->kind == IR_INTEGER || value->kind == IR_UNKNOWN ||
-        value->kind == IR_ADDRESS)
-        return value;
-    const IrExpr *address = ir_address(
-        builder->arena, ir_add_variable(builder, "mapped", value->type, STORAGE_TEMPORARY));
-    ir_store(builder, address, value);
-    return ir_load(builder->arena, address);
+    return !value || value->kind == IR_UNKNOWN ? value : ir_snapshot(builder, value);
 }
 
 // `copyin(a) copyout(a)` on one directive means `copy(a)`.
@@ -245,7 +239,7 @@ static void emit_wait(IrBuilder *builder, const OffloadLowering *lowering)
         ir_havoc(builder, &ir_null, GAP_CLAUSE, MAY_DO_NOTHING, "wait");
 }
 
-static bool is_region(const OffloadDirective *directive)
+bool offload_is_region(const OffloadDirective *directive)
 {
     return directive->construct == OFFLOAD_DATA || directive->construct == OFFLOAD_COMPUTE;
 }
@@ -270,7 +264,7 @@ void offload_begin(IrBuilder *builder, OffloadLowering *lowering)
     builder->function->is_damaged |= directive->unreadable != NULL;
     list_each (IrInstruction, operand, &lowering->operands) {
         operand->map = combined_map(lowering, operand);
-        if (is_region(directive)) {
+        if (offload_is_region(directive)) {
             operand->address = in_temporary(builder, operand->address);
             operand->size = in_temporary(builder, operand->size);
             operand->value = in_temporary(builder, operand->value);
@@ -341,7 +335,7 @@ void offload_end(IrBuilder *builder, const OffloadLowering *lowering)
 {
     if (lowering->directive.construct == OFFLOAD_COMPUTE && lowering->directive.is_async)
         emit_running_region(builder, lowering);
-    for (size_t i = lowering->operands.count; is_region(&lowering->directive) && i-- > 0;)
+    for (size_t i = lowering->operands.count; offload_is_region(&lowering->directive) && i-- > 0;)
         emit_operand(builder, lowering, lowering->operands.items[i], IR_UNMAP);
 }
 

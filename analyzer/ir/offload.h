@@ -53,6 +53,8 @@ enum { LONGEST_DIRECTIVE_NAME = 4 }; // in words: `omp target enter data`
 // how many make its name, or 0 if it has no bearing on data.
 int offload_read_name(const char *const words[LONGEST_DIRECTIVE_NAME], OffloadDirective *directive);
 
+bool offload_is_region(const OffloadDirective *directive); // it encloses a statement
+
 // Adds one clause to the directive. `modifiers` are the words before the colon in its parentheses.
 // The strings must live as long as the IR.
 ClauseMeaning offload_add_clause(OffloadDirective *directive, const char *name,

@@ -225,15 +225,10 @@ static CallResult result_of(Arena *arena, const Site *site)
     return result;
 }
 
-static int compare_results(const void *a, const void *b)
-{
-    return location_compare(((const CallResult *)a)->location, ((const CallResult *)b)->location);
-}
-
 void coverage_conclude(const Coverage *coverage, Analysis *analysis)
 {
     Arena *arena = coverage->index.arena;
     list_each (const Site, site, &coverage->sites)
         list_push(arena, &analysis->calls, result_of(arena, site));
-    list_sort(&analysis->calls, compare_results);
+    list_sort(&analysis->calls, compare_locations);
 }

@@ -301,10 +301,7 @@ static void take_value(Reader *reader, const ValueFlag *flag, const char *value)
     }
     StringList items = split_at_commas(reader->arena, value);
     if (flag->treatment == TAKE_LIST) { // a flag and its value may be two items
-        Text words = {.arena = reader->arena};
-        list_each (const char *const, item, &items)
-            text_printf(&words, "%s ", *item);
-        take_item(reader, flag, text_string(&words));
+        take_item(reader, flag, strings_join(reader->arena, items, " "));
         return;
     }
     list_each (const char *const, item, &items)

@@ -74,11 +74,6 @@ static int compare_findings(const void *a, const void *b)
     return order ? order : location_compare(first->call, second->call);
 }
 
-static int compare_calls(const void *a, const void *b)
-{
-    return location_compare(((const CallResult *)a)->location, ((const CallResult *)b)->location);
-}
-
 Results results_of_all_configurations(Arena *arena, const Translations *translations,
                                       const AnalysisOptions *analysis_options,
                                       const Options *options)
@@ -97,6 +92,6 @@ Results results_of_all_configurations(Arena *arena, const Translations *translat
     if (all->findings.count > findings)
         list_sort(&all->findings, compare_findings);
     if (all->calls.count > calls)
-        list_sort(&all->calls, compare_calls);
+        list_sort(&all->calls, compare_locations);
     return results;
 }

@@ -34,9 +34,7 @@ static const char *code_for(Arena *arena, const Directive *directive, size_t num
         }
         text_add(&text, "}");
     }
-    bool is_region = directive->meaning.construct == OFFLOAD_DATA ||
-                     directive->meaning.construct == OFFLOAD_COMPUTE;
-    text_add(&text, is_region ? "}else " : "}else;");
+    text_add(&text, offload_is_region(&directive->meaning) ? "}else " : "}else;");
     return text_string(&text);
 }
 

@@ -21,8 +21,8 @@ static const DimensionBounds *snapshot_bounds(Lowering *lowering, const Dimensio
         return NULL;
     DimensionBounds *copy = arena_array(lowering->scratch, DimensionBounds, (size_t)rank);
     for (int i = 0; i < rank; i++) {
-        copy[i].lower = snapshot(lowering, dimensions[i].lower);
-        copy[i].extent = snapshot(lowering, dimensions[i].extent);
+        copy[i].lower = ir_snapshot(&lowering->ir, dimensions[i].lower);
+        copy[i].extent = ir_snapshot(&lowering->ir, dimensions[i].extent);
     }
     return copy;
 }
@@ -123,7 +123,7 @@ static void assign_array(Lowering *lowering, const ExprValue *target, const Expr
     if (is_contiguous(target) && source->elements.count <= MOST_ELEMENTS &&
         target->type.base == source->type.base)
         list_each (const IrExpr *const, element, &source->elements)
-            list_push(lowering->scratch, &elements, snapshot(lowering, *element));
+            list_push(lowering->scratch, &elements, ir_snapshot(&lowering->ir, *element));
     havoc_contents(lowering, target);
     for (size_t i = 0; i < elements.count && target->type.base != BASE_DERIVED; i++)
         ir_store(&lowering->ir,

@@ -52,7 +52,7 @@ ExprValue emit_call(Lowering *lowering, const ProcedureCall *site, IrCall call, 
     call.is_launch = site->is_launch;
     call.stream = site->stream;
     if (!site->is_statement)
-        call.result = new_temporary(lowering, ir_type_of(lowering, result));
+        call.result = ir_temporary(&lowering->ir, ir_type_of(lowering, result));
     ir_emit(&lowering->ir,
             (IrInstruction){.kind = IR_CALL,
                             .location = site->location,

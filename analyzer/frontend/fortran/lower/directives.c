@@ -154,11 +154,11 @@ static void add_clauses(Lowering *lowering, DirectiveRegion *region,
 
 static void begin_directive(Lowering *lowering, const FortranDirective *directive)
 {
-    OffloadConstruct construct = directive->meaning.construct;
+
     DirectiveRegion region = {.family = directive->family,
                               .name = directive->name,
                               .offload.directive = directive->meaning,
-                              .is_on_device = construct == OFFLOAD_COMPUTE,
+                              .is_on_device = directive->meaning.construct == OFFLOAD_COMPUTE,
                               .ends_with_loop = directive->has_loop,
                               .construct_count = lowering->constructs.count};
     region.offload.follows_async_work =
@@ -168,7 +168,7 @@ static void begin_directive(Lowering *lowering, const FortranDirective *directiv
     offload_begin(&lowering->ir, &region.offload);
     if (region.is_on_device)
         ir_emit(&lowering->ir, (IrInstruction){.kind = IR_ENTER_DEVICE});
-    if (construct == OFFLOAD_DATA || construct == OFFLOAD_COMPUTE)
+    if (offload_is_region(&directive->meaning))
         list_push(lowering->scratch, &lowering->regions, region);
 }
 

@@ -153,7 +153,7 @@ static ExprValue lower_power(Lowering *lowering, const Expr *expr, const ExprVal
     const IrExpr *times = scalar_of(lowering, exponent);
     if (times->kind != IR_INTEGER || times->integer < 1 || times->integer > LARGEST_EXPANDED)
         return scalar_value(type, NULL);
-    const IrExpr *factor = snapshot(lowering, scalar_of(lowering, base)), *product = factor;
+    const IrExpr *factor = ir_snapshot(&lowering->ir, scalar_of(lowering, base)), *product = factor;
     for (int64_t i = 1; i < times->integer; i++)
         product = ir_binary(lowering->arena, IR_MULTIPLY, ir_type, product, factor);
     return scalar_value(type, product);
@@ -187,7 +187,7 @@ ExprValue arithmetic_value(Lowering *lowering, IrExprKind kind, const ExprValue 
 
 static ExprValue lower_logic(Lowering *lowering, const Expr *expr)
 {
-    const IrExpr *result = new_temporary(lowering, &ir_int_type);
+    const IrExpr *result = ir_temporary(&lowering->ir, &ir_int_type);
     uint32_t holds = ir_add_block(&lowering->ir), after = ir_add_block(&lowering->ir);
     ir_store(&lowering->ir, result, number(lowering, 0));
     lower_condition(lowering, expr, holds, after);

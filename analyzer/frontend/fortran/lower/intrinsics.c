@@ -87,7 +87,7 @@ static ExprValue absolute(const Intrinsic *call)
         type.base = type.base == BASE_COMPLEX ? BASE_REAL : type.base;
         return like_first(call, type);
     }
-    const IrExpr *value = snapshot(lowering, scalar_of(lowering, call->first));
+    const IrExpr *value = ir_snapshot(&lowering->ir, scalar_of(lowering, call->first));
     return scalar_value(type, ir_binary(lowering->arena, IR_MAX, value->type, value,
                                         ir_unary(lowering->arena, IR_NEGATE, value->type, value)));
 }

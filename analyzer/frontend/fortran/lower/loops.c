@@ -37,10 +37,10 @@ static void begin_counted_loop(Lowering *lowering, const FortranToken *index, Ex
         return;
     }
     const IrExpr *first = lower_integer(lowering, range.a);
-    const IrExpr *last = snapshot(lowering, lower_integer(lowering, range.b));
+    const IrExpr *last = ir_snapshot(&lowering->ir, lower_integer(lowering, range.b));
     const IrExpr *step = range.c ? lower_integer(lowering, range.c) : number(lowering, 1);
     bool descends = step->kind == IR_NEGATE || (step->kind == IR_INTEGER && step->integer < 0);
-    step = snapshot(lowering, step);
+    step = ir_snapshot(&lowering->ir, step);
     if (step->kind != IR_INTEGER)
         jump_if(lowering,
                 comparison(lowering, descends ? IR_GREATER_EQUAL : IR_LESS_EQUAL, step,

@@ -140,14 +140,10 @@ const IrExpr *size_arithmetic(Lowering *lowering, IrExprKind kind, const IrExpr 
                               const IrExpr *b);
 const IrExpr *comparison(Lowering *lowering, IrExprKind kind, const IrExpr *a, const IrExpr *b);
 const IrExpr *extent_between(Lowering *lowering, const IrExpr *lower, const IrExpr *upper);
-const IrExpr *new_temporary(Lowering *lowering, const IrType *type);
 
 // `test ? if_true : if_false`, through a temporary of the type.
 const IrExpr *choose(Lowering *lowering, const IrType *type, const IrExpr *test,
                      const IrExpr *if_true, const IrExpr *if_false);
-
-// Copies the value to a temporary, so that later stores do not change it.
-const IrExpr *snapshot(Lowering *lowering, const IrExpr *value);
 
 ExprValue unknown_value(void);
 ExprValue scalar_value(Type type, const IrExpr *ir);

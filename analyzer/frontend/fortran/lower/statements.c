@@ -8,7 +8,7 @@ static bool lower_arithmetic_if(Lowering *lowering, StatementParser *parser, con
     ExprList labels = parse_items(parser, "");
     if (labels.count != 3)
         return false;
-    const IrExpr *value = snapshot(lowering, lower_integer(lowering, subject));
+    const IrExpr *value = ir_snapshot(&lowering->ir, lower_integer(lowering, subject));
     const IrExpr *zero = number(lowering, 0);
     jump_if(lowering, comparison(lowering, IR_LESS, value, zero),
             block_named(lowering, labels.items[0]->text));
@@ -56,9 +56,9 @@ static bool lower_else(Lowering *lowering, const Expr *condition)
 static void add_alias(Lowering *lowering, const char *name, ExprValue value)
 {
     if (value.rank == 0 && !value.address)
-        value.ir = snapshot(lowering, scalar_of(lowering, &value));
+        value.ir = ir_snapshot(&lowering->ir, scalar_of(lowering, &value));
     else if (value.address && value.expr->kind == EXPR_APPLY)
-        value.address = snapshot(lowering, value.address);
+        value.address = ir_snapshot(&lowering->ir, value.address);
     value.descriptor = NULL;
     list_push(lowering->scratch, &lowering->aliases, (Alias){name, value});
 }
@@ -77,7 +77,7 @@ static bool lower_select(Lowering *lowering, StatementParser *parser, const char
 {
     const Expr *selector = parse_condition(parser);
     ExprValue subject = selector ? lower_expr(lowering, selector) : unknown_value();
-    const IrExpr *value = snapshot(lowering, integer_of(lowering, &subject));
+    const IrExpr *value = ir_snapshot(&lowering->ir, integer_of(lowering, &subject));
     Construct *construct = begin_construct(lowering, CONSTRUCT_SELECT, name);
     construct->subject = scalar_value(subject.type, value);
     if (!is_by_value && selector)
@@ -165,7 +165,7 @@ static bool lower_go_to(Lowering *lowering, StatementParser *parser)
         ir_jump_to_unknown(&lowering->ir);
         return false;
     }
-    const IrExpr *value = snapshot(lowering, lower_integer(lowering, selector));
+    const IrExpr *value = ir_snapshot(&lowering->ir, lower_integer(lowering, selector));
     for (size_t i = 0; i < labels.count; i++)
         jump_if(lowering, comparison(lowering, IR_EQUAL, value, number(lowering, (int64_t)i + 1)),
                 block_named(lowering, labels.items[i]->text));

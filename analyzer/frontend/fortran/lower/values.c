@@ -125,15 +125,10 @@ const IrExpr *extent_between(Lowering *lowering, const IrExpr *lower, const IrEx
                            size_arithmetic(lowering, IR_SUBTRACT, lower, number(lowering, 1)));
 }
 
-const IrExpr *new_temporary(Lowering *lowering, const IrType *type)
-{
-    return ir_address(lowering->arena, ir_add_variable(&lowering->ir, "", type, STORAGE_TEMPORARY));
-}
-
 const IrExpr *choose(Lowering *lowering, const IrType *type, const IrExpr *test,
                      const IrExpr *if_true, const IrExpr *if_false)
 {
-    const IrExpr *result = new_temporary(lowering, type);
+    const IrExpr *result = ir_temporary(&lowering->ir, type);
     uint32_t holds = ir_add_block(&lowering->ir), after = ir_add_block(&lowering->ir);
     ir_store(&lowering->ir, result, if_false);
     ir_branch(&lowering->ir, test, holds, after);
@@ -141,15 +136,6 @@ const IrExpr *choose(Lowering *lowering, const IrType *type, const IrExpr *test,
     ir_store(&lowering->ir, result, if_true);
     continue_at(lowering, after);
     return ir_load(lowering->arena, result);
-}
-
-const IrExpr *snapshot(Lowering *lowering, const IrExpr *value)
-{
-    if (value->kind == IR_INTEGER || value->kind == IR_ADDRESS)
-        return value;
-    const IrExpr *temporary = new_temporary(lowering, value->type);
-    ir_store(&lowering->ir, temporary, value);
-    return ir_load(lowering->arena, temporary);
 }
 
 ExprValue unknown_value(void)
@@ -254,7 +240,7 @@ const IrExpr *reference_to(Lowering *lowering, const ExprValue *value)
         return value->address;
     if (value->storage)
         return &ir_unknown_address;
-    const IrExpr *temporary = new_temporary(lowering, ir_type_of(lowering, value->type));
+    const IrExpr *temporary = ir_temporary(&lowering->ir, ir_type_of(lowering, value->type));
     ir_store(&lowering->ir, temporary, scalar_of(lowering, value));
     return temporary;
 }
