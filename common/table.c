@@ -1,7 +1,5 @@
 #include "common/table.h"
 
-#include "common/text.h"
-
 #include <stdint.h>
 #include <string.h>
 #include <xxhash.h>

@@ -4,8 +4,6 @@
 #include "common/text.h"
 #include "rules/footprint.h"
 
-#include <ctype.h>
-
 enum { VECTOR_WIDTH = 16, SOME_ADDRESS = 1 << 12 };
 
 // A witness may come from a file, and hold anything.

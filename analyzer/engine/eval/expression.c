@@ -1,5 +1,4 @@
 #include "analyzer/engine/eval/eval.h"
-#include "analyzer/solver/rewrite.h"
 #include "common/text.h"
 
 #include <string.h>

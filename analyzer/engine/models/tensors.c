@@ -6,7 +6,6 @@
 // region that stands for its TensorView. So a gap that reaches a tensor loses its view, as it
 // would lose any other pointer.
 #include "analyzer/engine/models/views.h"
-#include "analyzer/engine/state/tensor.h"
 #include "analyzer/ir/build.h"
 #include "analyzer/program/library.h"
 #include "analyzer/solver/equalities.h"

@@ -1,7 +1,6 @@
 #include "analyzer/engine/run/carried.h"
 
 #include "analyzer/engine/state/merge.h"
-#include "analyzer/solver/prove.h"
 #include "analyzer/solver/rewrite.h"
 
 enum { MAX_TRIES = 2 }; // guesses at a step: one from the IR, and one from a pass

@@ -1,8 +1,6 @@
 // Recognises a project's own allocator, such as `take(&arena, bytes)`, by what it does: called once
 // more, it would give a pointer further into the same memory. What lies between is the block.
 #include "analyzer/engine/run/run.h"
-#include "analyzer/engine/state/merge.h"
-#include "analyzer/solver/rewrite.h"
 
 enum { MAX_COST = 400, MAX_PADDING = 4096 };
 

@@ -1,7 +1,6 @@
 #include "analyzer/engine/state/havoc.h"
 
 #include "analyzer/engine/state/engine.h"
-#include "analyzer/engine/state/initialised.h"
 #include "analyzer/engine/state/memory.h"
 #include "analyzer/engine/state/trace.h"
 

@@ -3,7 +3,6 @@
 #include "analyzer/engine/state/memory.h"
 #include "analyzer/solver/prove.h"
 #include "analyzer/solver/rewrite.h"
-#include "common/text.h"
 
 // A memory location in some snapshot, and the result of looking it up.
 typedef struct {

@@ -1,12 +1,10 @@
 #include "analyzer/report/settings/config.h"
 
 #include "analyzer/report/settings/yaml_tree.h"
-#include "common/decode.h"
 #include "common/nearest.h"
 #include "common/path.h"
 #include "common/source/command.h"
 #include "common/text.h"
-#include "common/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>

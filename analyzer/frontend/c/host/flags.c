@@ -1,7 +1,6 @@
 #include "analyzer/frontend/c/host/flags.h"
 
 #include "analyzer/frontend/c/host/models.h"
-#include "common/source/tokens.h"
 #include "common/text.h"
 
 #include <limits.h>

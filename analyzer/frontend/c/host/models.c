@@ -1,6 +1,5 @@
 #include "analyzer/frontend/c/host/models.h"
 
-#include "common/source/tokens.h"
 #include "common/text.h"
 
 #include <string.h>

@@ -96,7 +96,7 @@ static bool reveal_something(Search *search, size_t file)
     return false;
 }
 
-static bool names_cublas(Corpus *corpus, const char *path)
+static bool file_mentions_a_library(Corpus *corpus, const char *path)
 {
     const char *error;
     const CorpusFile *file = corpus_open(corpus, path, &error);
@@ -116,7 +116,7 @@ Scan *scan_behind_guards(Corpus *corpus, const Source *sources, size_t count)
     for (int is_last_round = 0; is_last_round <= 1; is_last_round++) {
         for (size_t i = 0; i < count; i++)
             if (!search.scans[i].files_read.count &&
-                (is_last_round || names_cublas(corpus, sources[i].path)))
+                (is_last_round || file_mentions_a_library(corpus, sources[i].path)))
                 search.scans[i] = scan_file(corpus, &sources[i], &search.guards.assumed);
         for (size_t i = 0; i < count; i++)
             while (sources[i].may_assume_macros && reveal_something(&search, i)) {

@@ -27,9 +27,7 @@ static size_t word_length(const char *text)
 
 static const char *skip_blanks(const char *text)
 {
-    while (is_blank(*text))
-        text++;
-    return text;
+    return text + strspn(text, " \t\r\f");
 }
 
 void macros_define(FortranMacros *macros, const char *definition)
