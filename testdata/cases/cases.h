@@ -38,6 +38,13 @@ static inline cublasHandle_t new_handle(void)
     return cublasCreate(&h) == CUBLAS_STATUS_SUCCESS ? h : NULL;
 }
 
+static inline cudaStream_t new_stream(unsigned flags)
+{
+    cudaStream_t stream;
+    cudaStreamCreateWithFlags(&stream, flags);
+    return stream;
+}
+
 // Puts a function beyond what the engine inlines.
 #define TEN(x) x x x x x x x x x x
 #define TOO_LONG_TO_FOLLOW                                                                         \

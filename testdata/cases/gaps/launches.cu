@@ -39,17 +39,10 @@ static void rebuild_all(Model *model)
     rebuild<<<1, 1>>>(model);
 }
 
-static cudaStream_t new_stream()
-{
-    cudaStream_t stream;
-    cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-    return stream;
-}
-
 void the_host_keeps_its_sizes()
 {
     Model model = {matrix(8, 1), nullptr, 8};
-    new_stream();
+    new_stream(cudaStreamNonBlocking);
     double_all(&model);
     cublasSscal(new_handle(), model.n, &one, model.x, 1);     // verdict: proved
     cublasSscal(new_handle(), model.n + 1, &one, model.x, 1); // expect: out-of-bounds
@@ -58,7 +51,7 @@ void the_host_keeps_its_sizes()
 void work_on_another_stream()
 {
     Model model = {matrix(8, 1), nullptr, 8};
-    double_all_on(new_stream(), &model);
+    double_all_on(new_stream(cudaStreamNonBlocking), &model);
     cublasSscal(new_handle(), model.n, &one, model.x, 1); // verdict: undecided
 }
 
@@ -66,7 +59,7 @@ void a_call_on_another_stream()
 {
     Model model = {matrix(8, 1), nullptr, 8};
     cublasHandle_t h = new_handle();
-    cublasSetStream(h, new_stream());
+    cublasSetStream(h, new_stream(cudaStreamNonBlocking));
     cudaDeviceSynchronize();
     double_all(&model);
     cublasSscal(h, model.n, &one, model.x, 1); // verdict: undecided

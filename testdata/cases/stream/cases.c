@@ -1,12 +1,5 @@
 #include "../cases.h"
 
-static cudaStream_t new_stream(unsigned flags)
-{
-    cudaStream_t stream;
-    cudaStreamCreateWithFlags(&stream, flags);
-    return stream;
-}
-
 static float *send(const float *host, cudaStream_t stream)
 {
     float *x = matrix(8, 1);

@@ -21,13 +21,6 @@ static float *pinned(int n)
     return p;
 }
 
-static cudaStream_t stream(void)
-{
-    cudaStream_t s;
-    cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);
-    return s;
-}
-
 float sink;
 
 void destroying_the_handle_waits(void)
@@ -95,7 +88,7 @@ void each_iteration_waits_for_another_stream(int n)
 {
     cublasHandle_t h = new_handle();
     float *y = managed(8);
-    cudaStream_t s = stream(), o = stream();
+    cudaStream_t s = new_stream(cudaStreamNonBlocking), o = new_stream(cudaStreamNonBlocking);
     cublasSetStream(h, s);
     for (int i = 0; i < n; i++) {
         cudaStreamSynchronize(o);
@@ -108,7 +101,7 @@ void each_iteration_waits_for_the_last(int n)
 {
     cublasHandle_t h = new_handle();
     float *y = managed(8);
-    cudaStream_t s = stream();
+    cudaStream_t s = new_stream(cudaStreamNonBlocking);
     cublasSetStream(h, s);
     for (int i = 0; i < n; i++) {
         cudaStreamSynchronize(s);
@@ -185,7 +178,7 @@ void a_copy_after_a_loop_of_calls(int n)
     cublasHandle_t h = new_handle();
     float *y = matrix(8, 1), o[8];
     cudaDeviceSynchronize();
-    cublasSetStream(h, stream());
+    cublasSetStream(h, new_stream(cudaStreamNonBlocking));
     for (int i = 0; i < n; i++)
         cublasSscal(h, 8, &one, y, 1); // verdict: undecided
     cudaMemcpy(o, y, 32, cudaMemcpyDeviceToHost);
@@ -194,7 +187,7 @@ void a_copy_after_a_loop_of_calls(int n)
 void an_upload_overtakes_the_last_call(int n, float *src)
 {
     cublasHandle_t h = new_handle();
-    cudaStream_t a = stream(), b = stream();
+    cudaStream_t a = new_stream(cudaStreamNonBlocking), b = new_stream(cudaStreamNonBlocking);
     float *x = matrix(8, 1);
     cudaDeviceSynchronize();
     cublasSetStream(h, a);
@@ -211,7 +204,7 @@ void an_upload_overtakes_the_last_call(int n, float *src)
 void events_order_the_uploads(int n, float *src)
 {
     cublasHandle_t h = new_handle();
-    cudaStream_t a = stream(), b = stream();
+    cudaStream_t a = new_stream(cudaStreamNonBlocking), b = new_stream(cudaStreamNonBlocking);
     cudaEvent_t up, done;
     cudaEventCreate(&up);
     cudaEventCreate(&done);
