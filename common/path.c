@@ -164,12 +164,8 @@ size_t path_shared_folders(const char *a, const char *b)
 int path_nearness(const char *path, const char *from)
 {
     enum { SHARED_FOLDER = 1 << 16 };
-    int score = SHARED_FOLDER;
-    for (; *path && *path == *from; path++, from++)
-        score += *path == '/' ? SHARED_FOLDER : 0;
-    for (; *path; path++)
-        score -= *path == '/';
-    return score;
+    size_t shared = path_shared_folders(path, from), all = path_shared_folders(path, path);
+    return (int)((shared + 1) * SHARED_FOLDER - (all - shared));
 }
 
 bool path_exists(const char *path)

@@ -127,3 +127,14 @@ bool word_is_among(const char *word, const char *words)
 {
     return slice_is_among(word, strlen(word), words);
 }
+
+bool text_mentions(const char *text, const char *name, bool ignores_case)
+{
+    size_t length = strlen(name);
+    for (const char *at = text; at && *at; at++)
+        if ((ignores_case ? strncasecmp : strncmp)(at, name, length) == 0 &&
+            (at == text || !is_identifier_character(at[-1])) &&
+            !is_identifier_character(at[length]))
+            return true;
+    return false;
+}

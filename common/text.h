@@ -35,3 +35,6 @@ bool is_identifier_character(char character);
 // Whether the word is in a list such as "malloc calloc cuda*". A final `*` matches any ending.
 bool word_is_among(const char *word, const char *words);
 bool slice_is_among(const char *start, size_t length, const char *words);
+
+// Whether the name stands in the text as a whole word.
+bool text_mentions(const char *text, const char *name, bool ignores_case);

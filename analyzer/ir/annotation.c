@@ -15,17 +15,6 @@ typedef struct {
     Annotation *annotation;
 } AnnotationParser;
 
-bool text_mentions(const char *text, const char *name, bool ignores_case)
-{
-    size_t length = strlen(name);
-    for (const char *at = text; at && *at; at++)
-        if ((ignores_case ? strncasecmp : strncmp)(at, name, length) == 0 &&
-            (at == text || !is_identifier_character(at[-1])) &&
-            !is_identifier_character(at[length]))
-            return true;
-    return false;
-}
-
 static bool fail(AnnotationParser *parser, const char *message)
 {
     if (!parser->annotation->error) {

@@ -31,9 +31,6 @@ typedef struct {
 
 Annotation annotation_parse(Arena *arena, const char *text, bool is_fortran);
 
-// Whether the name stands in the text as a whole word.
-bool text_mentions(const char *text, const char *name, bool ignores_case);
-
 // remarks.c. Reads the unit's source files, and gives each call the annotation above it and the
 // host BLAS call in another arm of its #if.
 void unit_read_remarks(Arena *arena, IrUnit *unit);

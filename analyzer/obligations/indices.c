@@ -3,6 +3,7 @@
 #include "analyzer/engine/state/trace.h"
 #include "analyzer/obligations/formula.h"
 #include "analyzer/obligations/source.h"
+#include "common/text.h"
 #include "rules/formula.h"
 
 #include <math.h>

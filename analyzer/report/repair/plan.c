@@ -58,9 +58,8 @@ static const char *add_edit(Policy *policy, FixPlan *fix, Edit edit)
 
 static bool are_same(const Edit *a, const Edit *b)
 {
-    return string_equal(a->location.file, b->location.file) &&
-           a->location.offset == b->location.offset && a->location.length == b->location.length &&
-           string_equal(a->replacement, b->replacement);
+    return location_starts_at(a->location, b->location) &&
+           a->location.length == b->location.length && string_equal(a->replacement, b->replacement);
 }
 
 static bool collide(const Edit *a, const Edit *b)
@@ -117,8 +116,7 @@ static bool must_wait(const FixPlan *fix, const FixPlan *earlier)
 {
     Location a = fix->finding->location, b = earlier->finding->location;
     Location call = fix->finding->call, other = earlier->finding->call;
-    bool same_call =
-        call.file && string_equal(call.file, other.file) && call.offset == other.offset;
+    bool same_call = call.file && location_starts_at(call, other);
     bool at_other_callers = !location_holds(call, a) && !location_holds(other, b) &&
                             !(string_equal(a.file, b.file) && a.line == b.line);
     return same_call && !at_other_callers && !has_all(&earlier->edits, &fix->edits) &&

@@ -30,11 +30,9 @@ static void read_names(Arena *arena, Nolint *nolint, const char *after)
     nolint->names = "*";
     if (*after == '(') {
         size_t length = strcspn(after, ")\r\n");
-        Text names = {.arena = arena};
-        for (size_t i = 1; i < length; i++)
-            if (!isspace((unsigned char)after[i]))
-                text_append(&names, after + i, 1);
-        nolint->names = text_string(&names);
+        StringList parts =
+            string_split(arena, string_slice(arena, after + 1, length - 1), " \t\f\v");
+        nolint->names = strings_join(arena, parts, "");
         if (after[length] != ')') {
             nolint->mistake = "the list of rules in this NOLINT is not closed";
             return;

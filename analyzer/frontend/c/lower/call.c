@@ -63,7 +63,7 @@ static IrArgument pass(Lowerer *l, const SourceCall *call, ExprResult argument, 
     return passed;
 }
 
-ExprResult finish_call(Lowerer *l, IrCall *ir, const SourceCall *call)
+static ExprResult finish_call(Lowerer *l, IrCall *ir, const SourceCall *call)
 {
     CXType type = call->result_type;
     const IrType *lowered = value_type(l, type);

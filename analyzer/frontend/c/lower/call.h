@@ -32,7 +32,6 @@ typedef struct {
 ExprResult lower_call(Lowerer *l, CXCursor expression, ExprContext context);
 SourceCall call_to(Lowerer *l, CXCursor function, const IrExpr *object, ExprResults arguments);
 ExprResult emit_call(Lowerer *l, const SourceCall *call);
-ExprResult finish_call(Lowerer *l, IrCall *ir, const SourceCall *call);
 ExprResults one_operand(Lowerer *l, ExprResult operand);
 ExprResults operands_from(ExprResults operands, size_t first);
 

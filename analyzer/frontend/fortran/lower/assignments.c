@@ -66,7 +66,7 @@ static void allocate_on_assignment(Lowering *lowering, const ExprValue *target,
         havoc_descriptor(lowering, target);
         return;
     }
-    if (!program_array_usage(lowering->program, target->symbol->name).is_allocated && is_local) {
+    if (!program_array_usage(lowering->program, target->symbol->name)->is_allocated && is_local) {
         allocate(lowering, target, snapshot_bounds(lowering, source->dimensions, target->rank));
         return;
     }

@@ -178,10 +178,8 @@ static const IrExpr *part(const VariablePlace *home, const char *name, const IrT
 
 static const IrType *reference_type(Arena *arena, const IrType *target)
 {
-    IrType type = ir_address_type;
-    type.target = target;
-    type.is_reference = true;
-    return arena_copy(arena, &type, sizeof type);
+    return arena_new(arena, IrType, .kind = TYPE_POINTER, .size = 8, .is_reference = true,
+                     .target = target);
 }
 
 // As `part`, for a part that a dummy argument gets by reference from its caller.
@@ -223,7 +221,7 @@ static void describe_dynamic(const VariablePlace *home, ExprValue *value,
     descriptor->data = shared_part(home, home->name, pointer, SPACE_HOST);
     descriptor->is_set =
         shared_part(home, part_name(home, "allocated", -1), &ir_int_type, SPACE_HOST);
-    ArrayUsage array_usage = program_array_usage(lowering->program, home->symbol->name);
+    ArrayUsage array_usage = *program_array_usage(lowering->program, home->symbol->name);
     bool starts_at_one = array_usage.is_allocated && !array_usage.has_other_bounds &&
                          !symbol_has(home->symbol, ATTRIBUTE_DUMMY);
     for (int i = 0; i < value->rank; i++) {
@@ -489,12 +487,11 @@ void add_parameters(Lowering *lowering)
 void enter_scope(Lowering *lowering, ScopingUnit *scope)
 {
     lowering->scope = scope;
-    if (table_find(&lowering->variables, &scope, sizeof scope))
+    if (!table_add(&lowering->variables, &scope, sizeof scope))
         return;
     if (scope->kind == SCOPE_BLOCK)
         enter_scope(lowering, scope->parent);
     lowering->scope = scope;
-    table_insert(&lowering->variables, &scope, sizeof scope, scope);
     const FortranSymbolList *symbols = &scope_declarations(lowering->program, scope)->in_order;
     for (size_t i = 0; i < symbols->count; i++) {
         FortranSymbol *symbol = symbols->items[i];

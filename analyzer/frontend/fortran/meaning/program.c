@@ -88,7 +88,7 @@ static void note_allocation(FortranProgram *program, const FortranToken *open)
     for (const FortranToken *at = open + 1; at < end; at = token_after(at)) {
         if (at->kind != TOKEN_NAME)
             continue;
-        ArrayUsage *array_usage = table_value(&program->array_usage, at->text, sizeof *array_usage);
+        ArrayUsage *array_usage = program_array_usage(program, at->text);
         if (!token_is(at + 1, "(")) {
             array_usage->has_other_bounds |= token_is(at + 1, ",") || token_is(at + 1, ")");
             continue;
@@ -113,10 +113,8 @@ static void note_array_usage(FortranProgram *program, const Statement *statement
     const char *last_name = "";
     for (const FortranToken *at = first; at->kind != TOKEN_END && !token_is(at, "=");
          at = token_after(at)) {
-        if (token_is(at, "=>")) {
-            ArrayUsage *usage = table_value(&program->array_usage, last_name, sizeof *usage);
-            usage->has_other_bounds = true;
-        }
+        if (token_is(at, "=>"))
+            program_array_usage(program, last_name)->has_other_bounds = true;
         if (at->kind == TOKEN_NAME)
             last_name = at->text;
     }
@@ -193,8 +191,7 @@ ScopingUnit *program_find(const FortranProgram *program, const Table *table, con
     return nearest;
 }
 
-ArrayUsage program_array_usage(const FortranProgram *program, const char *name)
+ArrayUsage *program_array_usage(FortranProgram *program, const char *name)
 {
-    const ArrayUsage *array_usage = table_get(&program->array_usage, name);
-    return array_usage ? *array_usage : (ArrayUsage){0};
+    return table_value(&program->array_usage, name, sizeof(ArrayUsage));
 }

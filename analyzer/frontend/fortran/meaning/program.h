@@ -43,7 +43,7 @@ void program_add(FortranProgram *program, ScopingUnit *scope);
 ScopingUnit *program_find(const FortranProgram *program, const Table *table, const char *name,
                           const ScopingUnit *from);
 
-ArrayUsage program_array_usage(const FortranProgram *program, const char *name);
+ArrayUsage *program_array_usage(FortranProgram *program, const char *name); // never NULL
 
 // The routine for a name such as `cublasdgemm`, `cublas_dgemm` or `cublasdgemm_v2`, or NULL.
 const Routine *program_routine(const FortranProgram *program, const char *name);

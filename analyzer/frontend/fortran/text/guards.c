@@ -59,14 +59,12 @@ static bool try_assuming(GuardSearch *guards, const StringList *trial)
     size_t file = search->file, known = guards->assumed.count;
     StringList assumed = *trial;
     const StringList *macros = &(StringList){trial->items + known, trial->count - known, 0};
-    Text key = {.arena = guards->arena};
-    text_printf(&key, "%zu %zu", file, known);
+    const char *key = string_format(guards->arena, "%zu %zu %s", file, known,
+                                    strings_join(guards->arena, *macros, " "));
     bool has_new_macro = false;
-    list_each (const char *const, name, macros) {
+    list_each (const char *const, name, macros)
         has_new_macro |= !strings_contain(&guards->assumed, *name);
-        text_printf(&key, " %s", *name);
-    }
-    if (!has_new_macro || !table_add_string(&search->tried, text_string(&key)))
+    if (!has_new_macro || !table_add_string(&search->tried, key))
         return false;
     guards->trials_left--;
 

@@ -113,10 +113,8 @@ static void note_consulted(Scanner *scanner, const char *condition, const String
     list_each (const char *const, name, undefined)
         strings_add_once(scanner->arena, &scanner->scan.undefined, *name);
     list_each (const char *const, name, scanner->assumed_macros)
-        for (const char *at = condition; (at = strstr(at, *name)); at++)
-            if ((at == condition || !is_word_character(at[-1])) &&
-                !is_word_character(at[strlen(*name)]))
-                strings_add_once(scanner->arena, &scanner->scan.assumed, *name);
+        if (text_mentions(condition, *name, false))
+            strings_add_once(scanner->arena, &scanner->scan.assumed, *name);
 }
 
 static void begin_branch(Scanner *scanner, const char *directive)
