@@ -245,8 +245,8 @@ void check_annotation(Call *call)
         const IrRemark *remark = site_at(call, level)->call->annotation;
         if (!remark)
             continue;
-        bool is_fortran = frame_at(call, level)->function->unit->is_fortran;
-        Intent intent = {annotation_parse(call->engine->arena, remark->text, is_fortran), remark,
+        const IrUnit *unit = frame_at(call, level)->function->unit;
+        Intent intent = {annotation_parse(call->engine->arena, remark->text, unit), remark,
                          .level = level};
         if (!intent.annotation.error)
             hold_to_annotation(call, &intent);

@@ -163,10 +163,11 @@ static void take_term(AnnotationParser *parser, double sign)
 }
 
 // annotation = NAME indices ( "=" | "+=" | "-=" ) [ "-" ] term { ( "+" | "-" ) term }
-Annotation annotation_parse(Arena *arena, const char *text, bool is_fortran)
+Annotation annotation_parse(Arena *arena, const char *text, const IrUnit *unit)
 {
     Annotation annotation = {0};
-    AnnotationParser *parser = &(AnnotationParser){arena, text, text, is_fortran, &annotation};
+    AnnotationParser *parser =
+        &(AnnotationParser){arena, text, text, unit->is_fortran, &annotation};
     annotation.result.name = take_name(parser);
     if (!annotation.result.name || !take_indices(parser, &annotation.result))
         fail(parser, "expected the result with its indices, as in `y[b,o] = x[b,i] * w[o,i]`");

@@ -29,7 +29,8 @@ typedef struct {
     size_t error_offset; // in the text
 } Annotation;
 
-Annotation annotation_parse(Arena *arena, const char *text, bool is_fortran);
+// The unit's language decides the order of the indices, and whether letter case counts.
+Annotation annotation_parse(Arena *arena, const char *text, const IrUnit *unit);
 
 // remarks.c. Reads the unit's source files, and gives each call the annotation above it and the
 // host BLAS call in another arm of its #if.

@@ -337,5 +337,5 @@ typedef struct {
     MemoryModel memory;       // set by the driver for the whole program, so it is not serialised
     bool keeps_locals;        // a local variable may outlive its call, as in Fortran
     bool names_device_memory; // in host code too, a device variable's name gives its address there
-    bool is_fortran;          // only chooses the syntax of a fix
+    bool is_fortran;          // only for how names, annotations and fixes are written
 } IrUnit;

@@ -114,7 +114,7 @@ static void read_annotation(RemarkFile *file, uint32_t number)
     IrRemark *remark =
         arena_new(file->arena, IrRemark, string_slice(file->arena, start, length),
                   .location = source_text_locate(file->text, file->path, offset, length));
-    Annotation annotation = annotation_parse(file->arena, remark->text, file->unit->is_fortran);
+    Annotation annotation = annotation_parse(file->arena, remark->text, file->unit);
     uint32_t first = number + 1, last = first;
     const char *statement = next_statement(file, &first, &last);
     const char *stranger =

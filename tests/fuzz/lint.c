@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         path_matches(arena, *pattern, "../src/a.c");
 
     baseline_parse(arena, "/top", bytes, size);
-    annotation_parse(arena, bytes, size % 2);
+    annotation_parse(arena, bytes, &(IrUnit){.is_fortran = size % 2});
 
     const SourceText *text = source_text_from(arena, bytes, size);
     const char *const names[] = {"a.c", "a.f", "a.f90"};
