@@ -22,7 +22,7 @@ const char *path_shown(Arena *arena, const char *path);
 // The folder above a path that path_absolute gave. NULL for the root.
 const char *path_parent(Arena *arena, const char *path);
 
-// The rest keep a path as it was spelled, relative or not.
+// The functions below leave a relative path relative.
 
 // `name` itself if it is absolute, or if `folder` is NULL or ".".
 const char *path_join(Arena *arena, const char *folder, const char *name);

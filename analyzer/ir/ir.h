@@ -142,7 +142,7 @@ typedef struct {
 typedef struct {
     const char *text;
     Location location;
-    uint32_t first_line; // of a host twin: where the arm of the #if that it stands for begins
+    uint32_t first_line; // of a host BLAS call: where the #if arm with the cuBLAS call begins
 } IrRemark;
 
 // A cuBLAS call has the routine's symbol as its name and C's arguments, in any language.
@@ -159,7 +159,7 @@ typedef struct {
     const IrRemark *annotation; // above the call, or NULL
     const IrRemark *host_twin;  // the host BLAS call in another arm of its #if, or NULL
 
-    // a function of the language, system or CUDA: it leaves the user's globals alone
+    // A function of the language, the system or CUDA, which leaves the user's globals alone.
     bool is_library;
     bool is_virtual;    // `key` is the method named; `pointer`, if known, is the override that runs
     bool is_launch;     // of a kernel

@@ -30,7 +30,7 @@ typedef struct {
     bool is_device_specific; // `device_type` has been read, so later clauses may not apply
     OffloadWait wait;
     const char *unfollowed; // a clause that makes the mapping of each operand unknown, or NULL
-    // an unknown clause, which may be a macro that names any variable; or NULL
+    // An unknown clause, or NULL. It may be a macro, and so may name any variable.
     const char *unreadable;
 } OffloadDirective;
 

@@ -78,10 +78,10 @@ static const char *next_statement(const RemarkFile *file, uint32_t *first, uint3
     return text_string(&statement);
 }
 
-// An array of the annotation that is neither in the statement nor in the code just above it, where
-// one that the call lacks by mistake would be.
-static const char *find_stranger(const RemarkFile *file, const Annotation *annotation,
-                                 const char *statement, uint32_t first)
+// Finds a mistyped array name: one that neither the statement nor the code just above it has. If
+// the code above has it, the call may be passing the wrong array, which the check reports.
+static const char *find_unknown_array(const RemarkFile *file, const Annotation *annotation,
+                                      const char *statement, uint32_t first)
 {
     enum { NEARBY = 200 };
     for (int i = -1; i < 2 * annotation->term_count; i++) {
@@ -117,11 +117,11 @@ static void read_annotation(RemarkFile *file, uint32_t number)
     Annotation annotation = annotation_parse(file->arena, remark->text, file->unit);
     uint32_t first = number + 1, last = first;
     const char *statement = next_statement(file, &first, &last);
-    const char *stranger =
-        annotation.error ? NULL : find_stranger(file, &annotation, statement, first);
-    if (stranger) {
-        annotation.error = string_format(file->arena, "the call does not name `%s`", stranger);
-        annotation.error_offset = (size_t)(strcasestr(remark->text, stranger) - remark->text);
+    const char *unknown =
+        annotation.error ? NULL : find_unknown_array(file, &annotation, statement, first);
+    if (unknown) {
+        annotation.error = string_format(file->arena, "the call does not name `%s`", unknown);
+        annotation.error_offset = (size_t)(strcasestr(remark->text, unknown) - remark->text);
     }
     if (!strchr(statement, '('))
         complain(file, remark->location, "it must stand right above a call");
@@ -190,8 +190,8 @@ static bool may_assign(const char *code, const char *name)
     return strstr(code, "swap") != NULL;
 }
 
-// Whether the host call's arguments mean the same at the cuBLAS call, and its own arm does not
-// otherwise use them.
+// Whether the host BLAS call can serve as a reference: the rest of its arm does not use its
+// arguments, and the arm with the cuBLAS call does not assign to them.
 static bool stands_alone(const RemarkFile *file, const char *call, const char *rest,
                          const char *other_arm)
 {

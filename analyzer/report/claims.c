@@ -33,7 +33,7 @@ static Claim *earlier_claim(const Claims *claims, const Claim *claim)
     return NULL;
 }
 
-// A claim is new if none has its call string, or if this caller makes the fault or the fix certain.
+// A candidate finding is new if none has its call string, or if it makes the fault or fix certain.
 bool claim_is_new(const Claims *claims, const Claim *claim)
 {
     const Claim *earlier = earlier_claim(claims, claim);

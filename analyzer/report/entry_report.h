@@ -18,10 +18,10 @@ typedef struct {
     Location location;
     const char *routine;
     bool is_on_device;
-    bool shows_a_block;                              // as in Call, for some caller
+    bool shows_a_block;                              // some caller passes a block of a matrix
     uint32_t own_assumptions, outermost_assumptions; // as Assumptions
     StringList undefined_macros, guessed_assertions;
-    const char *own_gap, *outermost_gap; // why each view is incomplete, or NULL
+    const char *own_gap, *outermost_gap; // why those results are incomplete, or NULL
     LIST(Tally) tallies;
     Meaning meaning;
 } Site;
@@ -34,7 +34,7 @@ typedef struct {
 // A candidate finding. It is dropped if a function nearer to the cuBLAS call has the same fault.
 typedef struct {
     Finding finding;
-    bool is_suspicion; // as in Ruling
+    bool is_suspicion; // see Ruling.is_suspicion
     // The call to cuBLAS, then the calls that lead to it; empty if no call is at fault.
     LIST(Location) call_string;
 } Claim;
@@ -47,7 +47,7 @@ typedef struct {
 
 // A function that was not followed.
 typedef struct {
-    uint32_t place; // in the Reach
+    uint32_t place; // its index among the entry's callees: see program/reach.h
     const char *gap;
 } SkippedPlace;
 

@@ -116,6 +116,6 @@ void report_fault(Claims *claims, const Fault *fault)
         note_example(arena, fault, finding);
     if (fault->correction)
         correction_copy(arena, fault->correction, finding);
-    stage_witness(arena, fault, finding);
+    finding_add_witness(arena, fault, finding);
     claims_add(claims, claim);
 }

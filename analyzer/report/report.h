@@ -8,7 +8,7 @@
 void report_fault(Claims *claims, const Fault *fault);
 
 // witness.c. Sets the finding's witness, or the reason why it has none.
-void stage_witness(Arena *arena, const Fault *fault, Finding *finding);
+void finding_add_witness(Arena *arena, const Fault *fault, Finding *finding);
 
 // claims.c. Whether a claim with this rule, call string and certainty of its fix would add
 // anything.
@@ -26,7 +26,7 @@ void coverage_add(Coverage *coverage, Call *call);
 void coverage_add_gap(Coverage *coverage, const Record *record, const char *reason);
 Site *coverage_find_site(const Coverage *coverage, Location location); // or NULL
 
-// Adds an entry's results. Those for the calls in its callees count only if `is_outermost`. If it
-// is that only because `gap` hides its callers, what it leaves to them is undecided.
+// Adds an entry's results. Those for the calls in its callees count only if it has no callers
+// (`is_outermost`). If `gap` may hide some, its conditional obligations become undecided.
 void coverage_merge(Coverage *coverage, const Coverage *other, bool is_outermost, const char *gap);
 void coverage_conclude(const Coverage *coverage, Analysis *analysis);

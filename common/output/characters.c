@@ -11,10 +11,9 @@ static bool is_harmful(uint32_t code)
     static const struct {
         uint32_t first, last;
     } ranges[] = {
-        {0x0000, 0x001F},                   // controls
-        {0x007F, 0x009F}, {0x061C, 0x061C}, // marks of direction, and what has no width
-        {0x200B, 0x200F}, {0x2028, 0x202E}, // line separators, embeddings and overrides
-        {0x2060, 0x2069},                   // invisible operators and isolates
+        {0x0000, 0x001F}, {0x007F, 0x009F}, // controls
+        {0x061C, 0x061C}, {0x200B, 0x200F}, // marks of direction, and what has no width
+        {0x2028, 0x202E}, {0x2060, 0x2069}, // line separators, overrides, isolates
         {0xFEFF, 0xFEFF}, {0xFFFE, 0xFFFF},
     };
     for (size_t i = 0; i < LENGTH(ranges); i++)

@@ -44,8 +44,8 @@ typedef struct {
     Axis lines, places;
 } PictureGrid;
 
-// Everything, if that is no more than `most` each way; else the parts where something begins or
-// ends.
+// The lines and places to draw. Above `most` of either, only those near where the buffer or the
+// operand begins or ends.
 PictureGrid picture_grid(Arena *arena, const Picture *picture, int most);
 
 // Whether the parts of the cells are worth showing: not for a vector.

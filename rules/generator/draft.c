@@ -76,7 +76,7 @@ ParamIndex declare_per_group(Draft *draft, const TokenLine *line, const char *ke
     return index;
 }
 
-// The routine itself is reported for such an argument, so its query is only kept from being proved.
+// A bad argument is reported at the routine. At its workspace query it only prevents a proof.
 void require(Draft *draft, ParamIndex culprit, const Term *holds, const char *expectation)
 {
     if (!has_trait(draft, "query"))

@@ -1,4 +1,4 @@
-// The `library` entry: what sets one library's names, headers and statuses apart from another's.
+// Reads a `library` entry, which gives a library's prefix, headers, handle and status.
 #include "rules/generator/model.h"
 
 #include <string.h>

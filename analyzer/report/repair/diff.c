@@ -24,7 +24,7 @@ static size_t lines_down(const SourceText *text, size_t offset, int lines)
     return offset;
 }
 
-// Returns how many lines there were.
+// Adds each line of the bytes after `mark`, and returns how many there were.
 static size_t add_lines(Text *out, const char *mark, const char *bytes, size_t size)
 {
     size_t count = 0;

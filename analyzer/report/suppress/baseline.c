@@ -118,7 +118,7 @@ bool baseline_take(Baseline *baseline, SourceTexts *sources, const Finding *find
     return take_entry(baseline, arena, &entry);
 }
 
-// A fingerprint is a hash, so this computes and tries each one that the call could have had.
+// A fingerprint is a hash, so this tries that of each rule at each argument of the call.
 bool baseline_take_reworded(Baseline *baseline, SourceTexts *sources, const Finding *finding)
 {
     Arena *scratch = arena_create();

@@ -24,7 +24,7 @@ struct Nolints {
     LIST(Nolint) closed, open;
 };
 
-// `after` follows the keyword.
+// Reads the `(rule, ...)` at `after`. Without one, the comment is for every rule.
 static void read_names(Arena *arena, Nolint *nolint, const char *after)
 {
     nolint->names = "*";

@@ -55,7 +55,7 @@ static void allocate(Lowering *lowering, const ExprValue *target, const Dimensio
 }
 
 // Assignment allocates an array that is not allocated, or that has another shape. A copy between
-// the host and the device is taken to be between equal shapes: the other path ends.
+// the host and the device is assumed to be between equal shapes, so it reallocates nothing.
 static void allocate_on_assignment(Lowering *lowering, const ExprValue *target,
                                    const ExprValue *source)
 {
@@ -228,7 +228,7 @@ bool lower_assignment(Lowering *lowering, StatementParser *parser)
     return true;
 }
 
-static void lower_allocate(Lowering *lowering, const Expr *item, const ExprValue *model,
+static void lower_allocate(Lowering *lowering, const Expr *item, const ExprValue *mold,
                            bool is_filled)
 {
     bool has_bounds = item->kind == EXPR_APPLY;
@@ -238,9 +238,9 @@ static void lower_allocate(Lowering *lowering, const Expr *item, const ExprValue
         return;
     }
     allocate(lowering, &target,
-             has_bounds                   ? lower_bounds(lowering, &item->items, NULL)
-             : model->rank == target.rank ? model->dimensions
-                                          : NULL);
+             has_bounds                  ? lower_bounds(lowering, &item->items, NULL)
+             : mold->rank == target.rank ? mold->dimensions
+                                         : NULL);
     if (is_filled)
         havoc_contents(lowering, &target);
 }
@@ -268,15 +268,15 @@ bool lower_allocation(Lowering *lowering, StatementParser *parser)
     if (!parser_is_done(parser))
         return false;
 
-    ExprValue model = unknown_value();
+    ExprValue mold = unknown_value();
     list_each (const Expr *const, item, &items)
         if ((*item)->keyword && word_is_among((*item)->keyword, "source mold"))
-            model = lower_expr(lowering, *item);
+            mold = lower_expr(lowering, *item);
     list_each (const Expr *const, item, &items) {
         const char *keyword = (*item)->keyword;
         if (!keyword && token_is(verb, "allocate")) {
-            lower_allocate(lowering, *item, &model,
-                           model.expr && string_equal(model.expr->keyword, "source"));
+            lower_allocate(lowering, *item, &mold,
+                           mold.expr && string_equal(mold.expr->keyword, "source"));
             continue;
         }
         if (keyword && word_is_among(keyword, "source mold"))

@@ -30,8 +30,7 @@ bool names_cublas(FortranProgram *program, const FortranSymbol *generic)
     return program_routine(program, generic->name) != NULL;
 }
 
-// Whether the compiler checks the types of the arguments against an interface that is not seen
-// here.
+// Whether the compiler checks the arguments' types against an interface that is not seen here.
 static bool is_checked(const BindingCall *call)
 {
     return call->binding != BINDING_OWN && call->binding != BINDING_WRAPPER;

@@ -61,7 +61,7 @@ static bool is_saved(const FortranSymbol *symbol)
     return symbol_has(symbol, ATTRIBUTE_SAVED) || symbol->scope->declared->saves_all;
 }
 
-static VariablePlace home_of(Lowering *lowering, FortranSymbol *symbol)
+static VariablePlace place_of(Lowering *lowering, FortranSymbol *symbol)
 {
     ScopingUnit *owner = procedure_around(symbol->scope);
     bool is_static = !scope_is_executable(owner) || symbol->common || is_saved(symbol) ||
@@ -118,12 +118,12 @@ static void add_initialiser(Lowering *outer, FortranSymbol *symbol, IrVariable *
     variable->is_defined = true;
 }
 
-static IrVariable *global_part(const VariablePlace *home, const char *name, const IrType *type,
+static IrVariable *global_part(const VariablePlace *place, const char *name, const IrType *type,
                                Space space)
 {
-    Lowering *lowering = home->lowering;
-    FortranSymbol *symbol = home->symbol;
-    const char *key = symbol->common && name == home->name
+    Lowering *lowering = place->lowering;
+    FortranSymbol *symbol = place->symbol;
+    const char *key = symbol->common && name == place->name
                           ? string_format(lowering->arena, "fortran:/%s/%zu:%lld", symbol->common,
                                           symbol->common_place, (long long)type->size)
                           : string_format(lowering->arena, "%s/%s",
@@ -138,10 +138,10 @@ static IrVariable *global_part(const VariablePlace *home, const char *name, cons
     FortranSource *owner = &lowering->program->sources[symbol->scope->source];
     if (owner != lowering->file) { // only one unit may define it, or each would have a copy
         Lowering there = *lowering;
-        VariablePlace home_there = *home;
+        VariablePlace place_there = *place;
         there.file = owner;
-        home_there.lowering = &there;
-        global_part(&home_there, name, type, space);
+        place_there.lowering = &there;
+        global_part(&place_there, name, type, space);
         return variable;
     }
 
@@ -157,20 +157,20 @@ static IrVariable *global_part(const VariablePlace *home, const char *name, cons
     return variable;
 }
 
-// The address of a variable or field for one part of the symbol.
-static const IrExpr *part(const VariablePlace *home, const char *name, const IrType *type,
+// The address of the IR variable or field that holds one part of the symbol: its data, or a bound.
+static const IrExpr *part(const VariablePlace *place, const char *name, const IrType *type,
                           Space space)
 {
-    Lowering *lowering = home->lowering;
-    if (home->record)
-        return ir_field(lowering->arena, home->record, name, type);
-    IrVariable *variable = home->is_global ? global_part(home, name, type, space)
-                           : symbol_has(home->symbol, ATTRIBUTE_DUMMY)
+    Lowering *lowering = place->lowering;
+    if (place->record)
+        return ir_field(lowering->arena, place->record, name, type);
+    IrVariable *variable = place->is_global ? global_part(place, name, type, space)
+                           : symbol_has(place->symbol, ATTRIBUTE_DUMMY)
                                ? table_get(&lowering->parameters, name)
                                : NULL;
     if (!variable) {
         variable = ir_add_variable(&lowering->ir, name, type, STORAGE_LOCAL);
-        variable->location = location_of(lowering, home->symbol->token, home->symbol->token);
+        variable->location = location_of(lowering, place->symbol->token, place->symbol->token);
     }
     variable->space = space;
     return ir_address(lowering->arena, variable);
@@ -183,20 +183,20 @@ static const IrType *reference_type(Arena *arena, const IrType *target)
 }
 
 // As `part`, for a part that a dummy argument gets by reference from its caller.
-static const IrExpr *shared_part(const VariablePlace *home, const char *name, const IrType *type,
+static const IrExpr *shared_part(const VariablePlace *place, const char *name, const IrType *type,
                                  Space space)
 {
-    Arena *arena = home->lowering->arena;
-    if (!symbol_has(home->symbol, ATTRIBUTE_DUMMY))
-        return part(home, name, type, space);
-    return ir_load(arena, part(home, name, reference_type(arena, type), SPACE_HOST));
+    Arena *arena = place->lowering->arena;
+    if (!symbol_has(place->symbol, ATTRIBUTE_DUMMY))
+        return part(place, name, type, space);
+    return ir_load(arena, part(place, name, reference_type(arena, type), SPACE_HOST));
 }
 
-static const char *part_name(const VariablePlace *home, const char *inquiry, int dimension)
+static const char *part_name(const VariablePlace *place, const char *inquiry, int dimension)
 {
-    Arena *arena = home->lowering->arena;
-    return dimension < 0 ? string_format(arena, "%s(%s)", inquiry, home->name)
-                         : string_format(arena, "%s(%s,%d)", inquiry, home->name, dimension + 1);
+    Arena *arena = place->lowering->arena;
+    return dimension < 0 ? string_format(arena, "%s(%s)", inquiry, place->name)
+                         : string_format(arena, "%s(%s,%d)", inquiry, place->name, dimension + 1);
 }
 
 Space allocation_space(Lowering *lowering, const FortranSymbol *symbol)
@@ -211,51 +211,51 @@ Space allocation_space(Lowering *lowering, const FortranSymbol *symbol)
     return is_managed ? SPACE_MANAGED : SPACE_HOST;
 }
 
-static void describe_dynamic(const VariablePlace *home, ExprValue *value,
+static void describe_dynamic(const VariablePlace *place, ExprValue *value,
                              DimensionBounds *dimensions)
 {
-    Lowering *lowering = home->lowering;
+    Lowering *lowering = place->lowering;
     Arena *arena = lowering->arena;
     const IrType *pointer = ir_pointer_to(arena, ir_type_of(lowering, value->type));
     Descriptor *descriptor = arena_array(lowering->scratch, Descriptor, 1);
-    descriptor->data = shared_part(home, home->name, pointer, SPACE_HOST);
+    descriptor->data = shared_part(place, place->name, pointer, SPACE_HOST);
     descriptor->is_set =
-        shared_part(home, part_name(home, "allocated", -1), &ir_int_type, SPACE_HOST);
-    ArrayUsage array_usage = *program_array_usage(lowering->program, home->symbol->name);
+        shared_part(place, part_name(place, "allocated", -1), &ir_int_type, SPACE_HOST);
+    ArrayUsage array_usage = *program_array_usage(lowering->program, place->symbol->name);
     bool starts_at_one = array_usage.is_allocated && !array_usage.has_other_bounds &&
-                         !symbol_has(home->symbol, ATTRIBUTE_DUMMY);
+                         !symbol_has(place->symbol, ATTRIBUTE_DUMMY);
     for (int i = 0; i < value->rank; i++) {
         descriptor->lower[i] =
-            shared_part(home, part_name(home, "lbound", i), &ir_long_type, SPACE_HOST);
+            shared_part(place, part_name(place, "lbound", i), &ir_long_type, SPACE_HOST);
         descriptor->extent[i] =
-            shared_part(home, part_name(home, "size", i), &ir_long_type, SPACE_HOST);
+            shared_part(place, part_name(place, "size", i), &ir_long_type, SPACE_HOST);
         dimensions[i].lower =
             starts_at_one ? number(lowering, 1) : ir_load(arena, descriptor->lower[i]);
         dimensions[i].extent = ir_load(arena, descriptor->extent[i]);
     }
     value->descriptor = descriptor;
     value->address = ir_load(arena, descriptor->data);
-    if (home->is_set_up_here && !symbol_has(home->symbol, ATTRIBUTE_DUMMY)) {
+    if (place->is_set_up_here && !symbol_has(place->symbol, ATTRIBUTE_DUMMY)) {
         ir_store(&lowering->ir, descriptor->data, ir_integer(arena, pointer, 0));
         ir_store(&lowering->ir, descriptor->is_set, number(lowering, 0));
     }
 }
 
 // Saves a bound such as the `n` of `real a(n)` on entry, since assigning to `n` does not change it.
-static const IrExpr *fixed_bound(const VariablePlace *home, const IrExpr *bound, const char *name)
+static const IrExpr *fixed_bound(const VariablePlace *place, const IrExpr *bound, const char *name)
 {
-    const IrExpr *address = part(home, name, &ir_long_type, SPACE_HOST);
-    if (home->is_set_up_here)
-        ir_store(&home->lowering->ir, address, bound);
-    return ir_load(home->lowering->arena, address);
+    const IrExpr *address = part(place, name, &ir_long_type, SPACE_HOST);
+    if (place->is_set_up_here)
+        ir_store(&place->lowering->ir, address, bound);
+    return ir_load(place->lowering->arena, address);
 }
 
 // Returns the number of elements if it is constant, or else -1.
-static int64_t describe_bounds(const VariablePlace *home, DimensionBounds *dimensions)
+static int64_t describe_bounds(const VariablePlace *place, DimensionBounds *dimensions)
 {
-    Lowering *lowering = home->lowering;
-    const FortranSymbol *symbol = home->symbol;
-    bool may_vary = !home->record && scope_is_executable(procedure_around(symbol->scope)) &&
+    Lowering *lowering = place->lowering;
+    const FortranSymbol *symbol = place->symbol;
+    bool may_vary = !place->record && scope_is_executable(procedure_around(symbol->scope)) &&
                     !symbol->common && !is_saved(symbol);
     int64_t count = 1;
     for (int i = 0; i < (int)symbol->bounds.count; i++) {
@@ -274,34 +274,35 @@ static int64_t describe_bounds(const VariablePlace *home, DimensionBounds *dimen
         DimensionBounds *dimension = &dimensions[i];
         dimension->lower = lower ? lower_integer(lowering, lower) : number(lowering, 1);
         if (may_vary && !is_lower_constant)
-            dimension->lower = fixed_bound(home, dimension->lower, part_name(home, "lbound", i));
+            dimension->lower = fixed_bound(place, dimension->lower, part_name(place, "lbound", i));
 
         // Old code ends a dummy's bounds with 1 where new code writes `*`.
         bool is_assumed_size = upper && symbol_has(symbol, ATTRIBUTE_DUMMY) &&
                                i + 1 == (int)symbol->bounds.count &&
                                (upper->kind == EXPR_STAR || string_equal(upper->text, "1"));
-        const char *name = part_name(home, "size", i);
+        const char *name = part_name(place, "size", i);
         if (is_assumed_shape(symbol)) {
             dimension->extent =
-                ir_load(lowering->arena, part(home, name, &ir_long_type, SPACE_HOST));
+                ir_load(lowering->arena, part(place, name, &ir_long_type, SPACE_HOST));
         } else if (!upper || is_assumed_size) {
             dimension->extent = unknown_number(lowering);
         } else {
             dimension->extent =
                 extent_between(lowering, dimension->lower, lower_integer(lowering, upper));
             if (may_vary && !is_constant)
-                dimension->extent = fixed_bound(home, dimension->extent, name);
+                dimension->extent = fixed_bound(place, dimension->extent, name);
         }
     }
     return count;
 }
 
-static void describe_array(const VariablePlace *home, ExprValue *value, DimensionBounds *dimensions)
+static void describe_array(const VariablePlace *place, ExprValue *value,
+                           DimensionBounds *dimensions)
 {
-    Lowering *lowering = home->lowering;
+    Lowering *lowering = place->lowering;
     Arena *arena = lowering->arena;
-    const FortranSymbol *symbol = home->symbol;
-    int64_t count = describe_bounds(home, dimensions), bytes;
+    const FortranSymbol *symbol = place->symbol;
+    int64_t count = describe_bounds(place, dimensions), bytes;
     const IrType *element = ir_type_of(lowering, value->type);
     const IrType *pointer = ir_pointer_to(arena, element);
     const IrExpr *size = element_size(lowering, value->type);
@@ -310,13 +311,13 @@ static void describe_array(const VariablePlace *home, ExprValue *value, Dimensio
         bytes = 0;
     Space space = allocation_space(lowering, symbol);
 
-    bool is_automatic = !bytes && !home->record && !symbol->common && !is_saved(symbol) &&
+    bool is_automatic = !bytes && !place->record && !symbol->common && !is_saved(symbol) &&
                         symbol->kind == SYMBOL_VARIABLE &&
                         scope_is_executable(procedure_around(symbol->scope));
     if (symbol_has(symbol, ATTRIBUTE_DUMMY) || is_automatic) {
-        const IrExpr *address = part(home, home->name, pointer, SPACE_HOST);
+        const IrExpr *address = part(place, place->name, pointer, SPACE_HOST);
         value->address = ir_load(arena, address);
-        if (home->is_set_up_here && !symbol_has(symbol, ATTRIBUTE_DUMMY))
+        if (place->is_set_up_here && !symbol_has(symbol, ATTRIBUTE_DUMMY))
             ir_emit(&lowering->ir,
                     (IrInstruction){.kind = IR_ALLOCATE,
                                     .location = location_of(lowering, symbol->token, symbol->token),
@@ -324,52 +325,52 @@ static void describe_array(const VariablePlace *home, ExprValue *value, Dimensio
                                     .size = byte_size(lowering, value),
                                     .type = element,
                                     .space = space,
-                                    .text = home->name});
+                                    .text = place->name});
         return;
     }
     const IrType *array =
         arena_new(arena, IrType, .kind = TYPE_ARRAY, .size = bytes, .target = element);
-    const IrExpr *address = part(home, home->name, array, space);
+    const IrExpr *address = part(place, place->name, array, space);
     value->address = ir_unary(arena, IR_CAST, pointer, address);
-    if (home->is_set_up_here)
+    if (place->is_set_up_here)
         ir_emit(&lowering->ir, (IrInstruction){.kind = IR_DECLARE, .address = address});
 }
 
-static void describe_scalar(const VariablePlace *home, ExprValue *value)
+static void describe_scalar(const VariablePlace *place, ExprValue *value)
 {
-    Lowering *lowering = home->lowering;
-    const FortranSymbol *symbol = home->symbol;
+    Lowering *lowering = place->lowering;
+    const FortranSymbol *symbol = place->symbol;
     const IrType *type = ir_type_of(lowering, value->type);
     if (symbol_has(symbol, ATTRIBUTE_VALUE)) {
-        value->address = part(home, home->name, type, SPACE_HOST);
+        value->address = part(place, place->name, type, SPACE_HOST);
         return;
     }
-    value->address = shared_part(home, home->name, type, allocation_space(lowering, symbol));
-    if (!home->is_set_up_here || symbol_has(symbol, ATTRIBUTE_DUMMY | ATTRIBUTE_UNDECLARED))
+    value->address = shared_part(place, place->name, type, allocation_space(lowering, symbol));
+    if (!place->is_set_up_here || symbol_has(symbol, ATTRIBUTE_DUMMY | ATTRIBUTE_UNDECLARED))
         return;
     ir_emit(&lowering->ir, (IrInstruction){.kind = IR_DECLARE, .address = value->address});
     if (value->type.base == BASE_DERIVED) // its components may have defaults
         havoc_contents(lowering, value);
 }
 
-static void set_initial_value(const VariablePlace *home, const ExprValue *value)
+static void set_initial_value(const VariablePlace *place, const ExprValue *value)
 {
-    Lowering *lowering = home->lowering;
-    const FortranSymbol *symbol = home->symbol;
-    if (!home->is_set_up_here || value->descriptor || !symbol_has(symbol, ATTRIBUTE_SAVED))
+    Lowering *lowering = place->lowering;
+    const FortranSymbol *symbol = place->symbol;
+    if (!place->is_set_up_here || value->descriptor || !symbol_has(symbol, ATTRIBUTE_SAVED))
         return;
     if (symbol->initial && value->rank == 0 && value->type.base != BASE_DERIVED) {
         ExprValue initial = lower_expr(lowering, symbol->initial);
         ir_store(&lowering->ir, value->address, converted(lowering, &initial, value->type));
     } else if (symbol->initial || symbol_has(symbol, ATTRIBUTE_HAS_DATA)) {
-        ir_havoc(&lowering->ir, value->address, GAP_VALUE, MAY_WRITE, home->name);
+        ir_havoc(&lowering->ir, value->address, GAP_VALUE, MAY_WRITE, place->name);
     }
 }
 
-static ExprValue describe(const VariablePlace *home)
+static ExprValue describe(const VariablePlace *place)
 {
-    Lowering *lowering = home->lowering;
-    FortranSymbol *symbol = home->symbol;
+    Lowering *lowering = place->lowering;
+    FortranSymbol *symbol = place->symbol;
     if (symbol_has(symbol, ATTRIBUTE_OPAQUE) || lowering->program->depth > DEEPEST_LOOKUP)
         return unknown_value();
     ExprValue value = {.type = symbol_type(lowering->program, symbol),
@@ -386,13 +387,13 @@ static ExprValue describe(const VariablePlace *home)
     lowering->aliases.count = lowering->regions.count = 0;
     lowering->program->depth += DEEPEST_LOOKUP / 16;
     if (has_descriptor(symbol))
-        describe_dynamic(home, &value, dimensions);
+        describe_dynamic(place, &value, dimensions);
     else if (value.rank)
-        describe_array(home, &value, dimensions);
+        describe_array(place, &value, dimensions);
     else
-        describe_scalar(home, &value);
+        describe_scalar(place, &value);
     value.storage = value.address;
-    set_initial_value(home, &value);
+    set_initial_value(place, &value);
     lowering->program->depth -= DEEPEST_LOOKUP / 16;
     lowering->scope = outer.scope;
     lowering->aliases.count = outer.aliases.count;
@@ -410,8 +411,8 @@ ExprValue variable_value(Lowering *lowering, FortranSymbol *symbol)
     if (symbol->kind == SYMBOL_FOREIGN) {
         value->storage = value->address = unknown_global(lowering, symbol->name, &ir_unknown_type);
     } else if (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_CONSTANT) {
-        VariablePlace home = home_of(lowering, symbol);
-        *value = describe(&home);
+        VariablePlace place = place_of(lowering, symbol);
+        *value = describe(&place);
     }
     return *value;
 }
@@ -425,36 +426,37 @@ void stop_following_variable(Lowering *lowering, FortranSymbol *symbol)
 ExprValue component_value(Lowering *lowering, const ExprValue *record, FortranSymbol *component)
 {
     const char *name = spelling_of(lowering, component->token);
-    VariablePlace home = {lowering, component, name, .record = record->address};
-    ExprValue value = describe(&home);
+    VariablePlace place = {lowering, component, name, .record = record->address};
+    ExprValue value = describe(&place);
     if (value.space == SPACE_UNKNOWN && !value.descriptor)
         value.space = record->space;
     return value;
 }
 
-static void add_parameter(const VariablePlace *home, const char *name, const IrType *type)
+static void add_parameter(const VariablePlace *place, const char *name, const IrType *type)
 {
-    Lowering *lowering = home->lowering;
+    Lowering *lowering = place->lowering;
     IrVariable *parameter = ir_add_variable(&lowering->ir, name, type, STORAGE_PARAMETER);
-    parameter->location = location_of(lowering, home->symbol->token, home->symbol->token);
+    parameter->location = location_of(lowering, place->symbol->token, place->symbol->token);
     table_put(&lowering->parameters, name, parameter);
-    if (home->is_global)
-        ir_store(&lowering->ir, part(home, name, type, SPACE_HOST),
+    if (place->is_global)
+        ir_store(&lowering->ir, part(place, name, type, SPACE_HOST),
                  ir_load(lowering->arena, ir_address(lowering->arena, parameter)));
 }
 
-static void add_hidden_parameters(const VariablePlace *home)
+static void add_hidden_parameters(const VariablePlace *place)
 {
-    Arena *arena = home->lowering->arena;
+    Arena *arena = place->lowering->arena;
     const IrType *bound = reference_type(arena, &ir_long_type);
-    if (has_descriptor(home->symbol))
-        add_parameter(home, part_name(home, "allocated", -1), reference_type(arena, &ir_int_type));
-    for (int i = 0; i < (int)home->symbol->bounds.count; i++) {
-        if (has_descriptor(home->symbol)) {
-            add_parameter(home, part_name(home, "lbound", i), bound);
-            add_parameter(home, part_name(home, "size", i), bound);
-        } else if (is_assumed_shape(home->symbol)) {
-            add_parameter(home, part_name(home, "size", i), &ir_long_type);
+    if (has_descriptor(place->symbol))
+        add_parameter(place, part_name(place, "allocated", -1),
+                      reference_type(arena, &ir_int_type));
+    for (int i = 0; i < (int)place->symbol->bounds.count; i++) {
+        if (has_descriptor(place->symbol)) {
+            add_parameter(place, part_name(place, "lbound", i), bound);
+            add_parameter(place, part_name(place, "size", i), bound);
+        } else if (is_assumed_shape(place->symbol)) {
+            add_parameter(place, part_name(place, "size", i), &ir_long_type);
         }
     }
 }
@@ -466,7 +468,7 @@ void add_parameters(Lowering *lowering)
     list_each (FortranSymbol *const, dummy, dummies) {
         if (!*dummy)
             continue;
-        VariablePlace home = home_of(lowering, *dummy);
+        VariablePlace place = place_of(lowering, *dummy);
         const IrType *type = ir_type_of(lowering, symbol_type(lowering->program, *dummy));
         if (has_descriptor(*dummy))
             type = ir_pointer_to(arena, type);
@@ -474,12 +476,12 @@ void add_parameters(Lowering *lowering)
             type = ir_pointer_to(arena, type);
         else if (!symbol_has(*dummy, ATTRIBUTE_VALUE))
             type = reference_type(arena, type);
-        add_parameter(&home, home.name, type);
+        add_parameter(&place, place.name, type);
     }
     list_each (FortranSymbol *const, dummy, dummies) {
         if (*dummy) {
-            VariablePlace home = home_of(lowering, *dummy);
-            add_hidden_parameters(&home);
+            VariablePlace place = place_of(lowering, *dummy);
+            add_hidden_parameters(&place);
         }
     }
 }
@@ -495,7 +497,7 @@ void enter_scope(Lowering *lowering, ScopingUnit *scope)
     const FortranSymbolList *symbols = &scope_declarations(lowering->program, scope)->in_order;
     for (size_t i = 0; i < symbols->count; i++) {
         FortranSymbol *symbol = symbols->items[i];
-        if (symbol->kind == SYMBOL_VARIABLE && home_of(lowering, symbol).is_set_up_here)
+        if (symbol->kind == SYMBOL_VARIABLE && place_of(lowering, symbol).is_set_up_here)
             variable_value(lowering, symbol);
     }
 }

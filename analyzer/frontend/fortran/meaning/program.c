@@ -26,7 +26,7 @@ FortranProgram program_make(Corpus *corpus, size_t source_count)
                               .modules = empty,
                               .externals = empty,
                               .bindings = empty,
-                              .users = empty,
+                              .other_names = empty,
                               .array_usage = empty,
                               .routines = empty};
     char key[LONGEST_ROUTINE_NAME];
@@ -74,12 +74,12 @@ static void add_scope(Table *table, const char *name, ScopingUnit *scope)
     list_push(table->arena, list, scope);
 }
 
-static void add_user(FortranProgram *program, const char *name, const char *user)
+static void add_other_name(FortranProgram *program, const char *name, const char *other)
 {
-    StringList *users = table_value(&program->users, name, sizeof *users);
-    list_push(program->arena, users, user);
+    StringList *other_names = table_value(&program->other_names, name, sizeof *other_names);
+    list_push(program->arena, other_names, other);
     if (program_routine(program, name))
-        list_push(program->arena, &program->blas_names, user);
+        list_push(program->arena, &program->blas_names, other);
 }
 
 static void note_allocation(FortranProgram *program, const FortranToken *open)
@@ -135,9 +135,9 @@ static void note_other_names(FortranProgram *program, ScopingUnit *scope,
         if (at->kind != TOKEN_NAME)
             continue;
         if (is_generic)
-            add_user(program, at->text, scope_name(scope));
+            add_other_name(program, at->text, scope_name(scope));
         else if (token_is(at - 1, "=>"))
-            add_user(program, at->text, at[-2].text);
+            add_other_name(program, at->text, at[-2].text);
         else if (is_binding)
             add_scope(&program->bindings, at->text, scope);
         if (token_is(at - 1, "=>") && token_is(first, "use") &&
@@ -158,7 +158,7 @@ void program_add(FortranProgram *program, ScopingUnit *scope)
             (parent->kind == SCOPE_MODULE && token_is(parent->header, "submodule")))
             add_scope(&program->externals, scope_name(scope), scope);
         if (parent->kind == SCOPE_INTERFACE && parent->name)
-            add_user(program, scope_name(scope), scope_name(parent));
+            add_other_name(program, scope_name(scope), scope_name(parent));
         const char *bound = bound_name(scope);
         if (bound && (strcasestr(bound, "blas") || library_of_name(bound)))
             list_push(program->arena, &program->blas_names, scope_name(scope));

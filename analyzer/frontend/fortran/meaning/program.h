@@ -27,7 +27,7 @@ typedef struct {
     Table modules;              // ScopingUnitList by name
     Table externals;            // the same, of procedures outside modules or in submodules
     Table bindings;        // the same, of the types that have a type-bound procedure of the name
-    Table users;           // StringList by a procedure's name: its renames and generic names
+    Table other_names;     // StringList by a procedure's name: its renames and generic names
     Table array_usage;     // ArrayUsage by name
     Table routines;        // Routine by its symbol or spelling, in lower case and without `_`
     StringList blas_names; // other names for cuBLAS routines, and for C code that may wrap them

@@ -6,7 +6,7 @@
 #include "analyzer/frontend/fortran/meaning/symbols.h"
 #include "rules/libraries.h"
 
-enum { LEAST_GENERATIONS = 1, ENOUGH_STATEMENTS = 10000 };
+enum { LEAST_LEVELS = 1, ENOUGH_STATEMENTS = 10000 };
 
 typedef struct {
     FortranProgram *program;
@@ -23,9 +23,9 @@ static void reach_name(CallerSearch *reach, const char *name)
     list_push(reach->program->arena, names, name);
     for (; next < names->count; next++) {
         const char *known = names->items[next];
-        const StringList *users = table_get(&reach->program->users, known);
-        if (table_add_string(&reach->seen, known) && users)
-            strings_append(reach->program->arena, names, *users);
+        const StringList *other_names = table_get(&reach->program->other_names, known);
+        if (table_add_string(&reach->seen, known) && other_names)
+            strings_append(reach->program->arena, names, *other_names);
     }
 }
 
@@ -90,8 +90,8 @@ void find_cublas_users(FortranProgram *program)
     for (size_t i = 0; i < done; i++)
         reach_callers(&reach, reach.names.items[i]);
 
-    for (int generation = 0; done < reach.names.count; generation++) {
-        if (generation >= LEAST_GENERATIONS && reach.statement_count >= ENOUGH_STATEMENTS)
+    for (int level = 0; done < reach.names.count; level++) {
+        if (level >= LEAST_LEVELS && reach.statement_count >= ENOUGH_STATEMENTS)
             break;
         for (size_t end = reach.names.count; done < end; done++)
             reach_callers(&reach, reach.names.items[done]);

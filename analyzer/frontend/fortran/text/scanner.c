@@ -260,7 +260,7 @@ static void read_lines(Scanner *scanner, const CorpusFile *file)
         const char *first = line.start + strspn(line.start, " \t");
         bool is_mark = scanner->is_fixed_form && first - line.start == 5;
         if (*first == '#' && !is_mark) {
-            // A macro must not change under a statement that still waits for its continuation.
+            // In fixed form the previous statement is still open. End it before a macro changes.
             const char *directive = directive_text(scanner->arena, &line);
             if (!scanner->joiner.expects_more && is_active(scanner) &&
                 word_is_among(directive, "#define* #undef*"))
