@@ -93,6 +93,7 @@ Test(configuration, a_mistake_is_named_with_its_place)
         {"version: 1\n---\nversion: 1", "a second document"},
         {"a: [[[[[[[[[[[[[[[[[[[[", "nested too deeply"},
         {"flags: -I", "needs a path"},
+        {"flags: -DA='b", "a quote is not closed"},
         {"flags: -Imy headers", "`headers` is not a flag"},
         {"allocators: [{function: f}]", "needs both"},
         {"allocators: [{function: f, space: gpu}]", "expected `device`, `host`"},
