@@ -4,15 +4,13 @@
 
 // In order from cause to symptom: the first check that explains a mistake reports it.
 static void (*const checks[])(Call *call) = {
-    check_handle,          check_invalid_argument, check_batch_array,
-    check_lifetime,        check_offload_data,     check_host_pointer,
-    check_pointer_mode,    check_data_type,        check_size_overflow,
-    check_annotation,      check_row_major,        check_leading_dimension,
-    check_shape_mismatch,  check_batch_stride,     check_out_of_bounds,
-    check_other_dimension, check_aliasing,         check_stream,
-    check_uninitialized,   check_workspace,        check_queried_workspace,
-    check_other_triangle,  check_wrong_device,     check_other_calls,
-
+    check_handle,         check_invalid_argument,  check_batch_array,    check_lifetime,
+    check_offload_data,   check_host_pointer,      check_pointer_mode,   check_data_type,
+    check_size_overflow,  check_annotation,        check_row_major,      check_leading_dimension,
+    check_shape_mismatch, check_batch_stride,      check_out_of_bounds,  check_other_dimension,
+    check_bytes_as_count, check_aliasing,          check_stream,         check_uninitialized,
+    check_workspace,      check_queried_workspace, check_other_triangle, check_wrong_device,
+    check_other_calls,
 };
 
 enum { EFFORT_OF_A_PROOF_STEP = 16 };

@@ -20,6 +20,7 @@ void check_leading_dimension(Call *call);
 void check_shape_mismatch(Call *call);
 void check_batch_stride(Call *call);
 void check_out_of_bounds(Call *call);
+void check_bytes_as_count(Call *call); // of the rule `out-of-bounds`
 void check_aliasing(Call *call);
 void check_stream(Call *call);
 void check_uninitialized(Call *call);

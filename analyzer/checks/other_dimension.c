@@ -1,16 +1,69 @@
-// A leading dimension that is its own operand's other dimension: `lda` is `cols` for a matrix of
-// `rows` rows. That is right only for the top block of a square matrix, so it is reported unless
-// something shows such a block, even where today's callers all pass squares.
+// A leading dimension that is the wrong one of the call's sizes: `lda` is `cols` for a matrix of
+// `rows` rows, or `ldc` is `k`. That is right only for the top block of a taller matrix, so it is
+// reported unless something shows such a block, even where today's callers all pass squares.
 #include "analyzer/checks/checks.h"
+#include "analyzer/obligations/source.h"
+#include "analyzer/solver/rewrite.h"
 
-static bool is_a_free_size(const Poly *size)
+// Whether the size is made of numbers from outside. An ld may also come from a loop, as the product
+// of a tensor's leading extents does. Rows may not: a loop often counts how many are in use.
+static bool is_a_free_size(const Poly *size, bool is_ld)
+{
+    SymbolList symbols = {0};
+    poly_gather_symbols(size, &symbols);
+    list_each (Symbol *const, each, &symbols) {
+        const Symbol *symbol = *each;
+        GapKind gap = symbol->gap ? symbol->gap->kind : GAP_VALUE;
+        bool is_free = symbol->kind & (SYMBOL_FREE | SYMBOL_QUOTIENT) || symbol->is_element ||
+                       gap == GAP_UNDECLARED || (is_ld && gap == GAP_LOOP);
+        if (!is_free || (symbol->may_be_unchanged && !symbol->old_value))
+            return false;
+    }
+    return symbols.count;
+}
+
+// The size, if the gaps that may have written its variables have not.
+static const Poly *if_unchanged(const Poly *size)
 {
     SymbolList symbols = {0};
     poly_gather_symbols(size, &symbols);
     list_each (Symbol *const, symbol, &symbols)
-        if (!((*symbol)->kind & (SYMBOL_FREE | SYMBOL_QUOTIENT)) || (*symbol)->may_be_unchanged)
-            return false;
-    return symbols.count && size->count == 1;
+        if ((*symbol)->old_value)
+            size = poly_substitute(size, *symbol, if_unchanged((*symbol)->old_value));
+    return size;
+}
+
+static bool has_a_symbol_of_its_own(const Poly *size, const Poly *other)
+{
+    SymbolList symbols = {0};
+    poly_gather_symbols(size, &symbols);
+    list_each (Symbol *const, symbol, &symbols)
+        if (!(*symbol)->a && !poly_mentions(other, *symbol))
+            return true;
+    return false;
+}
+
+// `n - j` rows at an ld of `n` are a block by construction.
+static bool are_independent(const Poly *rows, const Poly *ld)
+{
+    return is_a_free_size(rows, false) && is_a_free_size(ld, true) && rows != ld &&
+           ((rows->count == 1 && ld->count == 1) ||
+            (has_a_symbol_of_its_own(rows, ld) && has_a_symbol_of_its_own(ld, rows)));
+}
+
+// Each call of an unknown getter gives a new symbol, but not twice in one list of arguments.
+static bool are_written_alike(const Call *call, ParamIndex a, ParamIndex b, int level)
+{
+    const IrArgument *first = argument_at(call, a, level), *second = argument_at(call, b, level);
+    return first && second && first->text && a < call->routine->arity && b < call->routine->arity &&
+           string_equal(first->text, second->text);
+}
+
+static bool are_equal(const Call *call, ParamIndex a, ParamIndex b)
+{
+    return a != NO_PARAM && b != NO_PARAM &&
+           (are_written_alike(call, a, b, blame_level(call, a)) ||
+            proves(call->facts, SIZES, test_equal(call_integer(call, a), call_integer(call, b))));
 }
 
 static bool mentions_any(const SymbolList *symbols, const Poly *size)
@@ -53,12 +106,18 @@ static bool is_tested(Test test, const Poly *size, const Poly *other)
     return false;
 }
 
-// `rows * columns == count` says nothing of which is larger.
-static bool counts_elements(Test test, const Use *use)
+// A test of `rows * ld` alone, as for overflow or a count of elements, says nothing of which is
+// larger.
+static bool tests_only_the_product(Test test, const Use *use)
 {
-    const Poly *product = poly_multiply(use->rows, use->columns);
-    return test.relation == ZERO && (poly_as_symbol(poly_subtract(product, test.poly)) ||
-                                     poly_as_symbol(poly_add(product, test.poly)));
+    const Poly *product = poly_multiply(use->rows, use->pitch);
+    const Poly *rests[] = {poly_subtract(test.poly, product), poly_add(test.poly, product)};
+    for (size_t i = 0; i < LENGTH(rests); i++)
+        if (poly_is_constant(rests[i], NULL) ||
+            (test.relation == ZERO &&
+             (poly_as_symbol(rests[i]) || poly_as_symbol(poly_times(rests[i], -1)))))
+            return true;
+    return false;
 }
 
 // Whether a test or assertion on this path, or on one that was merged into it, is of the wanted
@@ -79,8 +138,8 @@ static bool has_branch(const Fact *facts, bool (*is_wanted)(const Call *, const 
 static bool relates_the_sizes(const Call *call, const Use *use, Test test)
 {
     (void)call;
-    return !counts_elements(test, use) && is_tested(test, use->rows, use->columns) &&
-           is_tested(test, use->columns, use->rows);
+    return !tests_only_the_product(test, use) && is_tested(test, use->rows, use->pitch) &&
+           is_tested(test, use->pitch, use->rows);
 }
 
 // Whether another operand has the same rows and ld, as when a product is computed in bands.
@@ -88,35 +147,52 @@ static bool has_a_twin_block(const Call *call, const Use *use)
 {
     list_each (const Use, other, &call->uses)
         if (other->param != use->param && use_is_matrix(other) && other->rows == use->rows &&
-            other->pitch == use->pitch)
+            call->routine->action != ACTION_COPY &&
+            are_equal(call, use->operand->ld, other->operand->ld))
             return true;
     return false;
 }
 
+static bool has_columns_as_ld(Call *call, const Use *use)
+{
+    return use->pitch == use->columns ||
+           are_equal(call, use->operand->ld, call_term_param(call, use->operand->columns));
+}
+
 // `U * Vt` with only the first rows of a square Vt, and every other operand dense.
-static bool is_a_truncated_product(const Call *call, const Use *use)
+static bool is_a_truncated_product(Call *call, const Use *use)
 {
     size_t dense = 0;
     list_each (const Use, other, &call->uses) {
         if (!use_is_matrix(other) || other->param == use->param)
             continue;
-        if (other->pitch != other->rows || (other > use && !other->is_written) ||
-            (other->is_written && other->rows == use->rows))
+        if (!are_equal(call, other->operand->ld, call_term_param(call, other->operand->rows)) ||
+            (other > use && !other->is_written) || (other->is_written && other->rows == use->rows))
             return false;
         dense++;
     }
     ParamIndex op = use->operand->op;
-    return dense >= 2 && !use->is_written && op != NO_PARAM &&
+    return dense >= 2 && has_columns_as_ld(call, use) && !use->is_written && op != NO_PARAM &&
            poly_is(call->record->arguments[op].poly, OP_N);
 }
 
-// A size that was not followed may be that of a square.
-static bool may_have_room_for_a_square(const Call *call, const Use *use)
+// A size that was not followed may be that of the taller matrix.
+static bool may_have_room(const Call *call, const Use *use)
 {
     if (use->end && use->end->kinds & SYMBOL_OPAQUE)
         return true;
-    const Poly *square = poly_times(poly_multiply(use->pitch, use->columns), use->element_size);
-    return proves(call->facts, SIZES, test_at_least(use->end, square));
+    const Poly *taller = poly_times(poly_multiply(use->pitch, use->columns), use->element_size);
+    return proves(call->facts, SIZES, test_at_least(use->end, taller));
+}
+
+// `i * stride`, where the stride is a number from outside that is none of the operand's sizes.
+static bool steps_through_a_batch(const Use *use)
+{
+    const Poly *offset = use->pointer.poly;
+    SymbolList symbols = {0};
+    poly_gather_symbols(offset, &symbols);
+    return offset->count == 1 && offset->kinds & SYMBOL_COUNTER && offset->kinds & SYMBOL_FREE &&
+           !mentions_any(&symbols, use->rows) && !mentions_any(&symbols, use->pitch);
 }
 
 // An offset shows a block of a larger matrix, unless it counts whole operands, as in a batch.
@@ -124,7 +200,8 @@ static bool starts_inside_a_matrix(const Use *use)
 {
     const Poly *whole = poly_times(poly_multiply(use->rows, use->columns), use->element_size);
     return use->pointer.kind == VALUE_POINTER && !poly_is(use->pointer.poly, 0) &&
-           !(whole && use->element_size && poly_divide_exactly(use->pointer.poly, whole));
+           !(whole && use->element_size && poly_divide_exactly(use->pointer.poly, whole)) &&
+           !steps_through_a_batch(use);
 }
 
 static bool tests_the_op(const Call *call, const Use *use, Test test)
@@ -142,16 +219,49 @@ static bool has_a_stored_op(const Call *call, const Use *use)
            !has_branch(call->record->state->facts, tests_the_op, call, use);
 }
 
-static bool is_suspect(const Call *call, const Limit *limit)
+// Whether the ld is written just as a size that the operand does not have. An ld with a name of its
+// own is often shared by all matrices, and a square or a column is often the top of a taller one.
+static bool is_a_third_size(const Call *call, const Use *use)
+{
+    if (use->rows == use->columns || poly_is(use->columns, 1))
+        return false;
+    list_each (const Use, other, &call->uses)
+        if (other != use && use->pointer.region && other->pointer.region == use->pointer.region)
+            return false;
+    ParamIndex ld = use->operand->ld;
+    for (ParamIndex i = 0; i < call->routine->arity; i++)
+        if (call->routine->params[i].role == ROLE_SIZE &&
+            are_written_alike(call, ld, i, blame_level(call, ld)))
+            return true;
+    return false;
+}
+
+static bool has_another_size_as_ld(Call *call, const Limit *limit)
 {
     const Use *use = limit->use;
-    return limit->kind == LIMIT_LD && limit->ruling.verdict != VERDICT_PROVED &&
-           use->operand->form == FORM_MATRIX && use->operand->ld != NO_PARAM &&
-           use->pitch == use->columns && is_a_free_size(use->rows) &&
-           is_a_free_size(use->columns) && !is_a_share_of(use->rows, use->columns) &&
-           !starts_inside_a_matrix(use) && !pitch_is_confirmed(use) &&
-           !may_have_room_for_a_square(call, use) &&
-           !has_branch(call->scenario.facts, relates_the_sizes, call, use) &&
+    return limit->kind == LIMIT_LD && use->operand->form == FORM_MATRIX &&
+           use->operand->ld != NO_PARAM && use->rows && use->columns && use->pitch &&
+           use->pitch != use->rows &&
+           !are_equal(call, use->operand->ld, call_term_param(call, use->operand->rows)) &&
+           (has_columns_as_ld(call, use) || is_a_third_size(call, use));
+}
+
+static bool may_be_a_block(const Call *call, const Use *use)
+{
+    return !are_independent(use->rows, use->pitch) || is_a_share_of(use->rows, use->pitch) ||
+           pitch_is_confirmed(use) || may_have_room(call, use) ||
+           has_branch(call->scenario.facts, relates_the_sizes, call, use);
+}
+
+static bool is_suspect(Call *call, const Limit *limit)
+{
+    const Use *use = limit->use;
+    Use unchanged = *use;
+    unchanged.rows = if_unchanged(use->rows);
+    unchanged.columns = if_unchanged(use->columns);
+    unchanged.pitch = if_unchanged(use->pitch);
+    return limit->ruling.verdict != VERDICT_PROVED && !may_be_a_block(call, use) &&
+           !may_be_a_block(call, &unchanged) && !starts_inside_a_matrix(use) &&
            !has_a_twin_block(call, use) && !is_a_truncated_product(call, use) &&
            !has_a_stored_op(call, use);
 }
@@ -168,7 +278,9 @@ void check_other_dimension(Call *call)
 {
     list_each (const Limit, limit, &geometry_of(call)->limits) {
         const Use *use = limit->use;
-        if (limit->kind == LIMIT_LD && !call->faults.count && use->pitch == use->columns &&
+        if (!has_another_size_as_ld(call, limit))
+            continue;
+        if (!call->faults.count &&
             proves(call->facts, SIZES, test_at_least(use->pitch, poly_plus(use->rows, 1))))
             call->shows_a_block = true;
         if (shapes_are_explained(call) || call->is_coarse || !is_suspect(call, limit))
@@ -183,10 +295,10 @@ void check_other_dimension(Call *call)
             continue;
         Fault *fault =
             fault_report((Fault){call, RULE_LEADING_DIMENSION, ruling, .culprit = ld, .use = use});
-        fault_say(fault,
-                  "%s is %s, the number of columns of the stored %s, but it must cover its %s rows",
-                  param_name(call, ld), quote_argument(fault, ld), param_name(call, use->param),
-                  quote_term(fault, use->operand->rows, use->rows));
+        fault_say(fault, "%s is %s, %s the stored %s, but it must cover its %s rows",
+                  param_name(call, ld), quote_argument(fault, ld),
+                  has_columns_as_ld(call, use) ? "the number of columns of" : "which is no size of",
+                  param_name(call, use->param), quote_term(fault, use->operand->rows, use->rows));
         if (op != NO_PARAM && !poly_is_constant(call->record->arguments[op].poly, NULL))
             fault_note(fault, call->record->site->location,
                        "the stored shape depends on %s, and %s does not follow it",

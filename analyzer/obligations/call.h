@@ -48,7 +48,7 @@ struct Call {
     const Poly *supposition;
     const Gap *exit_gap; // a call on the path that may not return
     bool is_coarse; // one stand-in for too many scenarios; it can be proved or open, but not faulty
-    bool shows_a_block; // an operand is provably the top block of a square matrix
+    bool shows_a_block; // an operand is provably the top block of a taller matrix
     bool is_vacuous;    // the path contradicts the assumption that sizes are at least 1
     int group;          // of a grouped call; -1 if the groups are not known
 

@@ -108,6 +108,15 @@ static void offer(Candidates *candidates, int64_t value)
         candidates->values[candidates->count++] = value;
 }
 
+// Three sizes that a program asserts to be multiples of a tile may still all differ.
+static void offer_multiples(Candidates *candidates, int64_t divisor)
+{
+    offer(candidates, divisor);
+    offer(candidates, divisor + 1);
+    if (divisor > 0)
+        offer(candidates, 2 * divisor), offer(candidates, 3 * divisor);
+}
+
 // Treats the polynomial as linear in the symbol, and offers the values around its root.
 static void offer_root(ModelSearch *search, const Symbol *symbol, const Poly *poly,
                        Candidates *candidates)
@@ -163,13 +172,17 @@ static void choose_candidates(ModelSearch *search, size_t index, Candidates *can
     list_each (const Constraint *const, constraint, &search->constraints) {
         if (!symbols_contain(&(*constraint)->symbols, symbol))
             continue;
-        offer_roots(search, symbol, (*constraint)->fact, candidates);
+        const Fact *fact = (*constraint)->fact;
+        offer_roots(search, symbol, fact, candidates);
+        // After `assert(c.rows == m)` it is a size too, and may be given its value first.
+        if (!is_size && !fact->either && fact->test.relation == ZERO && fact->test.poly->count == 2)
+            offer(candidates, 3), offer(candidates, 5);
         list_each (Symbol *const, part, &(*constraint)->symbols) {
             int64_t divisor;
             if ((*part)->choice)
                 offer_roots(search, symbol, &(Fact){.either = (*part)->choice}, candidates);
             else if ((*part)->a && poly_is_constant((*part)->b, &divisor) && divisor < INT32_MAX)
-                offer(candidates, divisor), offer(candidates, divisor + 1);
+                offer_multiples(candidates, divisor);
             else if ((*part)->a)
                 offer(candidates, 12), offer(candidates, 60);
         }

@@ -55,6 +55,7 @@ typedef struct {
     bool may_be_one;
 
     bool may_be_unchanged; // a gap may have written it, or may have left a value that was known
+    const Poly *old_value; // that value, or NULL
     bool is_from_getter;   // assumed to equal the result of an earlier call of the same getter
 
     const struct LoadedFrom *loaded_from; // the memory that it is the unknown content of, or NULL

@@ -128,9 +128,12 @@ static void overwrite(HavocWalk *walk, Region *region)
     region_escape(region);
     trace_gap(state, region, walk->havoc->fill);
     memory_havoc_overlapping(state, region);
+    Object old = state_object(state, region);
     memory_fill(state, region, fill_for(state, region, walk->havoc->fill));
     layout_havoc(state, region);
     Object object = state_object(state, region);
+    if (region->variable && region->variable->type->kind == TYPE_INTEGER)
+        object.old_value = old.cells ? old.cells->value.poly : old.old_value;
     object.may_be_mapped = true;
     object.unfetched = NULL;
     state_put(state, region, object);

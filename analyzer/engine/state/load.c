@@ -353,6 +353,8 @@ static Value unknown_value(const State *state, Spot *spot, const IrType *type)
         symbol->birth = birth;
         symbol->is_element = is_element && !scope && origin & (SYMBOL_INPUT | SYMBOL_CALLER);
         symbol->may_be_unchanged = spot->fill == FILL_OVERWRITTEN;
+        const Object *object = memory_find(spot->memory, spot->region);
+        symbol->old_value = object ? object->old_value : NULL;
         symbol->may_be_one =
             symbol->may_be_unchanged || (!spot->epoch && !spot->region->is_referent);
     }

@@ -243,6 +243,7 @@ static void merge_objects(Merge *merge, Region *region, const Object objects[2])
     merged.unwritten = unwritten_merge(merge->engine, merge->choice, a->unwritten, b->unwritten);
     merged.may_be_mapped |= b->may_be_mapped || a->mapping != b->mapping;
     merged.mapping = a->mapping == b->mapping ? a->mapping : NULL;
+    merged.old_value = a->old_value == b->old_value ? a->old_value : NULL;
     merged.unfetched = a->unfetched == b->unfetched ? a->unfetched : NULL;
     // A store under a test of the indices, as into one triangle, shows the layout all the same.
     bool is_by_index = merge->choice->kinds & SYMBOL_COUNTER;

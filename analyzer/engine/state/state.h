@@ -72,7 +72,8 @@ typedef struct {
 typedef struct {
     Fill fill;
     uint32_t epoch;
-    const Gap *gap; // the gap that the fill comes from, or NULL
+    const Gap *gap;        // the gap that the fill comes from, or NULL
+    const Poly *old_value; // of an integer with FILL_OVERWRITTEN: what it held before; or NULL
     const ChangedFields *changed_fields;
     const Cell *cells;
     const struct Unwritten *unwritten;

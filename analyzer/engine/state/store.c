@@ -22,6 +22,7 @@ void memory_fill(State *state, Region *region, Fill fill)
     object.gap = fill >= FILL_EXTERNAL ? gap_here(state->engine) : NULL;
     object.cells = NULL;
     object.changed_fields = NULL;
+    object.old_value = NULL;
     state_put(state, region, object);
     list_each (Region *const, field, &region->fields)
         state_remove(state, *field);
