@@ -156,6 +156,9 @@ static const LibraryFunction functions[] = {
     {"printf", .action = LIBRARY_HARMLESS},
     {"fprintf", .action = LIBRARY_HARMLESS},
     {"puts", .action = LIBRARY_HARMLESS},
+    {"exception::what", .action = LIBRARY_HARMLESS},
+    {"runtime_error::what", .action = LIBRARY_HARMLESS},
+    {"logic_error::what", .action = LIBRARY_HARMLESS},
     {"rand", .action = LIBRARY_HARMLESS},
     {"random", .action = LIBRARY_HARMLESS},
 };
