@@ -80,12 +80,15 @@ static bool follows_from_the_rest(const Call *call, const Fact *test)
             rest = facts_assume(rest, fact->test);
     SymbolList symbols = {0};
     fact_gather_symbols(test, &symbols);
-    list_each (Symbol *const, each, &symbols)
+    list_each (Symbol *const, each, &symbols) {
+        // A size from a gap may be just the 1 that an `if` provides for.
+        bool may_be_one =
+            (*each)->may_be_one || ((*each)->kind & SYMBOL_GAP && !test->repeats_loop);
         if (symbols_contain(&call->sizes, *each) ||
             (test->repeats_loop && (*each)->kind & SYMBOL_FREE))
-            rest =
-                facts_assume(rest, (Test){NOT_NEGATIVE,
-                                          poly_plus((*each)->poly, (*each)->may_be_one ? -1 : -2)});
+            rest = facts_assume(
+                rest, (Test){NOT_NEGATIVE, poly_plus((*each)->poly, may_be_one ? -1 : -2)});
+    }
     return proves(rest, ANY_SIGN, test->test);
 }
 

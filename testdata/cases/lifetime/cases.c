@@ -163,3 +163,18 @@ void a_scalar_from_a_block_that_has_ended(cublasHandle_t h, float *x)
     }
     cublasSscal(h, 8, factor, x, 1); // expect: lifetime "whose block has ended"
 }
+
+int rows_in_use(void);
+
+static void scale_rows(cublasHandle_t h, int rows, float *many, float *single)
+{
+    if (rows > 1)
+        cublasSscal(h, rows, &one, many, 1);
+    else
+        cublasSscal(h, 1, &one, single, 1);
+}
+
+void a_size_from_a_gap_may_be_one(cublasHandle_t h)
+{
+    scale_rows(h, rows_in_use(), NULL, matrix(1, 1));
+}
