@@ -5,14 +5,13 @@
 #include <xxhash.h>
 
 typedef struct TableEntry {
-    uint64_t hash;
+    uint32_t hash, size;
     const void *key;
-    size_t size;
     void *value;
 } TableEntry;
 
 // The entry that holds the key, or the empty one where it belongs.
-static TableEntry *probe(const Table *table, uint64_t hash, const void *key, size_t size)
+static TableEntry *probe(const Table *table, uint32_t hash, const void *key, size_t size)
 {
     for (size_t i = hash;; i++) {
         TableEntry *entry = &table->entries[i & (table->capacity - 1)];
@@ -36,18 +35,18 @@ static void grow(Table *table)
 
 void *table_find(const Table *table, const void *key, size_t size)
 {
-    return table->count ? probe(table, XXH3_64bits(key, size), key, size)->value : NULL;
+    return table->count ? probe(table, (uint32_t)XXH3_64bits(key, size), key, size)->value : NULL;
 }
 
 static void insert(Table *table, const void *key, size_t size, void *value, bool copies_key)
 {
     if (2 * table->count >= table->capacity)
         grow(table);
-    uint64_t hash = XXH3_64bits(key, size);
+    uint32_t hash = (uint32_t)XXH3_64bits(key, size);
     TableEntry *entry = probe(table, hash, key, size);
     if (!entry->key) {
-        *entry =
-            (TableEntry){hash, copies_key ? arena_copy(table->arena, key, size) : key, size, NULL};
+        *entry = (TableEntry){hash, (uint32_t)size,
+                              copies_key ? arena_copy(table->arena, key, size) : key, NULL};
         table->count++;
     }
     entry->value = value;

@@ -48,9 +48,8 @@ void check_zero_triangle(Call *call)
             use->kind != USE_DIRECT || !use->pointer.region || !use->pointer.region->last_event ||
             !use->element_size)
             continue;
-        size_t count = 0;
-        const double *symbols = choose_sizes(call, NULL, false, &count);
-        Evaluator evaluator = evaluator_begin(call->engine, symbols, count, call->scenario.facts);
+        const Model *symbols = choose_sizes(call, NULL, NO_SIZES_DIFFER);
+        Evaluator evaluator = evaluator_begin(call->engine, symbols, call->scenario.facts);
         evaluator.effort_limit = call->engine->trace->effort + EFFORT;
         if (!symbols || !reads_only_zeros(call, use, &evaluator))
             continue;

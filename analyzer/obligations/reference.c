@@ -61,10 +61,10 @@ static int side_of_result(Evaluator *evaluator, const Iteration *at, const Compa
     return found;
 }
 
-static Evaluator evaluator_on(const Call *call, const Pairing *pairing, const double *symbols,
-                              size_t count, const Fact *path)
+static Evaluator evaluator_on(const Call *call, const Pairing *pairing, const Model *symbols,
+                              const Fact *path)
 {
-    Evaluator evaluator = evaluator_begin(call->engine, symbols, count, path);
+    Evaluator evaluator = evaluator_begin(call->engine, symbols, path);
     // A caller's data may hide a difference, so a comparison is checked in each caller. Two arms of
     // one function must agree for any data.
     evaluator.invents_arguments = call->engine->is_outermost || pairing->kind != REFERENCE_COMPARED;
@@ -101,9 +101,8 @@ static Reference *sample_on_path(Call *call, const Pairing *pairing, const Fact 
 {
     Engine *engine = call->engine;
     const Trace *trace = engine->trace;
-    size_t count = 0;
-    const double *symbols =
-        trace->effort < EFFORT_OF_AN_ENTRY ? choose_sizes(call, facts, variety, &count) : NULL;
+    const Model *symbols =
+        trace->effort < EFFORT_OF_AN_ENTRY ? choose_sizes(call, facts, variety) : NULL;
     if (!symbols) {
         leave_open(call, pairing,
                    trace->effort < EFFORT_OF_AN_ENTRY ? "no sizes were found that lead there"
@@ -112,11 +111,11 @@ static Reference *sample_on_path(Call *call, const Pairing *pairing, const Fact 
         return NULL;
     }
     const Fact *path = facts_append(engine->arena, call->scenario.facts, facts);
-    Reference *reference = arena_new(
-        engine->arena, Reference, .evaluator = evaluator_on(call, pairing, symbols, count, path));
+    Reference *reference = arena_new(engine->arena, Reference,
+                                     .evaluator = evaluator_on(call, pairing, symbols, path));
     Evaluator *ours = &reference->evaluator;
-    Evaluator theirs = evaluator_on(call, pairing, symbols, count,
-                                    pairing->other_path ? pairing->other_path : path);
+    Evaluator theirs =
+        evaluator_on(call, pairing, symbols, pairing->other_path ? pairing->other_path : path);
     ours->trial = (Variation){call->record, call->arguments, .scalar = NO_PARAM};
 
     bool may_try_equal_sizes = variety == INPUT_SIZES_DIFFER && call->sizes.count > 1;

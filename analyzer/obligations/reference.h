@@ -43,9 +43,9 @@ PairingList pairings_of(Call *call);
 // Which of the open sizes differ from each other in a sample.
 typedef enum { NO_SIZES_DIFFER, INPUT_SIZES_DIFFER, ALL_SIZES_DIFFER } SizeVariety;
 
-// sizes.c. A value for each symbol, by id, under which the call's path and `also` hold; NULL if
+// sizes.c. Values under which the call's path and `also` hold; NULL if
 // none is found.
-const double *choose_sizes(const Call *call, const Fact *also, SizeVariety variety, size_t *count);
+const Model *choose_sizes(const Call *call, const Fact *also, SizeVariety variety);
 
 // reference.c. NULL if the pairing is not of this call's result, or cannot be worked out.
 Reference *reference_sample(Call *call, const Pairing *pairing, SizeVariety variety);

@@ -1,11 +1,8 @@
 // Chooses numbers for the sizes that the program leaves open.
 #include "analyzer/obligations/reference.h"
-#include "analyzer/solver/model.h"
-
-#include <math.h>
 
 // Tiled loops and kernels often take for granted that the tiles divide the sizes.
-enum { TILE = 64, REPETITIONS = 2 };
+enum { TILE = 64 };
 
 static SymbolList size_symbols(const Call *call)
 {
@@ -25,9 +22,9 @@ static SymbolList size_symbols(const Call *call)
     return leaves;
 }
 
-static bool may_hold(Engine *engine, const double *values, size_t count, const Fact *facts)
+static bool may_hold(Engine *engine, const Model *values, const Fact *facts)
 {
-    Evaluator evaluator = {engine, values, count, .effort_limit = SIZE_MAX};
+    Evaluator evaluator = {engine, values, .effort_limit = SIZE_MAX};
     for (; facts; facts = facts->previous) {
         Fact test = *facts;
         test.origin = FROM_BRANCH;
@@ -38,7 +35,7 @@ static bool may_hold(Engine *engine, const double *values, size_t count, const F
     return true;
 }
 
-const double *choose_sizes(const Call *call, const Fact *also, SizeVariety variety, size_t *count)
+const Model *choose_sizes(const Call *call, const Fact *also, SizeVariety variety)
 {
     Engine *engine = call->engine;
     const Fact *facts = call->facts, *shared = facts_in_common(call->facts, also);
@@ -51,30 +48,25 @@ const double *choose_sizes(const Call *call, const Fact *also, SizeVariety varie
     SymbolList sizes = size_symbols(call), tested = {0};
     for (const Fact *fact = facts; fact; fact = fact->previous)
         fact_gather_symbols(fact, &tested);
-    *count = model->count;
-    engine->trace->effort += *count;
-    double *values = arena_array(engine->arena, double, *count);
-    values[0] = NAN;
-    for (size_t id = 1; id < *count; id++) {
-        const Symbol *symbol = engine->algebra->symbols.items[id];
-        values[id] = symbol->kind != SYMBOL_INPUT       ? NAN
-                     : symbols_contain(&tested, symbol) ? (double)model->values[id]
-                                                        : REPETITIONS;
-    }
+    engine->trace->effort += engine->algebra->symbols.count;
+    Model *values = arena_new(engine->arena, Model, .values.arena = engine->arena);
+    list_each (Symbol *const, symbol, &tested)
+        if ((*symbol)->kind == SYMBOL_INPUT)
+            *model_slot(values, *symbol) = model_value(model, (*symbol)->poly);
     enum { DIFFERENT_TILES, EQUAL_TILES, LARGE_TILES, SMALL } attempt;
     for (attempt = DIFFERENT_TILES; attempt <= SMALL; attempt++) {
-        double next = TILE;
+        int64_t next = TILE;
         list_each (Symbol *const, size, &sizes) {
             bool is_free = variety == ALL_SIZES_DIFFER ||
                            (variety == INPUT_SIZES_DIFFER && (*size)->kind == SYMBOL_INPUT);
-            double value = is_free && attempt == DIFFERENT_TILES ? next
-                           : attempt == LARGE_TILES              ? 4 * TILE
-                                                                 : TILE;
-            values[(*size)->id] =
-                is_free && attempt == SMALL ? (double)model->values[(*size)->id] : value;
+            int64_t value = is_free && attempt == DIFFERENT_TILES ? next
+                            : attempt == LARGE_TILES              ? 4 * TILE
+                                                                  : TILE;
+            *model_slot(values, *size) =
+                is_free && attempt == SMALL ? model_value(model, (*size)->poly) : value;
             next += is_free ? TILE : 0;
         }
-        if (may_hold(engine, values, *count, facts))
+        if (may_hold(engine, values, facts))
             return values;
     }
     return NULL;

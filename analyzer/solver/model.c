@@ -12,6 +12,17 @@ typedef struct {
     int fuel; // limits the work: selects share subterms, so evaluation can be exponential
 } ModelEvaluator;
 
+const int64_t *model_lookup(const Model *model, const Symbol *symbol)
+{
+    return table_find(&model->values, &symbol->id, sizeof symbol->id);
+}
+
+int64_t *model_slot(Model *model, const Symbol *symbol)
+{
+    return table_value_or(&model->values, &symbol->id, sizeof symbol->id, &(int64_t){0},
+                          sizeof(int64_t));
+}
+
 static int64_t evaluate(ModelEvaluator *evaluator, const Poly *poly);
 static bool all_hold(ModelEvaluator *evaluator, const Fact *facts);
 
@@ -41,8 +52,10 @@ static bool all_hold(ModelEvaluator *evaluator, const Fact *facts)
 
 static int64_t evaluate_symbol(ModelEvaluator *evaluator, const Symbol *symbol)
 {
-    if (!symbol->a)
-        return symbol->id < evaluator->model->count ? evaluator->model->values[symbol->id] : 0;
+    if (!symbol->a) {
+        const int64_t *value = model_lookup(evaluator->model, symbol);
+        return value ? *value : 0;
+    }
     if (evaluator->fuel-- <= 0)
         return UNKNOWN_NUMBER;
     if (symbol->choice) {
@@ -121,7 +134,7 @@ static void offer_multiples(Candidates *candidates, int64_t divisor)
 static void offer_root(ModelSearch *search, const Symbol *symbol, const Poly *poly,
                        Candidates *candidates)
 {
-    int64_t *value = &search->model->values[symbol->id];
+    int64_t *value = model_slot(search->model, symbol);
     for (int64_t run = 1; run <= 4096; run *= 64) { // a quotient needs a long step to show a slope
         *value = 1;
         int64_t near = model_value(search->model, poly);
@@ -153,7 +166,7 @@ static void offer_unused_sizes(ModelSearch *search, size_t index, Candidates *ca
         bool is_used = false;
         list_each (Symbol *const, other, search->sizes)
             is_used |= *other != search->unknowns.items[index] &&
-                       search->model->values[(*other)->id] == sizes[i];
+                       *model_slot(search->model, *other) == sizes[i];
         if (!is_used)
             offer(candidates, sizes[i]);
     }
@@ -198,7 +211,7 @@ static bool assign(ModelSearch *search, size_t index)
     Candidates candidates = {0};
     choose_candidates(search, index, &candidates);
     for (size_t i = 0; i < candidates.count && search->trials++ < MAX_TRIALS; i++) {
-        search->model->values[symbol->id] = candidates.values[i];
+        *model_slot(search->model, symbol) = candidates.values[i];
         symbol->poly->algebra->effort += 1 + search->constraints.count / 4;
         bool fits = !symbol->is_natural || candidates.values[i] >= 0;
         list_each (const Constraint *const, constraint, &search->constraints)
@@ -208,7 +221,7 @@ static bool assign(ModelSearch *search, size_t index)
         if (fits && assign(search, index + 1))
             return true;
     }
-    search->model->values[symbol->id] = 1;
+    *model_slot(search->model, symbol) = 1;
     return false;
 }
 
@@ -269,7 +282,7 @@ static bool solve_group(ModelSearch search, ConstraintList *all, Constraint *fir
     list_sort(&search.unknowns, by_age);
     list_each (Symbol *const, symbol,
                &search.unknowns) // start at 1, since 0 would cancel every product
-        search.model->values[(*symbol)->id] = 1;
+        *model_slot(search.model, *symbol) = 1;
     if (assign(&search, 0))
         return true;
 
@@ -288,8 +301,7 @@ const Model *model_find(Algebra *algebra, const Fact *facts, const SymbolList *s
 {
     Arena *arena = algebra->arena;
     ConstraintList constraints = list_constraints(arena, facts);
-    Model *model = arena_new(arena, Model, arena_array(arena, int64_t, algebra->symbols.count),
-                             algebra->symbols.count);
+    Model *model = arena_new(arena, Model, .values.arena = arena);
     list_each (Constraint, constraint, &constraints)
         if (!constraint->is_grouped &&
             !solve_group((ModelSearch){.arena = arena, .model = model, .sizes = sizes},

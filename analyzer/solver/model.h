@@ -4,9 +4,14 @@
 #include "analyzer/solver/fact.h"
 
 typedef struct {
-    int64_t *values; // by symbol id
-    size_t count;
+    Table values; // by symbol id
 } Model;
+
+// The symbol's value; NULL if it has none.
+const int64_t *model_lookup(const Model *model, const Symbol *symbol);
+
+// Where the symbol's value is kept. It is 0 at first.
+int64_t *model_slot(Model *model, const Symbol *symbol);
 
 // UNKNOWN_NUMBER on overflow or division by zero. A symbol without a value counts as 0.
 int64_t model_value(const Model *model, const Poly *poly);

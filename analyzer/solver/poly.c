@@ -71,20 +71,22 @@ static const Poly *sum_finish(Algebra *algebra, const Sum *sum)
     if (sum->failed)
         return NULL;
     size_t size = sum->count * sizeof(Monomial);
-    Poly *poly = table_find(&algebra->polys, sum->terms, size);
+    Poly *poly = algebra->scratch ? NULL : table_find(&algebra->polys, sum->terms, size);
     if (poly)
         return poly;
     for (size_t i = 0; i < sum->count; i++)
         if (sum->terms[i].coefficient == INT64_MIN) // so that every polynomial can be negated
             return NULL;
-    poly = arena_allocate(algebra->arena, 1, sizeof *poly + size);
+    poly = arena_allocate(algebra->scratch ? algebra->scratch : algebra->arena, 1,
+                          sizeof *poly + size);
     poly->algebra = algebra;
     poly->count = sum->count;
     memcpy(poly->terms, sum->terms, size);
     for (size_t i = 0; i < sum->count; i++)
         for (int f = 0; f < MAX_DEGREE && sum->terms[i].factors[f]; f++)
             inherit(poly, algebra->symbols.items[sum->terms[i].factors[f]]);
-    table_insert_in_place(&algebra->polys, poly->terms, size, poly);
+    if (!algebra->scratch)
+        table_insert_in_place(&algebra->polys, poly->terms, size, poly);
     return poly;
 }
 
@@ -99,7 +101,13 @@ const Poly *poly_from_monomial(Algebra *algebra, Monomial monomial)
 
 const Poly *poly_constant(Algebra *algebra, int64_t value)
 {
-    return poly_from_monomial(algebra, (Monomial){.coefficient = value});
+    const Poly **recent = &algebra->recent_constants[(uint64_t)value % RECENT_CONSTANTS];
+    if (*recent && poly_constant_term(*recent) == value)
+        return *recent;
+    const Poly *poly = poly_from_monomial(algebra, (Monomial){.coefficient = value});
+    if (!algebra->scratch)
+        *recent = poly;
+    return poly;
 }
 
 Algebra *algebra_create(Arena *arena)
@@ -178,6 +186,12 @@ const Poly *poly_combine(const Poly *a, int64_t times, const Poly *b, Monomial f
         return NULL;
     if (times == 1 && (b->count == 0 || factor.coefficient == 0))
         return a;
+    int64_t x, y;
+    if (!a->kinds && !b->kinds && !factor.factors[0] &&
+        !__builtin_mul_overflow(poly_constant_term(a), times, &x) &&
+        !__builtin_mul_overflow(poly_constant_term(b), factor.coefficient, &y) &&
+        !__builtin_add_overflow(x, y, &x))
+        return poly_constant(a->algebra, x);
     Sum sum;
     sum_begin(&sum);
     sum_add_product(&sum, a, &(Monomial){.coefficient = times});

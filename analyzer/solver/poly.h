@@ -76,11 +76,15 @@ typedef struct {
 
 typedef LIST(Symbol *) SymbolList;
 
+enum { RECENT_CONSTANTS = 251 }; // a prime, since so many constants are powers of two
+
 typedef struct {
     Arena *arena;
+    // While this is set, new polynomials are made here, and equal ones may be different pointers.
+    Arena *scratch;
     Table polys, symbols_by_definition, choices_by_test, proofs;
     SymbolList symbols; // by id; 0 is no symbol
-    const Poly *zero, *one;
+    const Poly *zero, *one, *recent_constants[RECENT_CONSTANTS];
     size_t effort; // work spent on proofs and models, which counts against the budget
 } Algebra;
 

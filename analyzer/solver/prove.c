@@ -150,14 +150,16 @@ static bool search(Prover *prover, const Poly *goal, int steps)
 static bool search_deeper(Prover *prover, const Poly *goal)
 {
     static const int depths[] = {1, 2, 3, MAX_STEPS};
-    for (size_t i = 0; i < LENGTH(depths); i++) {
+    // The steps of a search would otherwise be most of the polynomials that a run keeps.
+    prover->algebra->scratch = arena_create();
+    bool is_proved = false;
+    for (size_t i = 0; i < LENGTH(depths) && !is_proved && (!i || prover->attempts > 1); i++) {
         prover->attempts = 0;
-        if (search(prover, goal, depths[i]))
-            return true;
-        if (prover->attempts == 1)
-            break;
+        is_proved = search(prover, goal, depths[i]);
     }
-    return false;
+    arena_destroy(prover->algebra->scratch);
+    prover->algebra->scratch = NULL;
+    return is_proved;
 }
 
 // If w*x > 0 and w is not negative, then x > 0: the index of a loop with step w stops a whole

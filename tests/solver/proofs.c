@@ -92,11 +92,11 @@ static bool holds(const Model *model, Test test)
 static void expect_no_counterexample(const Fact *facts, Domain domain, Test goal)
 {
     enum { SIDE = 8 };
+    Model model = {.values.arena = algebra->arena};
     for (int point = 0; point < SIDE * SIDE * SIDE; point++) {
         int64_t low = domain == SIZES ? 0 : -3;
-        int64_t values[] = {0, low + point % SIDE, low + point / SIDE % SIDE,
-                            low + point / SIDE / SIDE};
-        Model model = {values, LENGTH(values)};
+        for (int id = 1, digits = point; id <= 3; id++, digits /= SIDE)
+            *model_slot(&model, algebra->symbols.items[id]) = low + digits % SIDE;
         const Fact *fact = facts;
         while (fact && holds(&model, fact->test))
             fact = fact->previous;

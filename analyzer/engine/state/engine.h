@@ -6,8 +6,6 @@
 #include "analyzer/program/analysis.h"
 #include "analyzer/program/reach.h"
 
-enum { REGION_ID_BITS = 24 };
-
 // One activation of a function.
 typedef struct Frame {
     Function *function;
@@ -111,6 +109,8 @@ struct Engine {
     Table lost_targets;     // see memory_stand_for
     Table members;          // what family.h remembers
     bool has_families, is_updating_family;
+    Region *conflicts[8]; // where paths last could not be merged, and so where to look first
+    size_t conflict_count;
     uint32_t clock;
     uint32_t last_blind_free; // when memory was last freed other than by a known pointer
     size_t steps;

@@ -73,6 +73,15 @@ static const PoolBlock *merge_blocks(Merge *merge, Value a, Value b)
                      x->newest_until > y->newest_until ? x->newest_until : y->newest_until);
 }
 
+// Whether a side has a null pointer just because this one from outside is null there, as after
+// `p ? p + offset : NULL`.
+static bool is_null_for(const State *side, Value null, Value pointer)
+{
+    return value_is_null(null) && pointer.kind == VALUE_POINTER &&
+           pointer.region->kind == REGION_UNKNOWN &&
+           facts_contain(side->facts, (Test){ZERO, pointer.region->address});
+}
+
 static Value merge_values(Merge *merge, Value a, Value b)
 {
     Value merged = a;
@@ -93,6 +102,8 @@ static Value merge_values(Merge *merge, Value a, Value b)
             merged.poly = value_integer(merge->engine, select_between(merge, a.poly, b.poly)).poly;
         return merged;
     }
+    if (is_null_for(merge->sides[0], a, b) || is_null_for(merge->sides[1], b, a))
+        return a.region ? a : b;
     if (text_number(a) && text_number(b)) {
         const Poly *number =
             merge->merged ? poly_select(merge->choice, text_number(a), text_number(b)) : NULL;
@@ -261,36 +272,68 @@ static bool is_absent(const State *state, Region *region)
     return root->kind != REGION_UNKNOWN && root->birth && !memory_find(state->memory, root);
 }
 
-static void merge_memories(Merge *merge)
+static void merge_region(Merge *merge, Region *region)
+{
+    State *a = merge->sides[0], *b = merge->sides[1];
+    const Object objects[2] = {state_object(a, region), state_object(b, region)};
+    if (is_absent(a, region) && merge->merged)
+        state_put(merge->merged, region, objects[1]);
+    else if (!is_absent(a, region) && !is_absent(b, region))
+        merge_objects(merge, region, objects);
+}
+
+static RegionList list_differences(Merge *merge)
 {
     State *a = merge->sides[0], *b = merge->sides[1];
     RegionList differences = memory_differences(merge->engine, a->memory, b->memory);
+    if (!merge->engine->has_families)
+        return differences;
     // A side that has not used a member of a family has it as its prototype is.
-    if (merge->engine->has_families) {
-        list_each (Region *const, region, &differences) {
-            State *states[] = {a, b, merge->merged};
-            for (size_t i = 0; i < LENGTH(states) && (*region)->prototype; i++)
-                if (states[i] && memory_find(states[i]->memory, (*region)->prototype))
-                    family_materialise(states[i], *region);
-        }
-        differences = memory_differences(merge->engine, a->memory, b->memory);
-    }
-    merge->engine->steps += differences.count / 4;
     list_each (Region *const, region, &differences) {
-        const Object objects[2] = {state_object(a, *region), state_object(b, *region)};
-        if (is_absent(a, *region) && merge->merged)
-            state_put(merge->merged, *region, objects[1]);
-        else if (!is_absent(a, *region) && !is_absent(b, *region))
-            merge_objects(merge, *region, objects);
+        State *states[] = {a, b, merge->merged};
+        for (size_t i = 0; i < LENGTH(states) && (*region)->prototype; i++)
+            if (states[i] && memory_find(states[i]->memory, (*region)->prototype))
+                family_materialise(states[i], *region);
     }
+    return memory_differences(merge->engine, a->memory, b->memory);
 }
 
-static int count_losses(State *a, State *b)
+// Paths that stay apart are compared at every join, and mostly still differ where some last did.
+static bool has_known_conflict(Merge *merge)
 {
-    Merge merge = {.engine = a->engine, .sides = {state_fork(a), state_fork(b)}};
-    merge_memories(&merge);
-    return merge.losses +
-           (a->exception.types && b->exception.types && a->exception.types != b->exception.types);
+    Engine *engine = merge->engine;
+    for (size_t i = 0; i < LENGTH(engine->conflicts) && !merge->losses; i++) {
+        Region *region = engine->conflicts[i];
+        if (region && memory_find(merge->sides[0]->memory, region) !=
+                          memory_find(merge->sides[1]->memory, region))
+            merge_region(merge, region);
+    }
+    return merge->losses > 0;
+}
+
+// Counts no further than `enough`.
+static int count_losses(State *a, State *b, int enough)
+{
+    Engine *engine = a->engine;
+    State sides[2] = {*a, *b}; // a load may change a state, so copies are read
+    for (int side = 0; side < 2; side++) {
+        state_snapshot(side ? b : a);
+        state_snapshot(&sides[side]);
+    }
+    Merge merge = {.engine = engine, .sides = {&sides[0], &sides[1]}};
+    merge.losses =
+        a->exception.types && b->exception.types && a->exception.types != b->exception.types;
+    if (enough == 1 && has_known_conflict(&merge))
+        return 1;
+    RegionList differences = list_differences(&merge);
+    Region *last = NULL;
+    size_t compared = 0;
+    while (compared < differences.count && merge.losses < enough)
+        merge_region(&merge, last = differences.items[compared++]);
+    engine->steps += compared / 4 + differences.count / 32;
+    if (enough == 1 && merge.losses && last && !region_root(last)->prototype)
+        engine->conflicts[engine->conflict_count++ % LENGTH(engine->conflicts)] = last;
+    return merge.losses;
 }
 
 static size_t depth_of(const Fact *facts)
@@ -334,7 +377,10 @@ static State *merge_pair(State *a, State *b)
         merged->last_possible_wait = b->last_possible_wait;
     if (b->last_implicit_wait > a->last_implicit_wait)
         merged->last_implicit_wait = b->last_implicit_wait;
-    merge_memories(&merge);
+    RegionList differences = list_differences(&merge);
+    a->engine->steps += differences.count / 4;
+    list_each (Region *const, region, &differences)
+        merge_region(&merge, *region);
     list_each (const Value, value, &merge.lost)
         memory_lose_pointer(merged, *value);
     return merged;
@@ -360,20 +406,22 @@ static void mark_possible_exits(const StateList *states)
 }
 
 // Among the earlier states, finds the one whose merge loses least, and then shares the most facts.
-static size_t best_partner(const StateList *states, size_t index, int *losses)
+// Returns `index` if each loses something and the merge is not forced.
+static size_t best_partner(const StateList *states, size_t index, bool is_forced)
 {
     State *state = states->items[index];
-    size_t best = 0, best_depth = 0;
-    *losses = INT32_MAX;
+    size_t best = index, best_depth = 0;
+    int least = is_forced ? INT32_MAX - 1 : 0;
+    if (is_forced && index == 1)
+        return 0;
     for (size_t i = index; i-- > 0;) {
         size_t depth = depth_of(facts_in_common(states->items[i]->facts, state->facts));
-        if (*losses == 0 && depth <= best_depth)
-            continue;
-        int count = count_losses(states->items[i], state);
-        if (count < *losses || (count == *losses && depth > best_depth)) {
+        int enough = best == index || depth > best_depth ? least + 1 : least;
+        int losses = enough ? count_losses(states->items[i], state, enough) : 0;
+        if (losses < enough) {
             best = i;
             best_depth = depth;
-            *losses = count;
+            least = losses;
         }
     }
     return best;
@@ -396,9 +444,8 @@ static void merge_alike(StateList *states, size_t limit)
     size_t kept = 1;
     for (size_t i = 1; i < states->count; i++) {
         states->items[kept] = states->items[i];
-        int losses;
-        size_t partner = best_partner(states, kept, &losses);
-        if (losses == 0 || kept == limit)
+        size_t partner = best_partner(states, kept, kept == limit);
+        if (partner < kept)
             states->items[partner] = merge_pair(states->items[partner], states->items[kept]);
         else
             kept++;

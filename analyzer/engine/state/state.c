@@ -1,13 +1,15 @@
 // Memory is a trie from region ids to objects. Paths share all of it that they have not changed,
-// so a fork costs nothing and a comparison visits only the differences.
+// so a fork costs nothing and a comparison visits only the differences. The trie is no taller than
+// its largest id needs.
 #include "analyzer/engine/state/engine.h"
 #include "analyzer/engine/state/family.h"
 #include "analyzer/solver/prove.h"
 
-enum { BITS = 4, FANOUT = 1 << BITS, TOP_SHIFT = REGION_ID_BITS - BITS };
+enum { BITS = 4, FANOUT = 1 << BITS };
 
 struct Memory {
     uint32_t stamp;
+    int shift; // the bits of an id that the nodes below use up
     union {
         Memory *children[FANOUT];
         const Object *objects[FANOUT];
@@ -28,18 +30,25 @@ State *state_fork(State *state)
     return fork;
 }
 
+static bool has_room_for(const Memory *memory, const Region *region)
+{
+    return memory && region->id >> memory->shift < FANOUT;
+}
+
 const Object *memory_find(const Memory *memory, const Region *region)
 {
-    for (int shift = TOP_SHIFT; memory && shift > 0; shift -= BITS)
+    if (!has_room_for(memory, region))
+        return NULL;
+    for (int shift = memory->shift; memory && shift > 0; shift -= BITS)
         memory = memory->children[(region->id >> shift) % FANOUT];
     return memory ? memory->objects[region->id % FANOUT] : NULL;
 }
 
-static Memory *own(State *state, Memory **link)
+static Memory *own(State *state, Memory **link, int shift)
 {
     Arena *arena = state->engine->arena;
     if (!*link || (*link)->stamp != state->stamp) {
-        *link = *link ? arena_copy(arena, *link, sizeof **link) : arena_array(arena, Memory, 1);
+        *link = arena_copy(arena, *link ? *link : &(Memory){.shift = shift}, sizeof **link);
         (*link)->stamp = state->stamp;
     }
     return *link;
@@ -47,9 +56,13 @@ static Memory *own(State *state, Memory **link)
 
 static void set(State *state, const Region *region, const Object *object)
 {
-    Memory *node = own(state, &state->memory);
-    for (int shift = TOP_SHIFT; shift > 0; shift -= BITS)
-        node = own(state, &node->children[(region->id >> shift) % FANOUT]);
+    Memory *node = own(state, &state->memory, 0);
+    while (!has_room_for(node, region))
+        node = state->memory = arena_new(state->engine->arena, Memory, state->stamp,
+                                         node->shift + BITS, .children = {node});
+    while (node->shift)
+        node =
+            own(state, &node->children[(region->id >> node->shift) % FANOUT], node->shift - BITS);
     node->objects[region->id % FANOUT] = object;
 }
 
@@ -76,26 +89,28 @@ void state_remove(State *state, const Region *region)
         state_remove(state, *field);
 }
 
+// A node that is lower than `shift` stands for the first child of one at that height.
+static const Memory *child_of(const Memory *node, int shift, uint32_t index)
+{
+    return node && node->shift == shift ? node->children[index] : index ? NULL : node;
+}
+
 static void compare(Engine *engine, const Memory *a, const Memory *b, uint32_t first, int shift,
                     RegionList *differences)
 {
-    static const Memory empty;
-    if (a == b)
-        return;
-    a = a ? a : &empty;
-    b = b ? b : &empty;
     for (uint32_t i = 0; i < FANOUT; i++)
-        if (shift)
-            compare(engine, a->children[i], b->children[i], first + (i << shift), shift - BITS,
-                    differences);
-        else if (a->objects[i] != b->objects[i])
+        if (shift && child_of(a, shift, i) != child_of(b, shift, i))
+            compare(engine, child_of(a, shift, i), child_of(b, shift, i), first + (i << shift),
+                    shift - BITS, differences);
+        else if (!shift && (a ? a->objects[i] : NULL) != (b ? b->objects[i] : NULL))
             list_push(engine->arena, differences, engine->regions.items[first + i]);
 }
 
 RegionList memory_differences(Engine *engine, const Memory *a, const Memory *b)
 {
     RegionList differences = {0};
-    compare(engine, a, b, 0, TOP_SHIFT, &differences);
+    if (a != b)
+        compare(engine, a, b, 0, (!b || (a && a->shift > b->shift) ? a : b)->shift, &differences);
     return differences;
 }
 

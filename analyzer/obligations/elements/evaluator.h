@@ -7,6 +7,7 @@
 
 #include "analyzer/engine/state/engine.h"
 #include "analyzer/engine/state/trace.h"
+#include "analyzer/solver/model.h"
 #include "rules/numbers.h"
 
 // A variable that its loop carries, while that loop is being stepped through.
@@ -35,8 +36,7 @@ typedef struct {
 
 typedef struct {
     Engine *engine;
-    const double *symbols; // by id; NaN where a symbol has no value
-    size_t symbol_count;
+    const Model *symbols;   // an input that has no value there is taken as a count of repetitions
     const Fact *path;       // its tests are taken to hold
     bool invents_arguments; // arrays from a caller hold any numbers, rather than unknown ones
     Variation trial;
@@ -44,7 +44,7 @@ typedef struct {
     bool is_for_an_index; // a sequence's values may not be made up
     size_t effort_limit;
     int depth;
-    struct Guard *guards; // by event; see last_write.c
+    Table *guards; // by event; see last_write.c
 
     // What the elements so far were made from.
     bool used_trial, used_cublas, used_arithmetic;
@@ -57,8 +57,7 @@ typedef struct {
     const Region *culprit; // the array with that element, or with another call's result
 } Evaluator;
 
-Evaluator evaluator_begin(Engine *engine, const double *symbols, size_t symbol_count,
-                          const Fact *path);
+Evaluator evaluator_begin(Engine *engine, const Model *symbols, const Fact *path);
 
 // ranges.c. Doubles hold these integers exactly, and infinity for what is unknown.
 typedef struct {

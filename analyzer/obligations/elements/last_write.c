@@ -5,8 +5,7 @@
 #include <math.h>
 
 // What is worked out once for each event.
-typedef struct Guard {
-    bool is_made;
+typedef struct {
     Answer is_reached;             // by the tests that are the same in every iteration
     LIST(const Fact *) varying;    // the others
     const Nest **loops;            // by depth
@@ -19,7 +18,7 @@ static Iteration no_writer;
 typedef struct {
     Evaluator *evaluator;
     const Event *event;
-    const Guard *guard;
+    Guard *guard;
     const Iteration *reader;
     int shared_depth;        // of the loops that hold both the event and the reader
     bool is_earlier;         // the event precedes the reader within one such iteration
@@ -31,17 +30,15 @@ typedef struct {
     LastWrite found;
 } WriteSearch;
 
-Evaluator evaluator_begin(Engine *engine, const double *symbols, size_t symbol_count,
-                          const Fact *path)
+Evaluator evaluator_begin(Engine *engine, const Model *symbols, const Fact *path)
 {
     engine->trace->effort += engine->trace->events.count;
     return (Evaluator){engine,
                        symbols,
-                       symbol_count,
                        path,
                        .trial.scalar = NO_PARAM,
                        .effort_limit = SIZE_MAX,
-                       .guards = arena_array(engine->arena, Guard, engine->trace->events.count)};
+                       .guards = arena_new(engine->arena, Table, .arena = engine->arena)};
 }
 
 static int depth_of(const Nest *nest)
@@ -59,19 +56,17 @@ const Nest *nest_in_common(const Nest *a, const Nest *b)
     return a == b ? a : NULL;
 }
 
-static const Guard *guard_of(Evaluator *evaluator, const Event *event)
+static Guard *guard_of(Evaluator *evaluator, const Event *event)
 {
-    Guard *guard = &evaluator->guards[event->index];
-    if (guard->is_made)
+    Guard *guard = table_find(evaluator->guards, &event->index, sizeof event->index);
+    if (guard)
         return guard;
     Arena *arena = evaluator->engine->arena;
     size_t count = (size_t)depth_of(event->moment.nest) + 1;
-    *guard = (Guard){true,
-                     ANSWER_YES,
-                     .loops = arena_array(arena, const Nest *, count),
-                     .strides = arena_array(arena, const Poly *, count),
-                     .rests = arena_array(arena, const Poly *, count),
-                     .writers.arena = arena};
+    guard = arena_new(arena, Guard, ANSWER_YES, .loops = arena_array(arena, const Nest *, count),
+                      .strides = arena_array(arena, const Poly *, count),
+                      .rests = arena_array(arena, const Poly *, count), .writers.arena = arena);
+    table_insert(evaluator->guards, &event->index, sizeof event->index, guard);
     for (const Fact *fact = event->facts; fact && guard->is_reached != ANSWER_NO;
          fact = fact->previous) {
         bool varies = fact_kinds(fact) & SYMBOL_COUNTER;
@@ -281,7 +276,7 @@ static bool has_a_fixed_place(const WriteSearch *search)
 // same one in each step, so it is remembered.
 static bool search_tile(WriteSearch *search)
 {
-    Table *writers = &search->evaluator->guards[search->event->index].writers;
+    Table *writers = &search->guard->writers;
     search->writer = table_find(writers, &search->offset, sizeof search->offset);
     if (search->writer == &no_writer)
         return false;

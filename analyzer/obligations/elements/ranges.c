@@ -77,7 +77,9 @@ static Interval range_of_symbol(Evaluator *evaluator, const Iteration *at, const
                    ? (Interval){trunc(a.low / b.low), trunc(a.high / b.low)}
                    : anything;
     }
-    double value = symbol->id < evaluator->symbol_count ? evaluator->symbols[symbol->id] : NAN;
+    enum { REPETITIONS = 2 };
+    const int64_t *chosen = model_lookup(evaluator->symbols, symbol);
+    double value = chosen ? (double)*chosen : symbol->kind == SYMBOL_INPUT ? REPETITIONS : NAN;
     if (isnan(value) && symbol->kind & SYMBOL_GAP)
         value = defined_value(evaluator, at, symbol);
     return isnan(value) ? anything : (Interval){value, value};
