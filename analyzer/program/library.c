@@ -187,7 +187,8 @@ const LibraryFunction *library_function(const char *name)
     if (length > strlen("_v2") && string_starts_with(name + length - strlen("_v2"), "_v2"))
         length -= strlen("_v2");
     for (size_t i = 0; i < LENGTH(functions); i++)
-        if (strncmp(functions[i].name, name, length) == 0 && !functions[i].name[length])
+        if (*functions[i].name == *name && strncmp(functions[i].name, name, length) == 0 &&
+            !functions[i].name[length])
             return &functions[i];
     return NULL;
 }

@@ -84,7 +84,7 @@ static void place_members(Codec *codec, void *item)
 {
     SkippedPlace *skipped = item;
     codec_unsigned(codec, "place", &skipped->place);
-    codec_string(codec, "gap", MEMBER_REQUIRED, &skipped->gap);
+    codec_string(codec, "gap", MEMBER_OPTIONAL, &skipped->gap);
 }
 
 static void routine_members(Codec *codec, void *item)

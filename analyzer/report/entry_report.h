@@ -47,8 +47,8 @@ typedef struct {
 
 // A function that was not followed.
 typedef struct {
-    uint32_t place; // its index among the entry's callees: see program/reach.h
-    const char *gap;
+    uint32_t place;  // its index among the entry's callees: see program/reach.h
+    const char *gap; // NULL if it is that of the one before
 } SkippedPlace;
 
 typedef struct EntryReport {

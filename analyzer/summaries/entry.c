@@ -236,9 +236,12 @@ EntryReport report_of_entry(Arena *arena, EngineRequest request, bool is_outermo
             judge_leaks(&report, engine);
             note_indirect_calls(arena, &report, engine);
         }
-        list_each (const SkippedFunction, skipped, &engine->skipped)
+        list_each (const SkippedFunction, skipped, &engine->skipped) {
+            bool is_same = skipped > engine->skipped.items && skipped[-1].gap == skipped->gap;
             list_push(arena, &report.skipped,
-                      (SkippedPlace){skipped->function->place, gap_describe(arena, skipped->gap)});
+                      (SkippedPlace){skipped->function->place,
+                                     is_same ? NULL : gap_describe(arena, skipped->gap)});
+        }
         arena_destroy(scratch);
     }
     return report;

@@ -35,9 +35,12 @@ static void hide_skipped(Arena *arena, Program *program, HiddenCallList *pending
         return;
     Arena *scratch = arena_create();
     FunctionList reached = program_reach(scratch, program, plan->function).functions;
-    list_each (const SkippedPlace, skipped, &report->skipped)
+    const char *gap = NULL;
+    list_each (const SkippedPlace, skipped, &report->skipped) {
+        gap = skipped->gap ? skipped->gap : gap;
         if (skipped->place < reached.count)
-            list_push(arena, pending, (HiddenCall){reached.items[skipped->place], skipped->gap});
+            list_push(arena, pending, (HiddenCall){reached.items[skipped->place], gap});
+    }
     arena_destroy(scratch);
 }
 

@@ -174,20 +174,30 @@ static void note_possible_exit(const Invocation *call)
     }
 }
 
-// Marks the possible targets of a function pointer as skipped, and returns what they may free or
-// reset.
-static Effects skip_targets(Engine *engine, size_t arity)
+// The possible targets of a function pointer.
+typedef struct {
+    FunctionList leading_to_cublas;
+    Disposal disposal;
+    bool resets_device;
+} PointerTargets;
+
+static const PointerTargets *targets_with(Engine *engine, size_t arity)
 {
-    Effects all = {0};
+    PointerTargets *all = table_find(&engine->targets_by_arity, &arity, sizeof arity);
+    if (all)
+        return all;
+    all = arena_new(engine->arena, PointerTargets,
+                    .disposal = engine->names_a_deallocator ? FREES_ANYTHING : 0);
+    table_insert(&engine->targets_by_arity, &arity, sizeof arity, all);
     list_each (Function *const, target, &engine->address_taken) {
         if (arity != SIZE_MAX && (*target)->ir->parameter_count != arity)
             continue;
         const Effects *effects = function_effects(engine->program, *target);
-        engine_skip_function(engine, *target);
-        all.disposal |= effects->disposal;
-        all.resets_device |= effects->resets_device;
+        if ((*target)->reaches_cublas)
+            list_push(engine->arena, &all->leading_to_cublas, *target);
+        all->disposal |= effects->disposal;
+        all->resets_device |= effects->resets_device;
     }
-    all.disposal |= engine->names_a_deallocator ? FREES_ANYTHING : 0;
     return all;
 }
 
@@ -203,9 +213,11 @@ static void dispose_arguments(const Invocation *call, Sources sources, Disposal 
 
 static void call_unknown_targets(const Invocation *call, size_t arity)
 {
-    Effects targets = skip_targets(call->at.state->engine, arity);
-    dispose_arguments(call, ~(Sources)0, targets.disposal);
-    if (targets.resets_device)
+    const PointerTargets *targets = targets_with(call->at.state->engine, arity);
+    list_each (Function *const, target, &targets->leading_to_cublas)
+        engine_skip_function(call->at.state->engine, *target);
+    dispose_arguments(call, ~(Sources)0, targets->disposal);
+    if (targets->resets_device)
         model_reset_device(call->at, call->site, false);
 }
 

@@ -88,7 +88,8 @@ Engine *engine_run(Arena *arena, const EngineRequest *request)
         .fields_by_name = empty, .globals = empty, .constants = empty, .unknown_values = empty,
         .visited_copies = empty, .settled_loops = empty, .streams_by_number = empty,
         .literals = empty, .ambiguous_fields = empty, .slipped_loops = empty, .members = empty,
-        .lost_targets = empty, .unrolling = 1);
+        .lost_targets = empty, .targets_by_arity = empty, .unrolling = 1);
+    engine->skipped_at = arena_array(arena, size_t, reach->functions.count);
     engine->trace = arena_array(arena, Trace, 1);
     list_each (Function *const, function, &reach->functions)
         list_each (const char *const, name, &(*function)->unit->ambiguous_fields)

@@ -51,11 +51,12 @@ bool engine_may_reach_cublas(const Engine *engine, const Function *function)
 
 void engine_skip_function(Engine *engine, Function *function)
 {
-    list_each (const SkippedFunction, known, &engine->skipped)
-        if (known->function == function)
-            return;
-    if (function->reaches_cublas)
-        list_push(engine->arena, &engine->skipped, (SkippedFunction){function, gap_here(engine)});
+    size_t *index = &engine->skipped_at[function->place];
+    if (!function->reaches_cublas ||
+        (*index < engine->skipped.count && engine->skipped.items[*index].function == function))
+        return;
+    *index = engine->skipped.count;
+    list_push(engine->arena, &engine->skipped, (SkippedFunction){function, gap_here(engine)});
 }
 
 void engine_note_callback(Engine *engine, const IrExpr *reference)

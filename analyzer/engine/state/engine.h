@@ -101,7 +101,14 @@ struct Engine {
     // globals that a gap on any path may have written before they got a region
     const ChangedFields *changed_globals;
     RegionList kept, aliased; // see Region.is_kept and Region.is_aliased
+    // In this memory, the disposal has been applied to so many of `aliased`.
+    struct {
+        const Memory *memory;
+        size_t count;
+        Disposal disposal;
+    } disposed;
     Table names, fields, fields_by_name, globals, constants, unknown_values, visited_copies;
+    Table targets_by_arity; // see models/unknown.c
     Table settled_loops;    // see carry_recall
     Table slipped_loops;    // see layout_note_read
     Table workspace_sizes;  // see workspace.h
@@ -126,6 +133,7 @@ struct Engine {
     RecordList records;
     RegionList leaked_handles;
     LIST(SkippedFunction) skipped;
+    size_t *skipped_at; // by a function's place: where it was last put in `skipped`
     LIST(const IrInstruction *) unresolved_calls; // through pointers that may be to cuBLAS
     const Gap *lost_path;                         // a jump that could not be followed, or NULL
     bool has_extremes;

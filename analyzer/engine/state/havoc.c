@@ -206,6 +206,8 @@ static Disposal disposal_that_ends(const Region *region)
 
 static void dispose(State *state, const Region *region, Disposal disposal)
 {
+    if (!disposal)
+        return;
     Object object = state_object(state, region);
     bool may_end = disposal & disposal_that_ends(region) && object.life == LIFE_LIVE;
     bool may_move = disposal & CHANGES_SPACE && region->space == SPACE_HOST && !object.space_gap;
@@ -224,23 +226,51 @@ static void dispose(State *state, const Region *region, Disposal disposal)
         state_put(state, region, object);
 }
 
+static void dispose_whole(State *state, const Region *region, Disposal disposal)
+{
+    const Region *whole = region->prototype ? region->prototype : region;
+    if (disposal & (disposal_that_ends(whole) | CHANGES_SPACE | CHANGES_MAPPING) &&
+        memory_find(state->memory, whole))
+        dispose(state, whole, disposal);
+}
+
+static bool has_aliased_member(const Region *prototype)
+{
+    list_each (Region *const, member, &prototype->members)
+        if ((*member)->is_aliased)
+            return true;
+    return false;
+}
+
+// The aliased regions run to thousands, so only those are visited that are new or have changed
+// since the last call.
 void memory_dispose_aliased(State *state, Disposal disposal)
 {
-    state->engine->last_blind_free = ++state->engine->clock;
-    list_each (Region *const, region, &state->engine->aliased) {
-        const Region *whole = (*region)->prototype ? (*region)->prototype : *region;
-        if (disposal & (disposal_that_ends(whole) | CHANGES_SPACE | CHANGES_MAPPING) &&
-            memory_find(state->memory, whole))
-            dispose(state, whole, disposal);
-    }
+    enum { FEW = 64 };
+    Engine *engine = state->engine;
+    engine->last_blind_free = ++engine->clock;
+    size_t done = disposal & ~engine->disposed.disposal ? 0 : engine->disposed.count;
+    RegionList changed =
+        done ? memory_differences(engine, engine->disposed.memory, state->memory) : (RegionList){0};
+    list_each (Region *const, region, &changed)
+        if ((!(*region)->prototype && (*region)->is_aliased) || has_aliased_member(*region))
+            dispose_whole(state, *region, disposal);
+    for (size_t i = done; i < engine->aliased.count; i++)
+        dispose_whole(state, engine->aliased.items[i], disposal);
+    if (engine->aliased.count <= FEW)
+        return;
+    engine->disposed.memory = state_snapshot(state);
+    engine->disposed.count = engine->aliased.count;
+    engine->disposed.disposal = disposal;
 }
 
 static void note_assumption(State *state, const Region *region, Assumptions assumptions)
 {
-    Object object = state_object(state, region);
-    assumptions &= object.unwritten ? ~0U : ~(unsigned)ASSUME_WRITTEN;
-    if (!(assumptions & ~object.assumptions) || !memory_find(state->memory, region))
+    const Object *old = assumptions ? memory_find(state->memory, region) : NULL;
+    assumptions &= old && old->unwritten ? ~0U : ~(unsigned)ASSUME_WRITTEN;
+    if (!old || !(assumptions & ~old->assumptions))
         return;
+    Object object = *old;
     object.assumptions |= assumptions;
     state_put(state, region, object);
 }

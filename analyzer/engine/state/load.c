@@ -33,6 +33,8 @@ static const Poly *settled(const State *state, const Spot *spot, const Poly *pol
 static Answer covers(const State *state, const Cell *cell, Spot *spot, const Poly **inside)
 {
     *inside = poly_subtract(spot->offset, cell->offset);
+    if (*inside == state->engine->algebra->zero && !spot->binding && !state->scenario)
+        return ANSWER_YES;
     const Poly *lead = settled(state, spot, *inside), *bytes = settled(state, spot, cell->bytes);
     if (poly_is(lead, 0) || cell->binding) {
         *inside = cell->binding ? *inside : lead;
