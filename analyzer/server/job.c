@@ -15,7 +15,7 @@ bool job_start(Job *job, const Options *options, const char *workspace, const Do
                Document *document)
 {
     int pipe = -1;
-    pid_t child = fork_with_pipe(&pipe);
+    pid_t child = fork_with_socket(&pipe);
     if (child == 0) {
         // The editor reads standard output, so whatever the child prints must go to standard error.
         if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0)

@@ -113,6 +113,15 @@ EntryInputs entry_inputs(Arena *arena, Schedule *schedule, const Entry *entry)
     return inputs;
 }
 
+void entry_prepare(Schedule *schedule, const Entry *entry)
+{
+    Arena *scratch = arena_create();
+    Reach reach = program_reach(scratch, schedule->program, entry->function);
+    list_each (Function *const, function, &reach.functions)
+        function_effects(schedule->program, *function);
+    arena_destroy(scratch);
+}
+
 const char *entry_run(Arena *arena, Schedule *schedule, const Entry *entry)
 {
     Reach reach = program_reach(arena, schedule->program, entry->function);

@@ -22,6 +22,9 @@ typedef struct {
 const IrFunction *entry_function(const Entry *entry);
 EntryInputs entry_inputs(Arena *arena, Schedule *schedule, const Entry *entry);
 
+// Optional: works out once what each process that runs such an entry would work out for itself.
+void entry_prepare(Schedule *schedule, const Entry *entry);
+
 // Returns the entry's report, as text.
 const char *entry_run(Arena *arena, Schedule *schedule, const Entry *entry);
 

@@ -15,7 +15,7 @@ enum { LARGE = 1 << 20 };
 
 static const char *outcomes[JOB_COUNT];
 
-static void misbehave(Workers *workers, size_t job, Text *result)
+static bool misbehave(Workers *workers, size_t job, Text *result)
 {
     (void)workers;
     if (job == JOB_CRASH)
@@ -29,6 +29,7 @@ static void misbehave(Workers *workers, size_t job, Text *result)
     for (volatile bool spins = job == JOB_SPIN; spins;)
         continue;
     text_printf(result, "%*s", LARGE, "");
+    return true;
 }
 
 static void record(Workers *workers, size_t job, Bytes result, const char *failure)
@@ -51,40 +52,37 @@ Test(workers, each_failure_is_named_and_costs_one_job)
     cr_expect_str_eq(outcomes[JOB_LARGE], "1048576 bytes");
 }
 
-// Together the steps take longer than the limit.
-static void send_steps_and_hang(Workers *workers, size_t job, Text *result)
-{
-    (void)workers, (void)job;
-    for (int step = 1;; step++) {
-        while (step > 4 || clock() < step * CLOCKS_PER_SEC * 2 / 5)
-            continue;
-        text_printf(result, "%d", step);
-        worker_send(result);
-    }
-}
-
-static void record_text(Workers *workers, size_t job, Bytes result, const char *failure)
+// Together the jobs take longer than the limit. The third spoils its process, and the fifth hangs.
+static bool count_jobs_slowly(Workers *workers, size_t job, Text *result)
 {
     (void)workers;
-    outcomes[job] = string_format(test_arena, "%.*s, %s", (int)(result.end - result.next),
-                                  result.next, failure);
+    static int jobs_done;
+    jobs_done++;
+    while (job == 4 || clock() < jobs_done * CLOCKS_PER_SEC * 2 / 5)
+        continue;
+    text_printf(result, "%*s", jobs_done, "");
+    return job != 2;
 }
 
-Test(workers, what_is_sent_is_kept_and_restarts_the_clock)
+Test(workers, one_takes_job_after_job_and_each_has_its_own_clock)
 {
     workers_run(&(Workers){"the analysis", 1, .seconds = 1, .megabytes = 100,
-                           .work = send_steps_and_hang, .finish = record_text},
-                1);
-    expect_contains(outcomes[0], "1234, the analysis took over 1 s");
+                           .work = count_jobs_slowly, .finish = record},
+                JOB_COUNT);
+    cr_expect_str_eq(outcomes[2], "3 bytes");
+    cr_expect_str_eq(outcomes[3], "1 bytes");
+    expect_contains(outcomes[4], "the analysis took over 1 s");
+    cr_expect_str_eq(outcomes[5], "1 bytes");
 }
 
 static int lifeline[2];
 
-static void announce_and_wait(Workers *workers, size_t job, Text *result)
+static bool announce_and_wait(Workers *workers, size_t job, Text *result)
 {
     (void)workers, (void)job, (void)result;
     if (write(lifeline[1], "!", 1) == 1)
         pause();
+    return true;
 }
 
 Test(workers, none_outlives_its_parent)

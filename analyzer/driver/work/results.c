@@ -7,20 +7,16 @@
 #include "analyzer/driver/work/workers.h"
 #include "analyzer/summaries/schedule.h"
 
-#include <malloc.h>
 #include <string.h>
 #include <sys/param.h>
 
-// A worker takes several entries, since most take less time than starting it does. It takes
-// no more than an interrupted run can afford to lose.
-enum { BATCHES_PER_WORKER = 6, LARGEST_BATCH = 32 };
-
+static const double CHECKPOINT_SECONDS = 0.01;
 static const char MALFORMED[] = "its report is malformed, which is a fault in cublas-tidy";
 
 typedef struct {
     Entry *entry;
     Hash key;
-    const char *failure;
+    const char *failure; // why it has no report, if it has none
 } Task;
 
 typedef struct {
@@ -33,29 +29,23 @@ typedef struct {
     Hash run_key, spellings;
     Progress progress;
     LIST(Task *) pending;
-    size_t batches; // batch N has every Nth of them
     size_t runs;
+    double last_checkpoint; // in the workers' CPU seconds
     StringList errors;
 } Analyser;
 
-static void work(Workers *workers, size_t batch, Text *result)
+static bool work(Workers *workers, size_t index, Text *result)
 {
     const Analyser *analyser = (Analyser *)workers;
-    // Each entry would otherwise give its memory back, and the next fault it in again.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 512 << 20);
-    for (size_t i = batch; i < analyser->pending.count; i += analyser->batches) {
-        const Task *task = analyser->pending.items[i];
-        Arena *scratch = arena_create();
-        const char *report = entry_run(scratch, analyser->schedule, task->entry);
-        report_cache_encode(result, task->key, (Bytes){report, report + strlen(report)});
-        arena_destroy(scratch);
-        worker_send(result);
-    }
+    const Task *task = analyser->pending.items[index];
+    const char *report = entry_run(result->arena, analyser->schedule, task->entry);
+    report_cache_encode(result, task->key, (Bytes){report, report + strlen(report)});
+    return true;
 }
 
 static void checkpoint(Analyser *analyser)
 {
+    analyser->last_checkpoint = analyser->workers.cpu_seconds;
     Arena *scratch = arena_create();
     Bytes reports = report_cache_checkpoint(scratch, &analyser->report_cache);
     if (reports.next)
@@ -63,38 +53,28 @@ static void checkpoint(Analyser *analyser)
     arena_destroy(scratch);
 }
 
-// A worker that failed did so on the first task without a report. The rest get another worker.
-static void finish(Workers *workers, size_t batch, Bytes result, const char *failure)
+static void finish(Workers *workers, size_t index, Bytes result, const char *failure)
 {
     Analyser *analyser = (Analyser *)workers;
+    Task *task = analyser->pending.items[index];
     report_cache_load(&analyser->report_cache, result);
-    if (analyser->cache)
+    if (analyser->cache && workers->cpu_seconds >= analyser->last_checkpoint + CHECKPOINT_SECONDS)
         checkpoint(analyser);
-    for (size_t i = batch; i < analyser->pending.count; i += analyser->batches) {
-        Task *task = analyser->pending.items[i];
-        progress_step(&analyser->progress, entry_function(task->entry)->name, workers->cpu_seconds);
-        if (!report_cache_find(&analyser->report_cache, task->key)) {
-            task->failure = failure ? string_copy(analyser->arena, failure) : MALFORMED;
-            return;
-        }
-        analyser->runs++;
-    }
+    progress_step(&analyser->progress, entry_function(task->entry)->name, workers->cpu_seconds);
+    task->failure = failure ? string_copy(analyser->arena, failure) : MALFORMED;
+    analyser->runs += !failure;
 }
 
-// False if there were none.
-static bool run_missing(Analyser *analyser, Task *tasks, size_t count)
+static void run_missing(Analyser *analyser, Task *tasks, size_t count)
 {
     analyser->pending.count = 0;
     for (Task *task = tasks; task < tasks + count; task++)
-        if (!task->failure && !report_cache_find(&analyser->report_cache, task->key))
+        if (!report_cache_find(&analyser->report_cache, task->key))
             list_push(analyser->arena, &analyser->pending, task);
-    size_t most = 1 + BATCHES_PER_WORKER * (analyser->workers.count - 1);
-    if (most < analyser->pending.count / LARGEST_BATCH)
-        most = analyser->pending.count / LARGEST_BATCH;
+    list_each (Task *const, task, &analyser->pending)
+        entry_prepare(analyser->schedule, (*task)->entry);
     analyser->progress.total = analyser->progress.done + analyser->pending.count;
-    analyser->batches = analyser->pending.count < most ? analyser->pending.count : most;
-    workers_run(&analyser->workers, analyser->batches);
-    return analyser->batches > 0;
+    workers_run(&analyser->workers, analyser->pending.count);
 }
 
 static Hash key_of(const Analyser *analyser, const Entry *entry)
@@ -129,8 +109,7 @@ static void run_wave(Analyser *analyser, EntryList wave)
     Task *tasks = arena_array(analyser->arena, Task, wave.count);
     for (size_t i = 0; i < wave.count; i++)
         tasks[i] = (Task){wave.items[i], .key = key_of(analyser, wave.items[i])};
-    while (run_missing(analyser, tasks, wave.count))
-        continue;
+    run_missing(analyser, tasks, wave.count);
     for (size_t i = 0; i < wave.count; i++)
         accept_report(analyser, &tasks[i]);
 }

@@ -50,7 +50,7 @@ static void encode(Text *result, const Lowered *lowered)
     ir_encode(result, lowered);
 }
 
-static void work(Workers *workers, size_t index, Text *result)
+static bool work(Workers *workers, size_t index, Text *result)
 {
     const Loader *loader = (Loader *)workers;
     ParseJob job = loader->jobs.items[index];
@@ -58,7 +58,7 @@ static void work(Workers *workers, size_t index, Text *result)
     if (translations->file) {
         Lowered lowered = loader->clang(result->arena, &translations->source);
         encode(result, &lowered);
-        return;
+        return lowered.unit != NULL; // libclang may have caught a crash of its own
     }
     Source *sources = arena_array(result->arena, Source, job.count);
     for (size_t i = 0; i < job.count; i++)
@@ -66,6 +66,7 @@ static void work(Workers *workers, size_t index, Text *result)
     const Lowered *lowered = fortran_read(result->arena, sources, job.count);
     for (size_t i = 0; i < job.count; i++)
         encode(result, &lowered[i]);
+    return true;
 }
 
 static void finish(Workers *workers, size_t index, Bytes result, const char *failure)

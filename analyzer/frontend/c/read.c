@@ -84,6 +84,15 @@ static StringList files_read_by(const Parser *parser)
     return paths;
 }
 
+static LibraryFiles library_files(const Parser *parser)
+{
+    Table *built_in = arena_new(parser->arena, Table, .arena = parser->arena);
+    list_each (const struct CXUnsavedFile, file, &parser->invocation.files)
+        if (string_starts_with(file->Filename, VIRTUAL_FOLDER))
+            table_put(built_in, file->Filename, (void *)file->Contents);
+    return (LibraryFiles){parser->precompiled.manifest.files_read, built_in};
+}
+
 static Lowered read_source(Arena *arena, const Source *source, bool may_use_stand_ins)
 {
     Lowered result = {0};
@@ -120,8 +129,7 @@ static Lowered read_source(Arena *arena, const Source *source, bool may_use_stan
             unit->undefined_macros = survey_undefined_macros(parser.configuration.survey);
         if (source->may_assume_macros)
             unit->other_configurations = configuration_others(project, parser.configuration);
-        lower_unit(arena, parser.unit, parser.precompiled.manifest.files_read,
-                   directive_hooks(&directives), unit);
+        lower_unit(arena, parser.unit, library_files(&parser), directive_hooks(&directives), unit);
         unit_relocate(project, unit);
         repairs_finish(repairs, unit);
         unit_list_unread_calls(parser.configuration.survey, unit);

@@ -6,7 +6,6 @@
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -26,9 +25,6 @@ static const char *module_path(Arena *arena)
 
 ClangReader clang_load(Arena *arena, const char **error)
 {
-    // The parser's thread would get a heap of its own, which grows by a system call for each page.
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_TOP_PAD, 16 << 20);
     void *module = dlopen(module_path(arena), RTLD_LAZY | RTLD_LOCAL);
     void *symbol = module ? dlsym(module, "clang_read") : NULL;
     if (!symbol)

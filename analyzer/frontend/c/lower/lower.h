@@ -18,10 +18,16 @@ typedef struct StatementHooks {
     bool (*before)(struct StatementHooks *, Lowerer *, CXCursor statement);
 } StatementHooks;
 
+// The files that may be in a precompiled header.
+typedef struct {
+    StringList on_disk;
+    const Table *built_in; // each text, by its path
+} LibraryFiles;
+
 // Adds the functions and globals outside system headers to `ir`, whose path must be set. A
 // function that holds an error among the diagnostics is damaged, unless the error's line is a
-// #pragma. `hooks` may be NULL. `precompiled` are the paths of the files in a precompiled header.
-void lower_unit(Arena *arena, CXTranslationUnit source, StringList precompiled,
+// #pragma. `hooks` may be NULL.
+void lower_unit(Arena *arena, CXTranslationUnit source, LibraryFiles libraries,
                 StatementHooks *hooks, IrUnit *ir);
 
 // The functions below are for the hooks to call.

@@ -3,12 +3,18 @@
 
 #include "common/file.h"
 
+#include <string.h>
+
 enum { MAX_HEADER_BYTES = 64 << 20 };
 
 // Asking clang for a file of the precompiled header makes it load all of that header's locations.
 static void read_text(Unit *unit, CXFile handle, FileText *file)
 {
-    if (strings_contain(&unit->precompiled, file->path)) {
+    const char *built_in = table_get(unit->libraries.built_in, file->path);
+    if (built_in) {
+        file->bytes = built_in;
+        file->size = strlen(built_in);
+    } else if (strings_contain(&unit->libraries.on_disk, file->path)) {
         FileContents contents = file_read(unit->scratch, file->path, MAX_HEADER_BYTES);
         file->bytes = contents.bytes;
         file->size = contents.size;

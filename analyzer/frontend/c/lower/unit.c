@@ -146,7 +146,7 @@ static bool is_cxx(CXTranslationUnit source)
     return omits_tags;
 }
 
-void lower_unit(Arena *arena, CXTranslationUnit source, StringList precompiled,
+void lower_unit(Arena *arena, CXTranslationUnit source, LibraryFiles libraries,
                 StatementHooks *hooks, IrUnit *ir)
 {
     Arena *scratch = arena_create();
@@ -154,7 +154,7 @@ void lower_unit(Arena *arena, CXTranslationUnit source, StringList precompiled,
     Unit unit = {.arena = arena,
                  .scratch = scratch,
                  .source = source,
-                 .precompiled = precompiled,
+                 .libraries = libraries,
                  .hooks = hooks,
                  .ir = ir,
                  .files = table,

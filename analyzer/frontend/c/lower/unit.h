@@ -41,7 +41,7 @@ typedef struct {
     Arena *arena;   // for the IR
     Arena *scratch; // freed when the unit has been lowered
     CXTranslationUnit source;
-    StringList precompiled;
+    LibraryFiles libraries;
     StatementHooks *hooks;
     IrUnit *ir;
     bool is_cxx;
