@@ -90,6 +90,42 @@ static void check_stride_of_tensor(Call *call, const Use *use)
     note_allocation(fault, use);
 }
 
+// The operand whose matrices are as large as this one's stride, or NULL.
+static const Use *find_owner_of_stride(const Call *call, const Use *use)
+{
+    list_each (const Use, other, &call->uses)
+        if (use_is_matrix(other) && use->stride == poly_multiply(other->pitch, other->columns))
+            return other;
+    return NULL;
+}
+
+// Warns if the stride is the size of another operand's matrices, even where the buffer's is
+// unknown.
+static void check_stride_of_other(Call *call, const Use *use)
+{
+    const Use *other = use->stride ? find_owner_of_stride(call, use) : NULL;
+    if (!other || !use_is_matrix(use) || use->kind != USE_DIRECT ||
+        use->operand->stride == NO_PARAM || use->is_touched == ANSWER_NO ||
+        poly_is(use->count, 1) || use->pitch != use->rows || !poly_is(use->pointer.poly, 0))
+        return;
+    const Poly *own = poly_multiply(use->rows, use->columns);
+    if (use->stride != own &&
+        proves(call->facts, SIZES, test_at_least(use->stride, poly_plus(own, 1))))
+        call->shows_a_block = true;
+    const Poly *spaced = in_bytes(use, poly_multiply(use->stride, use->count));
+    if (!are_unrelated_sizes(call, use->stride, own) ||
+        (use->end && proves(call->facts, SIZES, test_at_least(use->end, spaced))))
+        return;
+    Ruling ruling = {VERDICT_FAULTY, .severity = SEVERITY_WARNING, .is_suspicion = true,
+                     .facts = facts_of_failure(call, call->facts, poly_subtract(use->stride, own))};
+    if (!ruling.facts)
+        return;
+    Fault *fault = report(call, use, ruling);
+    fault->obstacle = "the size of the buffer is not known";
+    fault_say(fault, "%s, the size of a matrix of %s, but each of %s has %s", stride_is(fault),
+              use_name(call, other), use_name(call, use), count_elements(use, in_bytes(use, own)));
+}
+
 void check_batch_stride(Call *call)
 {
     list_each (const Limit, limit, &geometry_of(call)->limits) {
@@ -122,4 +158,7 @@ void check_batch_stride(Call *call)
     list_each (const Use, use, &call->uses)
         if (!geometry_of(call)->broken && !shapes_are_explained(call))
             check_stride_of_tensor(call, use);
+    list_each (const Use, use, &call->uses)
+        if (!geometry_of(call)->broken && !shapes_are_explained(call))
+            check_stride_of_other(call, use);
 }

@@ -1,15 +1,37 @@
 #include "analyzer/checks/checks.h"
 
 #include "analyzer/engine/state/trace.h"
+#include "analyzer/solver/rewrite.h"
 
 // In order from cause to symptom: the first check that explains a mistake reports it.
 static void (*const checks[])(Call *call) = {
-    check_handle,         check_invalid_argument,  check_batch_array,    check_lifetime,
-    check_offload_data,   check_host_pointer,      check_pointer_mode,   check_data_type,
-    check_size_overflow,  check_annotation,        check_row_major,      check_leading_dimension,
-    check_shape_mismatch, check_batch_stride,      check_out_of_bounds,  check_other_dimension,
-    check_bytes_as_count, check_aliasing,          check_stream,         check_uninitialized,
-    check_workspace,      check_queried_workspace, check_other_triangle, check_wrong_device,
+    check_handle,
+    check_invalid_argument,
+    check_batch_array,
+    check_lifetime,
+    check_offload_data,
+    check_host_pointer,
+    check_pointer_mode,
+    check_data_type,
+    check_size_overflow,
+    check_annotation,
+    check_row_major,
+    check_leading_dimension,
+    check_shape_mismatch,
+    check_batch_stride,
+    check_out_of_bounds,
+    check_other_dimension,
+    check_bytes_as_count,
+    check_crossed_objects,
+    check_wrapper_parameters,
+    check_own_height,
+    check_aliasing,
+    check_stream,
+    check_uninitialized,
+    check_workspace,
+    check_queried_workspace,
+    check_other_triangle,
+    check_wrong_device,
     check_other_calls,
 };
 
@@ -36,6 +58,25 @@ bool shapes_are_explained(const Call *call)
         if (rule_is_about_shapes((*fault)->rule) || (*fault)->rule == RULE_INVALID_ARGUMENT)
             return true;
     return false;
+}
+
+bool are_unrelated_sizes(const Call *call, const Poly *a, const Poly *b)
+{
+    if (!a || !b || a->count != 1 || b->count != 1 || poly_divide_exactly(a, b) ||
+        poly_divide_exactly(b, a) || !are_free_sizes(a, b))
+        return false;
+    for (const Fact *fact = call->scenario.facts; fact; fact = fact->previous) {
+        SymbolList symbols = {0};
+        fact_gather_symbols(fact, &symbols);
+        bool tests_a = false, tests_b = false;
+        list_each (Symbol *const, symbol, &symbols) {
+            tests_a |= poly_mentions(a, *symbol) && !poly_mentions(b, *symbol);
+            tests_b |= poly_mentions(b, *symbol) && !poly_mentions(a, *symbol);
+        }
+        if (tests_a && tests_b)
+            return false;
+    }
+    return true;
 }
 
 bool operand_has_fault(const Call *call, ParamIndex param)

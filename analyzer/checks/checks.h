@@ -29,6 +29,9 @@ void check_queried_workspace(Call *call); // of the rule `out-of-bounds`
 void check_other_triangle(Call *call);    // of the rule `uninitialized`
 void check_wrong_device(Call *call);
 void check_other_dimension(Call *call);
+void check_crossed_objects(Call *call);
+void check_wrapper_parameters(Call *call);
+void check_own_height(Call *call);
 void check_other_calls(Call *call); // must see an entry's calls in the order that they run
 
 // What the call computes. These settle no obligation.
@@ -46,6 +49,10 @@ void check_annotation_syntax(Arena *arena, const Program *program, FindingList *
 void check_handle_leak(Arena *arena, const Engine *engine, FindingList *findings);
 
 bool shapes_are_explained(const Call *call);
+
+// Whether either of two products of free sizes may be the larger: no test on the path compares
+// them.
+bool are_unrelated_sizes(const Call *call, const Poly *a, const Poly *b);
 
 // Whether an earlier check has already reported this operand.
 bool operand_has_fault(const Call *call, ParamIndex param);

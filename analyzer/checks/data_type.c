@@ -5,6 +5,8 @@
 #include "analyzer/obligations/source.h"
 #include "rules/tables.h"
 
+#include <inttypes.h>
+
 // An integer array may be raw storage, so it never disagrees. A complex number counts as two reals.
 static bool arrays_disagree(DataType held, DataType needed)
 {
@@ -213,17 +215,30 @@ static void check_copy(Call *call)
     }
 }
 
-// Warns of a too small element size, such as sizeof(float) for doubles, when the count is that of
-// the whole buffer. With a larger count, it is a valid way to copy.
+// Whether the count is that of the whole buffer, or, where that is unknown, has no factor that
+// could make up for a small element size. With a larger count, it is a valid way to copy.
+static bool counts_whole_elements(const Use *use, DataType type)
+{
+    const Poly *span = use_block_span(use);
+    if (use->end)
+        return poly_times(span, data_type_size(type)) == poly_subtract(use->end, use->first);
+    bool has_factor =
+        !span || span->kinds != (span->kinds & SYMBOL_CALLER) || use->element_size == 1;
+    for (size_t i = 0; !has_factor && i < span->count; i++)
+        has_factor = imaxabs(span->terms[i].coefficient) > 1;
+    return !has_factor;
+}
+
+// Warns of a too small element size, such as sizeof(float) for doubles.
 static void check_element_size(Call *call)
 {
     const Use *from = &call->uses.items[0], *to = &call->uses.items[1];
     ParamIndex param = routine_param(call->routine, ROLE_ELEMENT_SIZE);
     DataType type = from->pointer.type;
     if (param == NO_PARAM || from->pointer.kind != VALUE_POINTER || to->pointer.type != type ||
-        !data_type_is_floating(type) || !from->element_size || !to->end ||
+        !data_type_is_floating(type) || !from->element_size ||
         from->element_size >= data_type_size(data_type_real_part(type)) ||
-        poly_times(use_block_span(to), data_type_size(type)) != poly_subtract(to->end, to->first))
+        !counts_whole_elements(to, type))
         return;
     Fault *fault = fault_report(
         (Fault){call, RULE_DATA_TYPE, ruling_of_fault(call, SEVERITY_WARNING), .culprit = param});

@@ -1,6 +1,8 @@
 // What the library refuses: enumerators that are none, negative sizes, null scalars, misaligned
 // data.
 #include "analyzer/checks/checks.h"
+#include "analyzer/ir/build.h"
+#include "analyzer/obligations/source.h"
 #include "rules/libraries.h"
 
 // Suggests CUBLAS_OP_N for 'N'. That is how BLAS spells the flag, and C converts it silently.
@@ -67,6 +69,29 @@ static void check_attribute_size(Call *call)
               (int)needed);
 }
 
+// The value of an attribute is read on the host, also where that value is a device pointer.
+static void check_attribute_buffer(Call *call)
+{
+    const Routine *routine = call->routine;
+    ParamIndex buffer = routine_param(routine, ROLE_ATTRIBUTE_BUFFER);
+    ParamIndex name = routine_param(routine, ROLE_ATTRIBUTE_NAME);
+    const Attribute *attribute =
+        attribute_by_number(routine->params[0].object, call->numbers.values[name]);
+    Value given = call->arguments[buffer];
+    const IrType *target = ir_inside_casts(argument_at(call, buffer, 0)->value)->type->target;
+    if (!attribute || attribute->passing != PASS_POINTER || given.kind != VALUE_POINTER ||
+        call->faults.count ||
+        !((target && data_type_is_floating(target->data)) ||
+          state_space(call->record->state, given) == SPACE_DEVICE))
+        return;
+    Fault *fault = fault_report((Fault){call, RULE_INVALID_ARGUMENT,
+                                        ruling_of_fault(call, SEVERITY_ERROR), .culprit = buffer});
+    fault->obstacle = "the numbers would be taken for an address";
+    fault_say(fault, "%s is %s, which points to the data, but %s takes the address of that pointer",
+              param_name(call, buffer), quote_pointer(fault, &(Use){.param = buffer}),
+              quote_argument(fault, name));
+}
+
 // The call's facts assume that every size is at least 1. That is justified only for sizes from
 // outside, so an opaque or unset one is checked here.
 static void check_number(Call *call, ParamIndex param)
@@ -99,8 +124,10 @@ void check_invalid_argument(Call *call)
         check_number(call, i);
     if (!call_fault(call, RULE_INVALID_ARGUMENT)) // unless a requirement below says otherwise
         settle(call, OBLIGATION_ARGUMENTS, NO_PARAM, (Ruling){.verdict = VERDICT_PROVED});
-    if (call->routine->action == ACTION_SET_BY_NAME)
+    if (call->routine->action == ACTION_SET_BY_NAME) {
         check_attribute_size(call);
+        check_attribute_buffer(call);
+    }
     Fault *fault = check_requirements(call, RULE_INVALID_ARGUMENT);
     if (fault)
         suggest_enumerator(call, fault);

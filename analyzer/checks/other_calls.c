@@ -13,37 +13,48 @@ static bool is_a_whole_matrix(const Use *use)
            use->pointer.kind == VALUE_POINTER && poly_is(use->count, 1) && use->rows &&
            use->columns && use->pitch && !poly_is(use->rows, 1) && !poly_is(use->columns, 1) &&
            use->operand->ld != NO_PARAM &&
-           !((use->rows->kinds | use->columns->kinds | use->pitch->kinds) & ~(unsigned)SYMBOL_FREE);
+           !((use->rows->kinds | use->columns->kinds | use->pitch->kinds) &
+             ~(unsigned)(SYMBOL_FREE | SYMBOL_QUOTIENT));
 }
 
-static const Contents *contents_read(const Call *call, const Use *use)
+// The numbers at a place: by their contents, or else by the last write to the region.
+typedef struct {
+    const Region *region;
+    const Poly *offset;
+    const Contents *contents;
+    const Write *last_write;
+    size_t epoch;
+} DataKey;
+
+static DataKey data_read(const Call *call, const Use *use)
 {
-    const Write *write =
-        use->is_read == ANSWER_YES
-            ? layout_find(call->record->state, use->pointer.region, use->pointer.poly)
-            : NULL;
-    return write ? write->contents : NULL;
+    DataKey key = {use->pointer.region, .offset = use->pointer.poly};
+    const Write *write = layout_find(call->record->state, use->pointer.region, use->pointer.poly);
+    Object object = state_object(call->record->state, use->pointer.region);
+    if (write)
+        key.contents = write->contents;
+    else
+        key.last_write = object.writes, key.epoch = object.epoch;
+    return key;
 }
 
-static const Contents *contents_left(const Call *call, const Use *use)
+static DataKey data_left(const Call *call, const Use *use)
 {
-    return use->is_written ? call->record->outputs[use->param].contents : contents_read(call, use);
+    return use->is_written ? (DataKey){use->pointer.region, use->pointer.poly,
+                                       .contents = call->record->outputs[use->param].contents}
+                           : data_read(call, use);
 }
 
-static void note_uses(Table *uses_by_contents, Call *call)
+static void note_use(Call *call, const Use *use)
 {
-    if (call->routine->action != ACTION_COMPUTE || call->scenario.decisions)
-        return;
-    list_each (const Use, use, &call->uses) {
-        const Contents *contents = is_a_whole_matrix(use) ? contents_left(call, use) : NULL;
-        // Constant or random numbers are as good in one order as in another.
-        if (contents &&
-            (contents->kind == CONTENTS_COMPUTED || contents->kind == CONTENTS_UNKNOWN) &&
-            !goes_element_by_element(call, use) &&
-            !table_find(uses_by_contents, (const void *)&contents, sizeof contents))
-            table_insert(uses_by_contents, (const void *)&contents, sizeof contents,
-                         arena_new(call->engine->arena, EarlierUse, call, use));
-    }
+    DataKey key = data_left(call, use);
+    // Constant or random numbers are as good in one order as in another.
+    bool has_an_order = key.contents ? key.contents->kind == CONTENTS_COMPUTED ||
+                                           key.contents->kind == CONTENTS_UNKNOWN
+                                     : !use->is_written && use->is_read == ANSWER_YES;
+    if (has_an_order && !table_find(call->earlier_uses, &key, sizeof key))
+        table_insert(call->earlier_uses, &key, sizeof key,
+                     arena_new(call->engine->arena, EarlierUse, call, use));
 }
 
 // Two sizes from outside may be equal by an unseen invariant, as one layer's outputs are the next
@@ -68,15 +79,52 @@ static bool is_a_reshape(const Use *use, const Use *other)
            poly_multiply(use->rows, use->columns) == poly_multiply(other->rows, other->columns);
 }
 
-static void check_use(Call *call, const Use *use, const EarlierUse *earlier)
+static bool asks_for_an_operand(const Call *call, const Fact *test)
 {
-    const Use *other = earlier->use;
-    const Fact *path = earlier->call->record->state->facts;
-    if (earlier->call->record->site == call->record->site || earlier->call->faults.count ||
-        other->pointer.region != use->pointer.region || other->pointer.poly != use->pointer.poly ||
-        other->element_size != use->element_size ||
-        (!other->is_written && facts_in_common(path, call->record->state->facts) != path) ||
-        !are_different(use, other) || is_a_reshape(use, other))
+    list_each (const Use, use, &call->uses)
+        if (use->pointer.region && !test->either && test->test.relation == NOT_ZERO &&
+            test->test.poly == region_root(use->pointer.region)->address)
+            return true;
+    return false;
+}
+
+// Whether the earlier call runs whenever the later one does, or is only skipped where its own
+// result is not wanted, as in `if (gradient) ...`. Any other test may choose between two layouts.
+static bool runs_before(const Call *earlier, const Call *call)
+{
+    const Fact *path = earlier->record->state->facts;
+    for (const Fact *common = facts_in_common(path, call->record->state->facts); path != common;
+         path = path->previous)
+        if (!path->is_assertion && (!asks_for_an_operand(earlier, path) ||
+                                    proves(call->facts, SIZES, test_negated(path->test))))
+            return false;
+    return true;
+}
+
+static bool share_another_input(const Call *call, const Call *earlier, const Region *region)
+{
+    list_each (const Use, use, &call->uses)
+        list_each (const Use, other, &earlier->uses)
+            if (!use_is_scalar(use) && !use->is_written && use->pointer.region != region &&
+                use->pointer.region == other->pointer.region)
+                return true;
+    return false;
+}
+
+static void check_use(Call *call, const Use *use)
+{
+    DataKey key = data_read(call, use);
+    const EarlierUse *earlier = table_find(call->earlier_uses, &key, sizeof key);
+    const Use *other = earlier ? earlier->use : NULL;
+    if (!other || earlier->call->record->site == call->record->site ||
+        earlier->call->faults.count || other->element_size != use->element_size ||
+        (!other->is_written && !runs_before(earlier->call, call)) || !are_different(use, other) ||
+        is_a_reshape(use, other))
+        return;
+    // Numbers from elsewhere may be all ones, or the random inputs of a benchmark that tries each
+    // op.
+    if (!key.contents && (use->pitch != other->columns || other->pitch != use->columns ||
+                          share_another_input(call, earlier->call, key.region)))
         return;
     Test differs = test_negated(test_equal(use->pitch, other->pitch));
     Ruling ruling = {VERDICT_FAULTY, .severity = SEVERITY_WARNING,
@@ -97,17 +145,18 @@ static void check_use(Call *call, const Use *use, const EarlierUse *earlier)
                poly_text(use->columns));
 }
 
+static bool shows_a_layout(Call *call, const Use *use)
+{
+    return call->routine->action == ACTION_COMPUTE && is_a_whole_matrix(use) &&
+           !goes_element_by_element(call, use);
+}
+
 void check_other_calls(Call *call)
 {
-    Table *uses_by_contents = call->earlier_uses;
-    list_each (const Use, use, &call->uses) {
-        const Contents *contents = is_a_whole_matrix(use) ? contents_read(call, use) : NULL;
-        const EarlierUse *earlier =
-            contents ? table_find(uses_by_contents, (const void *)&contents, sizeof contents)
-                     : NULL;
-        if (earlier && !call->faults.count && call->routine->action == ACTION_COMPUTE &&
-            !goes_element_by_element(call, use))
-            check_use(call, use, earlier);
-    }
-    note_uses(uses_by_contents, call);
+    list_each (const Use, use, &call->uses)
+        if (!call->faults.count && use->is_read == ANSWER_YES && shows_a_layout(call, use))
+            check_use(call, use);
+    list_each (const Use, use, &call->uses)
+        if (!call->scenario.decisions && shows_a_layout(call, use))
+            note_use(call, use);
 }

@@ -142,15 +142,20 @@ static bool relates_the_sizes(const Call *call, const Use *use, Test test)
            is_tested(test, use->pitch, use->rows);
 }
 
-// Whether another operand has the same rows and ld, as when a product is computed in bands.
+// Whether another operand has the same rows, and all have the same ld, as when a square matrix is
+// applied in bands.
 static bool has_a_twin_block(const Call *call, const Use *use)
 {
-    list_each (const Use, other, &call->uses)
-        if (other->param != use->param && use_is_matrix(other) && other->rows == use->rows &&
-            call->routine->action != ACTION_COPY &&
-            are_equal(call, use->operand->ld, other->operand->ld))
-            return true;
-    return false;
+    bool has_twin = false, is_a_product = false;
+    list_each (const Use, other, &call->uses) {
+        if (other->param == use->param || !use_is_matrix(other))
+            continue;
+        if (!are_equal(call, use->operand->ld, other->operand->ld))
+            return false;
+        has_twin |= other->rows == use->rows;
+        is_a_product |= other->rows != use->rows;
+    }
+    return has_twin && is_a_product;
 }
 
 static bool has_columns_as_ld(Call *call, const Use *use)
@@ -195,13 +200,22 @@ static bool steps_through_a_batch(const Use *use)
            !mentions_any(&symbols, use->rows) && !mentions_any(&symbols, use->pitch);
 }
 
+// Also where the divisor has several terms, as `(side - window + 1) * filters` has.
+static bool is_a_multiple_of(const Poly *size, const Poly *divisor)
+{
+    if (!size || !divisor || divisor->count < 2)
+        return poly_divide_exactly(size, divisor);
+    const Poly *factor = poly_divide_exactly(poly_from_monomial(size->algebra, size->terms[0]),
+                                             poly_from_monomial(size->algebra, divisor->terms[0]));
+    return poly_multiply(divisor, factor) == size;
+}
+
 // An offset shows a block of a larger matrix, unless it counts whole operands, as in a batch.
 static bool starts_inside_a_matrix(const Use *use)
 {
     const Poly *whole = poly_times(poly_multiply(use->rows, use->columns), use->element_size);
     return use->pointer.kind == VALUE_POINTER && !poly_is(use->pointer.poly, 0) &&
-           !(whole && use->element_size && poly_divide_exactly(use->pointer.poly, whole)) &&
-           !steps_through_a_batch(use);
+           !is_a_multiple_of(use->pointer.poly, whole) && !steps_through_a_batch(use);
 }
 
 static bool tests_the_op(const Call *call, const Use *use, Test test)

@@ -34,13 +34,75 @@ static void check_packed(Call *call, const Use *use)
     note_allocation(fault, use);
 }
 
+// The values of a size such as `op == N ? rows : cols`: both, if the op is a parameter that nothing
+// tests.
+static void list_values(Call *call, const Term *size, PolyList *values)
+{
+    if (size->kind != TERM_IF || call_term_holds(call, size->a, ANSWER_YES) != ANSWER_UNKNOWN) {
+        list_push(call->engine->arena, values, call_term(call, size));
+        return;
+    }
+    const Term *op = size->a;
+    while (op->a)
+        op = op->a;
+    const Symbol *given = poly_as_symbol(call_term(call, op));
+    SymbolList tested = {0};
+    for (const Fact *fact = call->scenario.facts; fact; fact = fact->previous)
+        fact_gather_symbols(fact, &tested);
+    if (given && given->kind == SYMBOL_PARAMETER && !symbols_contain(&tested, given)) {
+        list_values(call, size->b, values);
+        list_values(call, size->c, values);
+    }
+}
+
+// Layouts that fit each other only if one of them is square, though its two sizes are free.
+static void check_equality(Call *call, const Requirement *requirement, const Poly *a, const Poly *b)
+{
+    list_each (const Use, use, &call->uses) {
+        if (!use_is_matrix(use) || shapes_are_explained(call) ||
+            !((use->rows == a && use->columns == b) || (use->rows == b && use->columns == a)) ||
+            !are_unrelated_sizes(call, a, b))
+            continue;
+        Ruling ruling = {
+            VERDICT_FAULTY, .severity = SEVERITY_WARNING,
+            .condition = string_format(call->engine->arena, "%s == %s", poly_text(a), poly_text(b)),
+            .facts = facts_of_failure(call, call->facts, poly_subtract(a, b))};
+        if (!ruling.facts)
+            continue;
+        Fault *fault = fault_report(
+            (Fault){call, RULE_SHAPE_MISMATCH, ruling, .culprit = requirement->culprit});
+        fault->obstacle = "it may take a certain op to show";
+        fault_say(fault, "%s is %s, but it must %s", param_name(call, requirement->culprit),
+                  quote_argument(fault, requirement->culprit), requirement->expectation);
+    }
+}
+
+static void check_open_requirement(Call *call, const Requirement *requirement)
+{
+    const Term *holds = requirement->holds;
+    if (holds->kind == TERM_OR && call_term_holds(call, holds->b, ANSWER_NO) == ANSWER_NO)
+        holds = holds->a;
+    if (requirement->rule != RULE_SHAPE_MISMATCH || holds->kind != TERM_EQUAL)
+        return;
+    PolyList left = {0}, right = {0};
+    list_values(call, holds->a, &left);
+    list_values(call, holds->b, &right);
+    list_each (const Poly *const, a, &left)
+        list_each (const Poly *const, b, &right)
+            check_equality(call, requirement, *a, *b);
+}
+
 void check_shape_mismatch(Call *call)
 {
     list_each (const Use, use, &call->uses)
         if (!shapes_are_explained(call))
             check_packed(call, use);
     const Limit *limit = geometry_of(call)->broken;
-    if (shapes_are_explained(call) || check_requirements(call, RULE_SHAPE_MISMATCH) || !limit)
+    if (shapes_are_explained(call) || check_requirements(call, RULE_SHAPE_MISMATCH))
+        return;
+    for (int i = 0; i < call->routine->requirement_count && !limit && !call->is_coarse; i++)
+        check_open_requirement(call, &call->routine->requirements[i]);
+    if (!limit)
         return;
     const Correction *correction = corrections_of(call)->best[CHANGE_OF_SHAPE];
     ParamIndex culprit = corrections_of(call)->changed[CHANGE_OF_SHAPE];

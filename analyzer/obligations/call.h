@@ -60,7 +60,7 @@ struct Call {
 
     const struct Geometry *geometry; // see geometry_of
     const struct Corrections *corrections;
-    Table *earlier_uses;      // the entry's earlier uses of matrices, by their Contents
+    Table *earlier_uses;      // the entry's earlier uses of matrices: see other_calls.c
     const CallList *siblings; // all scenarios and paths of this call in this entry
     LIST(struct Fault *) faults;
     LIST(struct Obligation) obligations;

@@ -238,7 +238,7 @@ static bool may_be_unchanged(const Poly *size)
     return false;
 }
 
-static bool are_free_sizes(const Poly *a, const Poly *b)
+bool are_free_sizes(const Poly *a, const Poly *b)
 {
     return a && b && a != b && !may_be_unchanged(a) && !may_be_unchanged(b) &&
            a->kinds & SYMBOL_FREE && b->kinds & SYMBOL_FREE &&

@@ -36,6 +36,9 @@ const Limit *geometry_fault(const Geometry *geometry, LimitKind kind, ParamIndex
 // The bytes from the use's pointer to the end of its last block.
 const Poly *use_reach(const Call *call, const Use *use);
 
+// Whether they are two sizes from outside, which nothing that was not followed may keep equal.
+bool are_free_sizes(const Poly *a, const Poly *b);
+
 // pitch.c
 bool find_pitch_conflict(Call *call, const Use *use, Limit *limit);
 const Pattern *telling_pattern(const Use *use); // the first that can contradict the call

@@ -190,6 +190,10 @@ static void choose_candidates(ModelSearch *search, size_t index, Candidates *can
         // After `assert(c.rows == m)` it is a size too, and may be given its value first.
         if (!is_size && !fact->either && fact->test.relation == ZERO && fact->test.poly->count == 2)
             offer(candidates, 3), offer(candidates, 5);
+        // The bound of a loop whose step is a size must leave room for a few steps.
+        if (!is_size && symbol->kind & SYMBOL_FREE && !fact->either &&
+            fact->test.poly->kinds & SYMBOL_COUNTER)
+            offer(candidates, 12);
         list_each (Symbol *const, part, &(*constraint)->symbols) {
             int64_t divisor;
             if ((*part)->choice)

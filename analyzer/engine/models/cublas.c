@@ -407,7 +407,10 @@ static bool may_be_at_fault(const Invocation *call, const Routine *routine)
         int64_t number = -1;
         poly_is_constant(argument_with(call, routine, ROLE_ATTRIBUTE_NAME).poly, &number);
         int64_t size = attribute_size_by_number(routine->params[0].object, number);
-        return size && !poly_is(argument_with(call, routine, ROLE_ATTRIBUTE_SIZE).poly, size);
+        const Attribute *attribute = attribute_by_number(routine->params[0].object, number);
+        return (size && !poly_is(argument_with(call, routine, ROLE_ATTRIBUTE_SIZE).poly, size)) ||
+               (attribute && attribute->passing == PASS_POINTER &&
+                argument_with(call, routine, ROLE_ATTRIBUTE_BUFFER).type != DATA_POINTER);
     }
     return routine->requirement_count > 0;
 }

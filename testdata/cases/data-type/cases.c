@@ -119,3 +119,10 @@ void floats_behind_a_pointer_to_double(cublasHandle_t h, const float *numbers, f
     cudaMemcpy(a, host, sizeof host, cudaMemcpyHostToDevice);
     PRODUCT(h, &one, a, CUDA_R_32F, &zero, c, CUDA_R_32F, CUBLAS_COMPUTE_32F);
 }
+
+void element_sizes_for_unknown_buffers(int m, int n, const double *host, double *device)
+{
+    cublasSetMatrix(m, n, sizeof(float), host, m, device, m); // expect: data-type "only a part"
+    cublasSetVector(2 * n, sizeof(float), host, 1, device, 1);
+    cublasSetVector(n, 1, host, 1, device, 1);
+}

@@ -138,3 +138,53 @@ void the_last_slice_must_fit(cublasHandle_t h, int heads, int t, int d)
         cublasSgemm(h, N, N, d, t, t, &one, v + i * t * d, t, s + i * t * t, d, &zero, o + i * t * d, d); // expect: leading-dimension "t == d"
     }
 }
+
+void a_gradient_taken_both_ways(cublasHandle_t h, int side, int stride, int filters, int k, const float *dy, const float *x, const float *ones, float *dw, float *db)
+{
+    int places = side / stride + 1;
+    if (dw)
+        cublasSgemm(h, T, N, k, filters, places, &one, x, places, dy, places, &zero, dw, k);
+    if (db)
+        cublasSgemv(h, N, filters, places, &one, dy, filters, ones, 1, &zero, db, 1); // expect: leading-dimension "an earlier call read"
+}
+
+void a_layout_for_each_flag(cublasHandle_t h, int by_rows, int by_columns, int m, int n, const float *a, const float *x, const float *z, float *y)
+{
+    if (by_rows)
+        cublasSgemv(h, T, n, m, &one, a, n, x, 1, &zero, y, 1);
+    if (by_columns)
+        cublasSgemv(h, N, m, n, &one, a, m, z, 1, &zero, y, 1);
+}
+
+void a_benchmark_of_each_op(cublasHandle_t h, int m, int n, int k, const float *a, const float *b, float *c)
+{
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, c, m);
+    cublasSgemm(h, T, N, m, n, k, &one, a, k, b, k, &zero, c, m);
+}
+
+void transpose_in_place(float *a, int m, int n);
+
+void turned_in_between(cublasHandle_t h, int m, int n, float *a, const float *x, const float *z, float *y)
+{
+    cublasSgemv(h, N, m, n, &one, a, m, x, 1, &zero, y, 1);
+    transpose_in_place(a, m, n);
+    cublasSgemv(h, N, n, m, &one, a, n, z, 1, &zero, y, 1);
+}
+
+void perhaps_all_ones(cublasHandle_t h, const float *a, const float *x, const float *z, float *y)
+{
+    cublasSgemv(h, N, 6, 4, &one, a, 6, x, 1, &zero, y, 1);
+    cublasSgemv(h, N, 5, 3, &one, a, 5, z, 1, &zero, y, 1);
+}
+
+void m_and_k_exchanged(cublasHandle_t h, int outputs, int inputs, int batch, const float *dy, const float *x, float *dw)
+{
+    cublasSgemm(h, N, T, batch, inputs, outputs, &one, dy, outputs, x, inputs, &zero, dw, outputs); // expect: leading-dimension
+}
+
+void images_of_a_batch(cublasHandle_t h, int count, int side, int window, int filters, int k, const float *x, const float *w, float *y)
+{
+    int places = side - window + 1;
+    for (int i = 0; i < count; i++)
+        cublasSgemm(h, N, N, places, filters, k, &one, x, places, w, k, &zero, y + i * places * filters, filters); // expect: leading-dimension
+}

@@ -150,3 +150,8 @@ void perhaps_still_in_order(cublasHandle_t h, int m, int n, float *a, float *x, 
     inspect(&m, &n);
     cublasSgemv(h, N, m, n, &one, a, n, x, 1, &zero, y, 1);
 }
+
+void a_sum_by_rows(cublasHandle_t h, int m, int n, const float *a, const float *x, float *c)
+{
+    cublasSdgmm(h, CUBLAS_SIDE_LEFT, m, n, a, n, x, 1, c, n); // expect: leading-dimension
+}

@@ -1,0 +1,60 @@
+// cublasLt layouts whose sizes are parameters.
+#include "../cases.h"
+
+#include <assert.h>
+#include <cublasLt.h>
+
+static cublasLtMatrixLayout_t layout(int rows, int columns)
+{
+    cublasLtMatrixLayout_t made;
+    cublasLtMatrixLayoutCreate(&made, CUDA_R_32F, rows, columns, rows);
+    return made;
+}
+
+static cublasLtMatmulDesc_t with_op(cublasOperation_t op)
+{
+    cublasLtMatmulDesc_t made;
+    cublasLtMatmulDescCreate(&made, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+    cublasLtMatmulDescSetAttribute(made, CUBLASLT_MATMUL_DESC_TRANSA, &op, sizeof op);
+    return made;
+}
+
+#define PRODUCT(op, a_layout, b_layout) cublasLtMatmul(lt, with_op(op), &one, a, a_layout, b, b_layout, &zero, c, layout(m, n), c, layout(m, n), NULL, NULL, 0, 0)
+#define WRAPPER(name) void name(cublasLtHandle_t lt, cublasOperation_t op, int m, int n, int k, int other, const float *a, const float *b, float *c)
+
+WRAPPER(not_as_it_is_stored)
+{
+    PRODUCT(T, layout(m, k), layout(k, n)); // expect: shape-mismatch "right only when k == m"
+}
+
+WRAPPER(by_rows)
+{
+    PRODUCT(N, layout(m, k), layout(n, k)); // expect: shape-mismatch "right only when n == k"
+}
+
+WRAPPER(not_following_the_op)
+{
+    PRODUCT(op, layout(m, k), layout(k, n)); // expect: shape-mismatch
+}
+
+WRAPPER(following_the_op)
+{
+    PRODUCT(op, layout(op == N ? m : k, op == N ? k : m), layout(k, n));
+}
+
+WRAPPER(one_op_only)
+{
+    assert(op == N);
+    PRODUCT(op, layout(m, k), layout(k, n));
+}
+
+WRAPPER(checked_to_be_square)
+{
+    assert(m == k);
+    PRODUCT(T, layout(m, k), layout(k, n));
+}
+
+WRAPPER(each_with_its_own_sizes)
+{
+    PRODUCT(N, layout(m, k), layout(other, n));
+}
