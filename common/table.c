@@ -10,13 +10,35 @@ typedef struct TableEntry {
     void *value;
 } TableEntry;
 
+// Most keys are an id or a few pointers. No two ids have the same hash.
+static inline uint32_t hash_of(const void *key, size_t size)
+{
+    static const uint64_t odd = 0x9e3779b97f4a7c15;
+    if (size == sizeof(uint32_t)) {
+        uint32_t id;
+        memcpy(&id, key, sizeof id);
+        id *= (uint32_t)odd;
+        return id ^ id >> 16;
+    }
+    if (size % sizeof(uint64_t) != 0 || size > 8 * sizeof(uint64_t))
+        return (uint32_t)XXH3_64bits(key, size);
+    uint64_t hash = size;
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, (const char *)key + at, sizeof word);
+        hash = (hash ^ word) * odd;
+        hash ^= hash >> 32;
+    }
+    return (uint32_t)(hash * odd >> 32);
+}
+
 // The entry that holds the key, or the empty one where it belongs.
-static TableEntry *probe(const Table *table, uint32_t hash, const void *key, size_t size)
+static inline TableEntry *probe(const Table *table, uint32_t hash, const void *key, size_t size)
 {
     for (size_t i = hash;; i++) {
         TableEntry *entry = &table->entries[i & (table->capacity - 1)];
-        if (!entry->key ||
-            (entry->hash == hash && entry->size == size && memcmp(entry->key, key, size) == 0))
+        if (!entry->key || (entry->hash == hash && entry->size == size &&
+                            (size == sizeof(uint32_t) || memcmp(entry->key, key, size) == 0)))
             return entry;
     }
 }
@@ -35,14 +57,14 @@ static void grow(Table *table)
 
 void *table_find(const Table *table, const void *key, size_t size)
 {
-    return table->count ? probe(table, (uint32_t)XXH3_64bits(key, size), key, size)->value : NULL;
+    return table->count ? probe(table, hash_of(key, size), key, size)->value : NULL;
 }
 
 static void insert(Table *table, const void *key, size_t size, void *value, bool copies_key)
 {
     if (2 * table->count >= table->capacity)
         grow(table);
-    uint32_t hash = (uint32_t)XXH3_64bits(key, size);
+    uint32_t hash = hash_of(key, size);
     TableEntry *entry = probe(table, hash, key, size);
     if (!entry->key) {
         *entry = (TableEntry){hash, (uint32_t)size,

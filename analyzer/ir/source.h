@@ -14,6 +14,9 @@ typedef struct {
     StringList assumed_macros;  // guards of cuBLAS code in the program's other files, to define
     LocationList untried_calls; // in templates that no unit instantiates, which are to be tried
     const char *cache_folder;   // for precompiled headers; NULL if there is no cache
+    // Other sources use half-precision types, so a precompiled header without them would save
+    // nothing. The result is the same either way.
+    bool shares_narrow_floats;
     // editor buffers, passed on because the front end's module has its own copy of common/; or NULL
     const UnsavedFiles *unsaved;
 } Source;

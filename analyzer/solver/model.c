@@ -110,6 +110,7 @@ typedef struct {
 typedef struct {
     int64_t values[MAX_CANDIDATES];
     size_t count;
+    const Choice *tried[61]; // some whose roots have been offered, by their addresses
 } Candidates;
 
 static void offer(Candidates *candidates, int64_t value)
@@ -134,10 +135,12 @@ static void offer_multiples(Candidates *candidates, int64_t divisor)
 static void offer_root(ModelSearch *search, const Symbol *symbol, const Poly *poly,
                        Candidates *candidates)
 {
+    if (!poly || !(poly->filter & symbol->poly->filter))
+        return;
     int64_t *value = model_slot(search->model, symbol);
+    *value = 1;
+    int64_t near = model_value(search->model, poly);
     for (int64_t run = 1; run <= 4096; run *= 64) { // a quotient needs a long step to show a slope
-        *value = 1;
-        int64_t near = model_value(search->model, poly);
         *value = 1 + run;
         int64_t far = model_value(search->model, poly);
         if (near == UNKNOWN_NUMBER || far == UNKNOWN_NUMBER || near == far)
@@ -152,9 +155,16 @@ static void offer_root(ModelSearch *search, const Symbol *symbol, const Poly *po
 static void offer_roots(ModelSearch *search, const Symbol *symbol, const Fact *fact,
                         Candidates *candidates)
 {
-    if (!fact->either)
+    if (!fact->either) {
         offer_root(search, symbol, fact->test.poly, candidates);
-    for (int side = 0; fact->either && side < 2; side++)
+        return;
+    }
+    const Choice **tried =
+        &candidates->tried[(uintptr_t)fact->either / 16 % LENGTH(candidates->tried)];
+    if (*tried == fact->either || !(fact->either->filter & symbol->poly->filter))
+        return;
+    *tried = fact->either;
+    for (int side = 0; side < 2; side++)
         for (const Fact *f = fact->either->sides[side]; f; f = f->previous)
             offer_roots(search, symbol, f, candidates);
 }

@@ -4,9 +4,11 @@
 #include "analyzer/driver/tree/relevance.h"
 #include "analyzer/driver/tree/search.h"
 #include "analyzer/frontend/c/host/clang.h"
+#include "analyzer/frontend/c/host/headers.h"
 #include "common/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static File *visible_file(const Tree *tree, const File *file, size_t position)
 {
@@ -149,6 +151,18 @@ static void share_guards(Tree *tree, const FileList *units)
     }
 }
 
+static bool uses_narrow_floats(const Tree *tree)
+{
+    list_each (Name *const, name, &tree->names.all) {
+        if (!may_name_narrow_float((*name)->text, strlen((*name)->text)))
+            continue;
+        list_each (const NameUse, use, &(*name)->uses)
+            if (tree->files.items[use->item->file]->parsed_in)
+                return true;
+    }
+    return false;
+}
+
 size_t plan_owner(const File *file)
 {
     return file->parsed_in ? file->parsed_in->shard : 0;
@@ -176,6 +190,7 @@ FileList plan_units(Tree *tree, const Options *options)
     relevance_mark(tree, options->takes_all_files);
     FileList units = choose_units(tree, options->takes_all_files || options->dumps_ir);
     share_guards(tree, &units);
+    tree->uses_narrow_floats = uses_narrow_floats(tree);
     FileList owned = focus_units(tree, &units);
 
     // Files in one folder tend to use the same files, so a shard takes a contiguous range of them
@@ -206,6 +221,7 @@ Source plan_source(Tree *tree, File *file, const char *cache_folder)
         .flags = flags_of(tree, file),
         .may_assume_macros = !command->has_compiler,
         .cache_folder = cache_folder,
+        .shares_narrow_floats = tree->uses_narrow_floats,
         .unsaved = unsaved_in_use(),
     };
     if (source.may_assume_macros)

@@ -56,7 +56,8 @@ typedef struct {
     FileList files;    // the inputs come first, in their order
     Table known_paths; // for include_find
     Table by_id, by_path, by_name, search_paths, libraries;
-    Table placeholders; // the pseudo-files of -D flags and of unreadable paths
+    bool uses_narrow_floats; // set by plan.c
+    Table placeholders;      // the pseudo-files of -D flags and of unreadable paths
 } Tree;
 
 // Leaves out inputs that have an error, and Fortran.

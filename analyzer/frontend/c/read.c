@@ -35,11 +35,12 @@ static void trace_parse(const Parser *parser, int round)
 static bool falls_back(const Parser *parser, const char *cause)
 {
     if (cause)
-        trace("%s: needs the installed libraries: %s\n", parser->project->main->path, cause);
+        trace("%s: needs the installed libraries%s: %s\n", parser->project->main->path,
+              parser->project->libraries == LIBRARIES_USUAL ? ", and no extra header" : "", cause);
     return cause != NULL;
 }
 
-typedef enum { PARSE_DONE, PARSE_FAILED, PARSE_NEEDS_INSTALLED_LIBRARIES } ParseOutcome;
+typedef enum { PARSE_DONE, PARSE_FAILED, PARSE_NEEDS_OTHER_LIBRARIES } ParseOutcome;
 
 static ParseOutcome parse_and_repair(Parser *parser, Repairs *repairs, Directives *directives)
 {
@@ -56,7 +57,9 @@ static ParseOutcome parse_and_repair(Parser *parser, Repairs *repairs, Directive
             continue;
         if (!cause && has_stand_ins)
             cause = stand_ins_suspect_error(parser->arena, parser->unit, parser->guesses);
-        return falls_back(parser, cause) ? PARSE_NEEDS_INSTALLED_LIBRARIES : PARSE_DONE;
+        if (parser->project->libraries == LIBRARIES_USUAL)
+            cause = usual_headers_clash(parser->arena, parser->unit, parser->guesses);
+        return falls_back(parser, cause) ? PARSE_NEEDS_OTHER_LIBRARIES : PARSE_DONE;
     }
 }
 
@@ -93,13 +96,13 @@ static LibraryFiles library_files(const Parser *parser)
     return (LibraryFiles){parser->precompiled.manifest.files_read, built_in};
 }
 
-static Lowered read_source(Arena *arena, const Source *source, bool may_use_stand_ins)
+static Lowered read_source(Arena *arena, const Source *source, Libraries libraries)
 {
     Lowered result = {0};
     Project *project = project_open(arena, source, &result.error);
     if (!project)
         return result;
-    project->needs_installed_libraries = !may_use_stand_ins;
+    project->libraries = libraries;
     Parser parser = {.arena = arena,
                      .project = project,
                      .configuration = configuration_choose(project, source),
@@ -109,13 +112,13 @@ static Lowered read_source(Arena *arena, const Source *source, bool may_use_stan
         return result;
     if (project_uses_cxx_stand_ins(project) &&
         falls_back(&parser, stand_ins_foreseen_shortfall(parser.configuration.survey)))
-        return read_source(arena, source, false);
+        return read_source(arena, source, libraries + 1);
     Directives directives = {.arena = arena, .rewritten.arena = arena, .declared.arena = arena};
     Repairs *repairs = repairs_begin(&parser);
     ParseOutcome outcome = parse_and_repair(&parser, repairs, &directives);
-    if (outcome == PARSE_NEEDS_INSTALLED_LIBRARIES) {
+    if (outcome == PARSE_NEEDS_OTHER_LIBRARIES) {
         parser_close(&parser);
-        return read_source(arena, source, false);
+        return read_source(arena, source, libraries + 1);
     }
     if (outcome == PARSE_DONE && !parser_try_templates(&parser, source->untried_calls))
         outcome = PARSE_FAILED;
@@ -151,5 +154,7 @@ Lowered clang_read(Arena *arena, const Source *source)
     unsetenv("CPATH");
     unsetenv("C_INCLUDE_PATH");
     unsetenv("CPLUS_INCLUDE_PATH");
-    return read_source(arena, source, !clang_must_use_installed_libraries());
+    return read_source(arena, source,
+                       clang_must_use_installed_libraries() ? LIBRARIES_EXACT
+                                                            : LIBRARIES_STAND_INS);
 }

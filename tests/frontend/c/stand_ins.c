@@ -181,11 +181,19 @@ Test(stand_ins, spans_and_concepts_are_read_as_with_the_installed_library)
         "    return count(v) + count(a) + count(s.subspan(2)) + *at(s, 1) + s[0];\n}\n");
 }
 
-Test(stand_ins, a_view_needs_the_installed_library)
+Test(stand_ins, only_a_rare_view_needs_the_installed_library)
 {
+    cr_expect_not(is_damaged(read_text(
+        "a.cpp", "#include <ranges>\n#include <vector>\n"
+                 "float f(std::vector<int> &v) { float sum = 0;\n"
+                 "  auto some = v | std::views::drop(1) | std::views::transform([](int i) { return "
+                 "i / 2.f; });\n"
+                 "  for (int i : std::views::iota(0, 4)) sum += some[i] + *some.begin();\n"
+                 "  return sum; }\n")));
+    expect_lacks(sandbox_read("trace"), FALLS_BACK);
     cr_expect_not(
         is_damaged(read_text("a.cpp", "#include <ranges>\n"
-                                      "long f() { return std::views::iota(0, 4).size(); }\n")));
+                                      "long f() { return std::views::single(4).size(); }\n")));
     expect_contains(sandbox_read("trace"), FALLS_BACK);
 }
 
@@ -224,15 +232,41 @@ Test(stand_ins, a_missing_header_costs_one_more_parse)
     expect_lacks(sandbox_read("trace"), "parse 3");
 }
 
-Test(stand_ins, sources_with_different_includes_share_a_precompiled_header)
+// Reads a.cu and b.cu, and expects them to need one precompiled header.
+static void expect_one_prelude(bool shares_narrow_floats)
 {
-    sandbox_write("a.cu", "#include <vector>\n#include <cublas_v2.h>\n" GEMM_FUNCTION);
-    sandbox_write("b.cu", "#include <map>\n#include <cuda_fp16.h>\nstd::map<int, __half> m;\n");
     mkdir("cache", 0700);
     for (const char *name = "ab"; *name; name++) {
         Source source = source_at(string_format(test_arena, "%c.cu", *name), "");
         source.cache_folder = "cache";
-        read_source(source);
+        source.shares_narrow_floats = shares_narrow_floats;
+        cr_expect_not(is_damaged(read_source(source)));
     }
     cr_expect_str_eq(sandbox_run("ls cache | grep -c -v files").out, "1\n");
+}
+
+Test(stand_ins, sources_with_different_includes_share_a_precompiled_header)
+{
+    sandbox_write("a.cu", "#include <vector>\n#include <cublas_v2.h>\n" GEMM_FUNCTION);
+    sandbox_write("b.cu", "#include <map>\n#include <cuda_fp16.h>\nstd::map<int, __half> m;\n");
+    expect_one_prelude(true);
+}
+
+Test(stand_ins, so_do_sources_that_need_the_installed_library)
+{
+    sandbox_write(
+        "a.cu", "#include <complex.h>\n#include <vector>\n#include <cublas_v2.h>\n" GEMM_FUNCTION);
+    sandbox_write("b.cu", "#include <list>\n#include <map>\n#include <complex.h>\nstd::map<int, "
+                          "std::list<int>> m;\n");
+    expect_one_prelude(false);
+}
+
+Test(stand_ins, the_narrow_floats_are_whole_where_a_macro_alone_names_them)
+{
+    unsetenv("CUBLAS_TIDY_TOOLKIT");
+    const IrUnit *unit = read_text("a.cpp", "#include <cublas_v2.h>\n#define REAL __half\n"
+                                            "long f() { return sizeof(REAL); }\n");
+    cr_expect_not(is_damaged(unit));
+    expect_lacks(sandbox_read("trace"), "parse 2");
+    expect_lacks(sandbox_read("trace"), FALLS_BACK);
 }

@@ -217,6 +217,17 @@ bool header_has_cuda_stand_in(const char *name)
     return embedded_find(declared_headers, name) != NULL;
 }
 
+bool may_name_narrow_float(const char *name, size_t length)
+{
+    static const char *const parts[] = {"half", "bfloat", "fp16", "bf16", "nv_fp", "nv_if"};
+    for (size_t at = 0; at + strlen("half") <= length; at++)
+        for (size_t i = 0; i < LENGTH(parts); i++)
+            if ((name[at] | ' ') == *parts[i] && at + strlen(parts[i]) <= length &&
+                strncasecmp(name + at, parts[i], strlen(parts[i])) == 0)
+                return true;
+    return false;
+}
+
 bool header_is_standard(const char *name)
 {
     return word_is_among(name, c_headers) || word_is_among(name, cxx_headers);

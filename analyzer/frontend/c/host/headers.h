@@ -20,6 +20,9 @@ const char *test_framework_stand_in_for(const char *name);
 
 bool header_has_cuda_stand_in(const char *name);
 
+// Whether the name may be from CUDA's headers for 16-bit and 8-bit floats. It errs towards yes.
+bool may_name_narrow_float(const char *name, size_t length);
+
 bool header_is_standard(const char *name);
 bool header_is_cxx(const char *name);
 

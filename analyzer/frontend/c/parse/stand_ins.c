@@ -36,7 +36,7 @@ static bool opens_a_partial_namespace(const SourceFile *file)
 static const char *rare_test_feature(const Survey *survey, const SourceFile *file)
 {
     static const char rare[] =
-        "ASSERT_PRED* ASSERT_THAT EXPECT_PRED* EXPECT_THAT GTEST_FLAG* GTEST_TEST* TYPED_TEST_P "
+        "ASSERT_PRED* ASSERT_THAT EXPECT_PRED* EXPECT_THAT GTEST_TEST* TYPED_TEST_P "
         "BENCHMARK* CATCH_* CHECK_THAT DOCTEST_* GENERATE* REQUIRE_THAT TEMPLATE_* "
         "TEST_CASE_TEMPLATE*";
     for (const Token *token = file->code; token->kind; token++)
@@ -178,6 +178,39 @@ static bool is_suspect(Arena *arena, CXDiagnostic error, const char *guesses)
                        (may_be_in_extra_header(arena, note) && is_clash(message, text));
     }
     return is_involved;
+}
+
+static bool has_note_in_library(CXDiagnostic error)
+{
+    CXDiagnosticSet notes = clang_getChildDiagnostics(error);
+    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(notes); i < count; i++)
+        if (clang_Location_isInSystemHeader(
+                clang_getDiagnosticLocation(clang_getDiagnosticInSet(notes, i))))
+            return true;
+    return false;
+}
+
+const char *usual_headers_clash(Arena *arena, CXTranslationUnit unit, const char *guesses)
+{
+    static const char *const clashes[] = {"redefinition",       "typedef redefinition",
+                                          "conflicting",        "declaration conflicts",
+                                          "declaration of",     "functions that differ",
+                                          "static declaration", "exception specification",
+                                          "definition of",      NULL};
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
+    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(all); i < count; i++) {
+        CXDiagnostic error = clang_getDiagnosticInSet(all, i);
+        const char *message = diagnostic_message(arena, error);
+        if (clang_getDiagnosticSeverity(error) < CXDiagnostic_Error ||
+            is_about_a_guess(arena, message, guesses))
+            continue;
+        // A macro of theirs may have replaced one of the source's names.
+        if ((!guesses && string_starts_with(message, "expected")) ||
+            ((starts_with_any(message, clashes) || strstr(message, "' is ambiguous")) &&
+             has_note_in_library(error)))
+            return message;
+    }
+    return NULL;
 }
 
 const char *stand_ins_suspect_error(Arena *arena, CXTranslationUnit unit, const char *guesses)

@@ -17,3 +17,6 @@ const char *stand_ins_shortfall(Arena *arena, CXTranslationUnit unit, StringList
 // An error of the parse that the installed libraries might not give, or NULL. Errors cascade, so
 // this is for a parse that repairs cannot improve. `guesses` may be NULL.
 const char *stand_ins_suspect_error(Arena *arena, CXTranslationUnit unit, const char *guesses);
+
+// Likewise, an error that may come from an installed header which the source does not include.
+const char *usual_headers_clash(Arena *arena, CXTranslationUnit unit, const char *guesses);

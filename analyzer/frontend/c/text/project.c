@@ -59,13 +59,14 @@ Project *project_open(Arena *arena, const Source *source, const char **error)
                                  .files_by_identity.arena = arena, .known_paths.arena = arena);
     if (string_ends_with(source->path, ".hip"))
         project->flags.macros = with_hip_macros(arena, project->flags.macros);
+    project->shares_narrow_floats = source->shares_narrow_floats;
     project->main = add_file(project, source->path, error);
     return project->main ? project : NULL;
 }
 
 bool project_uses_cxx_stand_ins(const Project *project)
 {
-    return project->language != LANGUAGE_C && !project->needs_installed_libraries;
+    return project->language != LANGUAGE_C && project->libraries == LIBRARIES_STAND_INS;
 }
 
 static StringList folders_searched(const Project *project, const SourceFile *from)

@@ -24,12 +24,20 @@ struct Include {
     SourceFile *file; // of INCLUDE_PROJECT
 };
 
+// What a C++ source is parsed against. Each is tried if the one before it falls short.
+typedef enum {
+    LIBRARIES_STAND_INS, // for the C++ library and Thrust
+    LIBRARIES_USUAL,     // the installed ones, with all their common headers read beforehand
+    LIBRARIES_EXACT,     // only the headers that it includes
+} Libraries;
+
 typedef struct {
     Arena *arena;
     Flags flags;
     Language language;
     SourceFile *main;
-    bool needs_installed_libraries; // the stand-ins for the C++ library and Thrust will not do
+    Libraries libraries;
+    bool shares_narrow_floats; // as in Source
 
     // Included in ways that only the parse showed.
     LIST(SourceFile *) late_files;

@@ -1,6 +1,19 @@
 // <cmath>, <cstdio> and the other headers of C, with those that the C++ library brings along.
 #pragma once
 
+// glibc declares every mathematical function again for each _FloatN, which doubles its time.
+#if __has_include(<bits/floatn.h>)
+#include <bits/floatn.h>
+#undef __HAVE_FLOAT32
+#undef __HAVE_FLOAT32X
+#undef __HAVE_FLOAT64
+#undef __HAVE_FLOAT64X
+#define __HAVE_FLOAT32 0
+#define __HAVE_FLOAT32X 0
+#define __HAVE_FLOAT64 0
+#define __HAVE_FLOAT64X 0
+#endif
+
 #include <ctype.h>
 #include <errno.h>
 #include <fenv.h>

@@ -1,4 +1,4 @@
-// What C++20 adds: <concepts>, <span>, <bit>, <numbers>, <format> and the algorithms on ranges.
+// What C++20 adds: <concepts>, <span>, <bit>, <numbers>, <format> and the common algorithms and views on ranges.
 #pragma once
 
 // clang-format off
@@ -43,6 +43,9 @@ template <class I, class End> span(I, End) -> span<__remove_reference_t(__elemen
 template <class R> span(R &&) -> span<__remove_reference_t(decltype(*declval<R &>().data()))>;
 
 template <class To, class From> constexpr To bit_cast(const From &from) noexcept { return __builtin_bit_cast(To, from); }
+template <class T> int countl_zero(T) noexcept;
+template <class T> int countr_zero(T) noexcept;
+template <class T> int popcount(T) noexcept;
 template <class C> ptrdiff_t ssize(const C &) noexcept;
 template <class... A> string format(string_view, const A &...);
 namespace numbers {
@@ -68,6 +71,43 @@ __TIDY_ALGORITHM(__unused_result, copy) __TIDY_ALGORITHM(__unused_result, fill)
 __TIDY_ALGORITHM(__unused_result, for_each) __TIDY_ALGORITHM(__unused_result, generate)
 __TIDY_ALGORITHM(__unused_result, reverse) __TIDY_ALGORITHM(__unused_result, shuffle)
 __TIDY_ALGORITHM(__unused_result, sort) __TIDY_ALGORITHM(__unused_result, transform)
+
+// Every view is this one. A program names a view's type only by `auto`, so it need not link.
+template <class Reference> class __view {
+    void *room[2];
+  public:
+    class iterator {
+        void *position;
+      public:
+        __TIDY_ITERATOR(iterator, Reference);
+    };
+    iterator begin(), end(), begin() const, end() const;
+    size_t size() const;
+    bool empty() const;
+    Reference operator[](ptrdiff_t) const, front() const, back() const;
+};
+namespace views {
+template <class R> using __item = decltype(*std::begin(declval<R &>()));
+struct __selection { void *room; template <class R> __view<__item<R>> operator()(R &&) const; };
+template <class R> __view<__item<R>> operator|(R &&, const __selection &);
+struct __select_fn {
+    template <class A> __selection operator()(A &&) const;
+    template <class R, class A> __view<__item<R>> operator()(R &&, A &&) const;
+};
+template <class F> struct __mapping { F function; };
+template <class R, class F> using __mapped = __view<decltype(declval<F &>()(declval<__item<R>>()))>;
+template <class R, class F> __mapped<R, F> operator|(R &&, __mapping<F> &&);
+struct __transform_fn {
+    template <class F> __mapping<__decay(F)> operator()(F &&) const;
+    template <class R, class F> __mapped<R, F> operator()(R &&, F &&) const;
+};
+struct __iota_fn { template <class T, class... End> __view<__decay(T)> operator()(T &&, End &&...) const; };
+inline constexpr __selection all{}, reverse{};
+inline constexpr __select_fn drop{}, drop_while{}, filter{}, take{}, take_while{};
+inline constexpr __transform_fn transform{};
+inline constexpr __iota_fn iota{};
 }
+}
+namespace views = ranges::views;
 } // namespace std
 // clang-format on

@@ -23,6 +23,13 @@ AssertionResult AssertionSuccess() noexcept, AssertionFailure() noexcept;
 template <class T> std::string PrintToString(const T &);
 std::string TempDir();
 void InitGoogleTest(int * = nullptr, char ** = nullptr);
+extern bool FLAGS_gtest_also_run_disabled_tests, FLAGS_gtest_break_on_failure,
+    FLAGS_gtest_catch_exceptions, FLAGS_gtest_print_time, FLAGS_gtest_shuffle, FLAGS_gtest_throw_on_failure;
+extern int FLAGS_gtest_random_seed, FLAGS_gtest_repeat;
+extern std::string FLAGS_gtest_color, FLAGS_gtest_death_test_style, FLAGS_gtest_filter, FLAGS_gtest_output;
+#define GTEST_FLAG(name) FLAGS_gtest_##name
+#define GTEST_FLAG_GET(name) ::testing::FLAGS_gtest_##name
+#define GTEST_FLAG_SET(name, value) (void)(::testing::FLAGS_gtest_##name = value)
 
 class Test {
     void *state;

@@ -47,6 +47,8 @@ __TIDY_PROPERTY(is_move_constructible, __is_constructible(T, __add_rvalue_refere
 __TIDY_RELATION(is_assignable, __is_assignable(T, U...))
 __TIDY_RELATION(is_base_of, __is_base_of(T, U...))
 __TIDY_RELATION(is_constructible, __is_constructible(T, U...))
+__TIDY_RELATION(is_nothrow_constructible, __is_nothrow_constructible(T, U...))
+__TIDY_RELATION(is_trivially_constructible, __is_trivially_constructible(T, U...))
 __TIDY_RELATION(is_convertible, __is_convertible(T, U...))
 template <class A, class B> struct is_same : bool_constant<__is_same(A, B)> {};
 template <class A, class B> inline constexpr bool is_same_v = __is_same(A, B);
