@@ -614,6 +614,18 @@ void ir_encode(Text *out, const Lowered *lowered)
     arena_destroy(codec.scratch);
 }
 
+void ir_encode_global(Text *out, const IrVariable *global)
+{
+    IrPool pool = ir_pool(arena_create());
+    IrCodec codec = {.scratch = pool.arena, .out = out, .pool = &pool};
+    IrVariable *variable = (IrVariable *)global;
+    IrFunction *initialiser = (IrFunction *)global->initialiser;
+    move_global(&codec, &variable);
+    if (initialiser)
+        move_function(&codec, &initialiser);
+    arena_destroy(codec.scratch);
+}
+
 bool ir_decode(IrPool *pool, Bytes *input, Lowered *lowered)
 {
     IrCodec codec = {.scratch = arena_create(), .in = *input, .pool = pool};

@@ -8,6 +8,9 @@
 // Appends to `out`.
 void ir_encode(Text *out, const Lowered *lowered);
 
+// A global with its initialiser, to be hashed: this cannot be decoded.
+void ir_encode_global(Text *out, const IrVariable *global);
+
 // The strings and types that all decoded units share. Start with `ir_pool(arena)`.
 typedef struct IrPool {
     Arena *arena;

@@ -10,10 +10,15 @@ typedef struct Function Function;
 typedef LIST(Function *) FunctionList;
 
 typedef struct {
+    uint64_t low, high;
+} Digest; // see digest.h
+
+typedef struct {
     const IrVariable *ir; // its definition, if there is one
     const IrUnit *unit;   // that `ir` is in
     Function *initialiser;
-    FunctionList writers;  // the functions that store to it or give its address away
+    FunctionList writers; // the functions that store to it or give its address away
+    Digest digest;
     bool is_constant;      // it always holds what its initialiser put there
     uint32_t visit, place; // scratch fields of program_reach
 } Global;
@@ -28,6 +33,7 @@ struct Function {
     LIST(Global *) globals;
     Flow *flow;               // computed on first use
     struct Effects *effects;  // computed on first use
+    Digest digest;            // computed on first use
     uint32_t order;           // its place in Program.functions
     bool is_initialiser;      // of a global
     bool names_a_deallocator; // it takes the address of one, such as `free`

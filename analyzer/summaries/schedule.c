@@ -2,6 +2,7 @@
 // found again from each caller.
 #include "analyzer/summaries/schedule.h"
 
+#include "analyzer/program/digest.h"
 #include "analyzer/summaries/entry.h"
 #include "analyzer/summaries/hidden.h"
 
@@ -68,16 +69,12 @@ const IrFunction *entry_function(const Entry *entry)
     return entry->function->ir;
 }
 
-static void add_number(Text *text, size_t number)
+static uint32_t *add_places(uint32_t *next, const FunctionList *functions)
 {
-    text_append(text, (const char *)&(uint32_t){(uint32_t)number}, sizeof(uint32_t));
-}
-
-static void add_places(Text *text, const FunctionList *functions)
-{
-    add_number(text, functions->count);
+    *next++ = (uint32_t)functions->count;
     list_each (Function *const, function, functions)
-        add_number(text, (*function)->place);
+        *next++ = (*function)->place;
+    return next;
 }
 
 static InlineAdvice advice_for(const Schedule *schedule, const Function *function)
@@ -88,49 +85,58 @@ static InlineAdvice advice_for(const Schedule *schedule, const Function *functio
 
 EntryInputs entry_inputs(Arena *arena, Schedule *schedule, const Entry *entry)
 {
+    enum { DIGEST_WORDS = sizeof(Digest) / sizeof(uint32_t) };
     Reach reach = program_reach(arena, schedule->program, entry->function);
-    EntryInputs inputs = {.links.arena = arena};
-    Text *links = &inputs.links;
-    add_number(links, entry->plan->is_called);
-    add_number(links, entry->plan->is_run_alone);
-    add_number(links, reach.class.constructor ? reach.class.constructor->place : 0);
-    list_each (Function *const, each, &reach.functions) {
-        const Function *function = *each;
-        list_push(arena, &inputs.units, function->unit);
-        add_number(links, function->position);
-        add_number(links, function->callers.count < 2 ? function->callers.count : 2);
-        add_number(links, advice_for(schedule, function));
-        add_places(links, &function->callees);
-        add_places(links, &function->named);
-        list_each (Global *const, global, &function->globals)
-            add_number(links, (*global)->place);
-    }
-    list_each (const ReachedGlobal, reached, &reach.globals) {
-        list_push(arena, &inputs.units, reached->global->unit);
-        add_number(links, reached->global->is_constant);
-        add_number(links, reached->is_fresh);
-    }
-    return inputs;
-}
-
-void entry_prepare(Schedule *schedule, const Entry *entry)
-{
-    Arena *scratch = arena_create();
-    Reach reach = program_reach(scratch, schedule->program, entry->function);
+    size_t words = 3 + reach.globals.count;
     list_each (Function *const, function, &reach.functions)
-        function_effects(schedule->program, *function);
-    arena_destroy(scratch);
+        words += DIGEST_WORDS + 4 + (*function)->callees.count + (*function)->named.count +
+                 (*function)->globals.count;
+    uint32_t *links = arena_array(arena, uint32_t, words), *next = links;
+    *next++ = entry->plan->is_called;
+    *next++ = entry->plan->is_run_alone;
+    *next++ = reach.class.constructor ? reach.class.constructor->place : 0;
+    list_each (Function *const, each, &reach.functions) {
+        Function *function = *each;
+        memcpy(next, function_digest(schedule->program, function), sizeof(Digest));
+        next += DIGEST_WORDS;
+        *next++ = function->callers.count < 2 ? (uint32_t)function->callers.count : 2;
+        *next++ = advice_for(schedule, function);
+        next = add_places(add_places(next, &function->callees), &function->named);
+        list_each (Global *const, global, &function->globals)
+            *next++ = (*global)->place;
+    }
+    list_each (const ReachedGlobal, reached, &reach.globals)
+        *next++ = 2U * reached->global->is_constant + reached->is_fresh;
+    return (EntryInputs){{(const char *)links, (const char *)next}, reach.functions};
 }
 
-const char *entry_run(Arena *arena, Schedule *schedule, const Entry *entry)
+EntryOutcome entry_run(Arena *arena, Schedule *schedule, const Entry *entry)
 {
     Reach reach = program_reach(arena, schedule->program, entry->function);
     InlineAdvice *advice = arena_array(arena, InlineAdvice, reach.functions.count);
     list_each (Function *const, function, &reach.functions)
         advice[(*function)->place] = advice_for(schedule, *function);
-    EngineRequest request = {schedule->program, &reach, schedule->options, advice,
+    bool *is_met = arena_array(arena, bool, reach.functions.count);
+    if (reach.class.constructor)
+        is_met[reach.class.constructor->place] = true;
+    list_each (Function *const, method, &reach.class.methods)
+        is_met[(*method)->place] = true;
+    EngineRequest request = {schedule->program,
+                             &reach,
+                             schedule->options,
+                             advice,
+                             is_met,
                              .skips_wrappers = entry->plan->is_run_alone};
-    return report_encode(arena, report_of_entry(arena, request, !entry->plan->is_called));
+    EntryOutcome outcome = {
+        .report = report_encode(arena, report_of_entry(arena, request, !entry->plan->is_called)),
+        reach.functions};
+    // Every entry runs the initialisers of the constants that it reaches. The digests have those.
+    list_each (Function *const, function, &reach.functions)
+        if (is_met[(*function)->place] &&
+            !((*function)->is_initialiser && !(*function)->callees.count &&
+              !(*function)->calls_cublas))
+            list_push(arena, &outcome.met, (*function)->place);
+    return outcome;
 }
 
 bool entry_accept(Schedule *schedule, Entry *entry, const char *report, size_t size)

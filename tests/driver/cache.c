@@ -92,6 +92,34 @@ Test(cache, only_the_functions_that_reach_a_change_are_analysed_again)
     expect_analysed(1, " of 2");
 }
 
+// `pick` may be what the pointer leads to, but the run of `scale` cannot tell and never gets there.
+Test(cache, an_edit_of_code_that_a_run_did_not_meet_matters_only_by_its_effects)
+{
+    sandbox_run("rm *.c");
+    sandbox_write("scale.c",
+                  "#include <cublas_v2.h>\nint pick(float *x);\n"
+                  "void scale(cublasHandle_t h, float *by, int (**hooks)(float *), int i) {\n"
+                  "    float *x; cudaMalloc((void **)&x, 40); cudaMemset(x, 0, 40);\n"
+                  "    hooks[0] = pick; hooks[i](x); cublasSscal(h, 10, by, x, 1); }\n");
+    sandbox_write("pick.c", "int pick(float *x) { return 1; }");
+    expect_analysed(0, "analysed 1 of 1");
+    sandbox_write("pick.c", "\nint pick(float *x) { int n = 2; return n + 1; }");
+    expect_analysed(0, "analysed 0 of 1");
+    sandbox_write("pick.c",
+                  "#include <cuda_runtime.h>\nint pick(float *x) { return cudaFree(x); }");
+    expect_analysed(0, "analysed 1 of 1");
+}
+
+Test(cache, a_constant_of_a_file_that_has_no_function)
+{
+    sandbox_run("rm *.c");
+    sandbox_write("scale.c", SCALES("40") "extern const int N;\nint rows(void) { return N; }\n");
+    sandbox_write("n.c", "const int N = 10;");
+    expect_analysed(0, "analysed 1 of 1");
+    sandbox_write("n.c", "const int N = 11;");
+    expect_analysed(1, "analysed 1 of 1");
+}
+
 Test(cache, a_header_that_comes_to_hide_another)
 {
     sandbox_write("second/ld.h", "#define LD 4\n");

@@ -24,10 +24,13 @@ void report_cache_load(ReportCache *cache, Bytes encoded)
         if (header.size > (size_t)(encoded.end - encoded.next))
             return;
         const char *copy = arena_copy(arena, encoded.next, header.size);
-        CachedReport *report =
-            arena_new(arena, CachedReport, header.key, .text = {copy, copy + header.size});
-        table_insert(&cache->by_key, &header.key, sizeof header.key, report);
-        list_push(arena, &cache->reports, report);
+        CachedReport *report = report_cache_find(cache, header.key);
+        if (!report) {
+            report = arena_new(arena, CachedReport, .key = header.key);
+            table_insert(&cache->by_key, &header.key, sizeof header.key, report);
+            list_push(arena, &cache->reports, report);
+        }
+        report->text = (Bytes){copy, copy + header.size};
         encoded.next += header.size;
         cache->bytes += header.size;
     }

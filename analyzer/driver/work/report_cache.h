@@ -21,7 +21,8 @@ typedef struct {
 
 void report_cache_encode(Text *out, Hash key, Bytes report);
 
-// Adds a copy of each complete report in the bytes, which may be damaged or cut short.
+// Adds a copy of each complete report in the bytes, which may be damaged or cut short. It takes the
+// place of one with the same key.
 void report_cache_load(ReportCache *report_cache, Bytes encoded);
 CachedReport *report_cache_find(const ReportCache *report_cache, Hash key);
 

@@ -1,5 +1,6 @@
-// The cache keeps the reports of a tree's last runs, each under a hash of all that it depends on.
-// So after an edit only the entries that reach the changed file run again.
+// The cache keeps the reports of a tree's last runs. Under a hash of an entry's links it has the
+// functions that the last run met, and under a hash of that and their units it has the report. So
+// after an edit only the entries that met code of the changed file run again.
 #include "analyzer/driver/work/results.h"
 
 #include "analyzer/driver/options/messages.h"
@@ -15,7 +16,8 @@ static const char MALFORMED[] = "its report is malformed, which is a fault in cu
 
 typedef struct {
     Entry *entry;
-    Hash key;
+    Hash links;
+    Hash key;            // of its report, once that is known
     const char *failure; // why it has no report, if it has none
 } Task;
 
@@ -34,12 +36,49 @@ typedef struct {
     StringList errors;
 } Analyser;
 
+// `met` has the places of functions, and may come from a damaged cache.
+static Hash key_of(const Analyser *analyser, Hash links, const FunctionList *functions, Bytes met)
+{
+    Hash key = hash_more(links, met.next, (size_t)(met.end - met.next));
+    for (uint32_t place; (size_t)(met.end - met.next) >= sizeof place; met.next += sizeof place) {
+        memcpy(&place, met.next, sizeof place);
+        if (place >= functions->count)
+            break;
+        const Function *function = functions->items[place];
+        const Hash *unit =
+            table_find(&analyser->unit_hashes, &function->unit, sizeof function->unit);
+        const uint64_t facts[] = {unit->low64, unit->high64, function->cost};
+        key = hash_more(key, facts, sizeof facts);
+    }
+    return key;
+}
+
+// Sets the task's hashes, as far as the cache allows. Returns whether it has the report.
+static bool look_up(Analyser *analyser, Task *task)
+{
+    Arena *scratch = arena_create();
+    EntryInputs inputs = entry_inputs(scratch, analyser->schedule, task->entry);
+    task->links =
+        hash_more((Hash){0}, inputs.links.next, (size_t)(inputs.links.end - inputs.links.next));
+    const CachedReport *met = report_cache_find(&analyser->report_cache, task->links);
+    if (met)
+        task->key = key_of(analyser, task->links, &inputs.functions, met->text);
+    arena_destroy(scratch);
+    return met && report_cache_find(&analyser->report_cache, task->key);
+}
+
+// The result is the report's key, and two records for the cache.
 static bool work(Workers *workers, size_t index, Text *result)
 {
     const Analyser *analyser = (Analyser *)workers;
     const Task *task = analyser->pending.items[index];
-    const char *report = entry_run(result->arena, analyser->schedule, task->entry);
-    report_cache_encode(result, task->key, (Bytes){report, report + strlen(report)});
+    EntryOutcome outcome = entry_run(result->arena, analyser->schedule, task->entry);
+    Bytes met = {(const char *)outcome.met.items,
+                 (const char *)(outcome.met.items + outcome.met.count)};
+    Hash key = key_of(analyser, task->links, &outcome.functions, met);
+    text_append(result, (const char *)&key, sizeof key);
+    report_cache_encode(result, task->links, met);
+    report_cache_encode(result, key, (Bytes){outcome.report, strchr(outcome.report, '\0')});
     return true;
 }
 
@@ -57,7 +96,11 @@ static void finish(Workers *workers, size_t index, Bytes result, const char *fai
 {
     Analyser *analyser = (Analyser *)workers;
     Task *task = analyser->pending.items[index];
-    report_cache_load(&analyser->report_cache, result);
+    if (!failure) {
+        memcpy(&task->key, result.next, sizeof task->key);
+        report_cache_load(&analyser->report_cache,
+                          (Bytes){result.next + sizeof task->key, result.end});
+    }
     if (analyser->cache && workers->cpu_seconds >= analyser->last_checkpoint + CHECKPOINT_SECONDS)
         checkpoint(analyser);
     progress_step(&analyser->progress, entry_function(task->entry)->name, workers->cpu_seconds);
@@ -69,24 +112,10 @@ static void run_missing(Analyser *analyser, Task *tasks, size_t count)
 {
     analyser->pending.count = 0;
     for (Task *task = tasks; task < tasks + count; task++)
-        if (!report_cache_find(&analyser->report_cache, task->key))
+        if (!look_up(analyser, task))
             list_push(analyser->arena, &analyser->pending, task);
-    list_each (Task *const, task, &analyser->pending)
-        entry_prepare(analyser->schedule, (*task)->entry);
     analyser->progress.total = analyser->progress.done + analyser->pending.count;
     workers_run(&analyser->workers, analyser->pending.count);
-}
-
-static Hash key_of(const Analyser *analyser, const Entry *entry)
-{
-    Arena *scratch = arena_create();
-    EntryInputs inputs = entry_inputs(scratch, analyser->schedule, entry);
-    list_each (const IrUnit *const, unit, &inputs.units)
-        text_append(&inputs.links, table_find(&analyser->unit_hashes, unit, sizeof *unit),
-                    sizeof(Hash));
-    Hash key = hash_more((Hash){0}, inputs.links.bytes, inputs.links.length);
-    arena_destroy(scratch);
-    return key;
 }
 
 static void accept_report(Analyser *analyser, const Task *task)
@@ -96,6 +125,7 @@ static void accept_report(Analyser *analyser, const Task *task)
     size_t size = found ? (size_t)(report.end - report.next) : 0;
     if (entry_accept(analyser->schedule, task->entry, report.next, size) && found) {
         found->is_current = true;
+        report_cache_find(&analyser->report_cache, task->links)->is_current = true;
         return;
     }
     const IrFunction *function = entry_function(task->entry);
@@ -108,7 +138,7 @@ static void run_wave(Analyser *analyser, EntryList wave)
 {
     Task *tasks = arena_array(analyser->arena, Task, wave.count);
     for (size_t i = 0; i < wave.count; i++)
-        tasks[i] = (Task){wave.items[i], .key = key_of(analyser, wave.items[i])};
+        tasks[i] = (Task){.entry = wave.items[i]};
     run_missing(analyser, tasks, wave.count);
     for (size_t i = 0; i < wave.count; i++)
         accept_report(analyser, &tasks[i]);

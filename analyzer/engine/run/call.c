@@ -12,6 +12,7 @@ StateList run_function(State *state, Frame given)
     Frame *frame = arena_copy(engine->arena, &given, sizeof given);
     frame->locals = arena_array(engine->arena, Region *, ir->variables.count);
     frame->birth = ++engine->clock;
+    engine->is_met[given.function->place] = true;
     engine->trace->frame = frame;
     frame->has_handlers = ir->has_handlers || (frame->caller && frame->caller->has_handlers);
     if (ir->is_damaged && !state->lost_statements)
@@ -109,6 +110,8 @@ void execute_call(Point at, const IrInstruction *instruction, StateList *next)
     Callee callee =
         ir->pointer ? resolve_pointer(at, ir, &call.name) : program_callee(engine->program, ir);
 
+    if (callee.function)
+        engine->is_met[callee.function->place] = true;
     GapKind why_not = GAP_CALL;
     if (!callee.function && call.count)
         trace_note_seed(engine, call.name, arguments[call.count - 1]);

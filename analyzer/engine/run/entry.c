@@ -84,11 +84,12 @@ Engine *engine_run(Arena *arena, const EngineRequest *request)
         arena, Engine, .arena = arena, .algebra = algebra_create(arena),
         .program = request->program, .options = request->options,
         .constants_are_symbols = request->constants_are_symbols, .advice = request->advice,
-        .skips_wrappers = request->skips_wrappers, .names = empty, .fields = empty,
-        .fields_by_name = empty, .globals = empty, .constants = empty, .unknown_values = empty,
-        .visited_copies = empty, .settled_loops = empty, .streams_by_number = empty,
-        .literals = empty, .ambiguous_fields = empty, .slipped_loops = empty, .members = empty,
-        .lost_targets = empty, .targets_by_arity = empty, .unrolling = 1);
+        .is_met = request->is_met, .skips_wrappers = request->skips_wrappers, .names = empty,
+        .fields = empty, .fields_by_name = empty, .globals = empty, .constants = empty,
+        .unknown_values = empty, .visited_copies = empty, .settled_loops = empty,
+        .streams_by_number = empty, .literals = empty, .ambiguous_fields = empty,
+        .slipped_loops = empty, .members = empty, .lost_targets = empty, .targets_by_arity = empty,
+        .unrolling = 1);
     engine->skipped_at = arena_array(arena, size_t, reach->functions.count);
     engine->trace = arena_array(arena, Trace, 1);
     list_each (Function *const, function, &reach->functions)

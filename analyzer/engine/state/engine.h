@@ -63,6 +63,7 @@ typedef struct {
     const Reach *reach; // its first function is the one to run
     const AnalysisOptions *options;
     const InlineAdvice *advice; // for each function of the reach, by its place there
+    bool *is_met; // by place, to be set: a call led to the function, whether or not it was followed
     bool skips_wrappers;        // the entry inlines none of its callees that lead to cuBLAS
     bool constants_are_symbols; // named constants stand for any value
 } EngineRequest;
@@ -77,6 +78,7 @@ struct Engine {
 
     // As in EngineRequest.
     const InlineAdvice *advice;
+    bool *is_met;
     bool skips_wrappers, constants_are_symbols;
 
     bool starts_at_main;
