@@ -62,3 +62,20 @@ Test(long_runs, checkpoints_come_as_the_reports_grow_by_a_tenth)
     cr_expect_not_null(report_cache_find(&resumed, (Hash){900, 0}));
     cr_expect_lt(checkpoints, 70);
 }
+
+Test(long_runs, unused_templates_are_not_parsed_unless_they_call_cublas)
+{
+    Text text = {.arena = test_arena};
+    text_add(&text, "#include <lost.h>\n");
+    for (int i = 0; i < 1000; i++)
+        text_printf(&text, "template <class T> T twice%d(T x) { return x * lost_factor; }\n", i);
+    sandbox_write("many.h", text_string(&text));
+    sandbox_write("a.cpp", "#include \"many.h\"\n#include <cublas_v2.h>\n" RIGHT);
+    expect_status(sandbox_run("CUBLAS_TIDY_TRACE=trace cublas-tidy a.cpp"), 0);
+    expect_lacks(sandbox_read("trace"), "parse 2");
+    sandbox_write("a.cpp",
+                  "#include \"many.h\"\n#include <cublas_v2.h>\n"
+                  "template <class T> void scale(cublasHandle_t h, float *by) {\n"
+                  "    float *x; cudaMalloc((void **)&x, 8); cublasSscal(h, 3, by, x, 1); }\n");
+    expect_contains(sandbox_run("cublas-tidy a.cpp").out, "[cublas-out-of-bounds]");
+}

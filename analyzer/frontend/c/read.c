@@ -112,13 +112,18 @@ static Lowered read_source(Arena *arena, const Source *source, Libraries librari
         return result;
     if (project_uses_cxx_stand_ins(project) &&
         falls_back(&parser, stand_ins_foreseen_shortfall(parser.configuration.survey)))
-        return read_source(arena, source, libraries + 1);
+        return read_source(arena, source, LIBRARIES_USUAL);
     Directives directives = {.arena = arena, .rewritten.arena = arena, .declared.arena = arena};
     Repairs *repairs = repairs_begin(&parser);
+    // The calls in a template that is not parsed are unread, and come back here if no unit reads
+    // them.
+    parser.defers_templates =
+        !source->untried_calls.count && repairs_foresee_slow_templates(repairs);
     ParseOutcome outcome = parse_and_repair(&parser, repairs, &directives);
     if (outcome == PARSE_NEEDS_OTHER_LIBRARIES) {
         parser_close(&parser);
-        return read_source(arena, source, libraries + 1);
+        return read_source(arena, source,
+                           libraries == LIBRARIES_STAND_INS ? LIBRARIES_USUAL : LIBRARIES_EXACT);
     }
     if (outcome == PARSE_DONE && !parser_try_templates(&parser, source->untried_calls))
         outcome = PARSE_FAILED;

@@ -63,6 +63,8 @@ static void add_project(ClangInvocation *invocation, const Parser *parser)
     list_each (const char *, name, &parser->empty_headers)
         invocation_add_file(invocation, string_format(parser->arena, EMPTY_FOLDER "%s", *name), "");
     add_forced_file(invocation, VIRTUAL_FOLDER "/other/__tidy_support.h");
+    if (parser->defers_templates)
+        invocation_add(invocation, "-fdelayed-template-parsing");
     if (parser->trials) {
         invocation_add_file(invocation, TRIALS_PATH, parser->trials);
         invocation_add(invocation, "-fno-access-control");

@@ -17,6 +17,7 @@ typedef struct {
     StringList implied_headers;
     StringList empty_headers;   // each is given to clang as empty, if it is not found
     StringList dropped_headers; // their #include is removed
+    bool defers_templates;      // their bodies are parsed only if they are instantiated
     const char *guesses;        // declarations, or NULL
     const char *trials;         // instantiations of templates, or NULL: see trials.h
 

@@ -19,6 +19,31 @@ static Repairs no_repairs(Parser *parser)
                      .last_lost_includes.arena = arena};
 }
 
+// With a header missing, the source is parsed several times. Large headers of templates then cost
+// most of each parse, and errors in the many that nothing uses cost further parses.
+bool repairs_foresee_slow_templates(Repairs *repairs)
+{
+    enum { MANY_TOKENS = 16000, MANY_WITH_INSTALLED_LIBRARIES = 4000 };
+    const Parser *parser = repairs->parser;
+    const Survey *survey = parser->configuration.survey;
+    bool lacks_header = false;
+    list_each (const LibraryInclude, library, &survey->library_includes)
+        lacks_header |= library->include->kind == INCLUDE_UNKNOWN;
+    if (!lacks_header || parser->project->language == LANGUAGE_C)
+        return false;
+    ptrdiff_t tokens = 0;
+    list_each (Visit *const, visit, &survey->visits) {
+        if ((*visit)->file == parser->project->main)
+            continue;
+        const Outline *outline = repairs_outline(repairs, (*visit)->file);
+        list_each (const Item, item, &outline->items)
+            if (token_spells(item->first, "template"))
+                tokens += item->last - item->first;
+    }
+    return tokens > (project_uses_cxx_stand_ins(parser->project) ? MANY_TOKENS
+                                                                 : MANY_WITH_INSTALLED_LIBRARIES);
+}
+
 Repairs *repairs_begin(Parser *parser)
 {
     Repairs *repairs = arena_array(parser->arena, Repairs, 1);

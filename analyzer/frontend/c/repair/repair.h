@@ -8,6 +8,7 @@ typedef struct Repairs Repairs;
 
 // Prepares the first parse: no header that the survey could not find will stop it.
 Repairs *repairs_begin(Parser *parser);
+bool repairs_foresee_slow_templates(Repairs *repairs);
 
 // Looks at the last parse. True if something was changed, and the source should be parsed again.
 bool repairs_try(Repairs *repairs);

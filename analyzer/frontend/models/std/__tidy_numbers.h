@@ -30,6 +30,8 @@ __TIDY_ON_COMPLEX(T, abs) __TIDY_ON_COMPLEX(T, arg) __TIDY_ON_COMPLEX(T, imag) _
 __TIDY_ON_COMPLEX(T, real) __TIDY_ON_COMPLEX(complex<T>, conj) __TIDY_ON_COMPLEX(complex<T>, cos)
 __TIDY_ON_COMPLEX(complex<T>, exp) __TIDY_ON_COMPLEX(complex<T>, log) __TIDY_ON_COMPLEX(complex<T>, sin)
 __TIDY_ON_COMPLEX(complex<T>, sqrt) __TIDY_ON_COMPLEX(complex<T>, operator-)
+template <class T> __promoted<T> real(T);
+template <class T> __promoted<T> imag(T);
 template <class T> complex<T> polar(const T &, const T & = T());
 template <class C, class T> basic_ostream<C> &operator<<(basic_ostream<C> &, const complex<T> &);
 
