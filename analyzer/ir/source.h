@@ -15,7 +15,7 @@ typedef struct {
     LocationList untried_calls; // in templates that no unit instantiates, which are to be tried
     const char *cache_folder;   // for precompiled headers; NULL if there is no cache
     // Other sources use half-precision types, so a precompiled header without them would save
-    // nothing. The result is the same either way.
+    // nothing.
     bool shares_narrow_floats;
     // editor buffers, passed on because the front end's module has its own copy of common/; or NULL
     const UnsavedFiles *unsaved;

@@ -86,7 +86,8 @@ const char *cache_folder(const Cache *cache)
 
 static Hash key_of(const Cache *cache, const Source *source)
 {
-    const int choices[] = {source->language, source->may_assume_macros};
+    const int choices[] = {source->language, source->may_assume_macros,
+                           source->shares_narrow_floats};
     Hash key = hash_more(hash_string(cache->tool, source->path), choices, sizeof choices);
     StringList flags = flags_spelling(cache->arena, &source->flags);
     list_each (const Location, call, &source->untried_calls)

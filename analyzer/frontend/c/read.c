@@ -56,9 +56,11 @@ static ParseOutcome parse_and_repair(Parser *parser, Repairs *repairs, Directive
         if (!cause && round < PARSE_LIMIT && repairs_try(repairs))
             continue;
         if (!cause && has_stand_ins)
-            cause = stand_ins_suspect_error(parser->arena, parser->unit, parser->guesses);
+            cause = stand_ins_suspect_error(parser->arena, parser->configuration.survey,
+                                            parser->unit, parser->guesses);
         if (parser->project->libraries == LIBRARIES_USUAL)
-            cause = usual_headers_clash(parser->arena, parser->unit, parser->guesses);
+            cause =
+                usual_headers_clash(parser->configuration.survey, parser->unit, parser->guesses);
         return falls_back(parser, cause) ? PARSE_NEEDS_OTHER_LIBRARIES : PARSE_DONE;
     }
 }

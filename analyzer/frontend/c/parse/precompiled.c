@@ -144,7 +144,7 @@ static Precompiled build(const ClangInvocation *invocation, const char *path)
     Manifest manifest = {0};
     Precompiled built = {0};
     if (unit && !lacks_a_header(unit, arena) &&
-        !(invocation->has_cxx_stand_ins && stand_ins_suspect_error(arena, unit, NULL))) {
+        !(invocation->has_cxx_stand_ins && stand_ins_suspect_error(arena, NULL, unit, NULL))) {
         InclusionList inclusions = inclusions_of(arena, unit);
         list_each (const Inclusion, inclusion, &inclusions)
             if (!string_starts_with(inclusion->path, VIRTUAL_FOLDER))

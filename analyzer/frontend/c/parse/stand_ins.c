@@ -120,11 +120,18 @@ static bool is_in_stand_in(Arena *arena, CXDiagnostic diagnostic)
     return string_starts_with(path_of(arena, diagnostic), VIRTUAL_FOLDER "/std/");
 }
 
-// The device functions are in every prelude for CUDA.
-static bool may_be_in_extra_header(Arena *arena, CXDiagnostic diagnostic)
+// The device functions are in every prelude for CUDA. `survey` may be NULL.
+static bool may_be_in_extra_header(Arena *arena, const Survey *survey, CXDiagnostic diagnostic)
 {
+    const char *name = path_name(path_of(arena, diagnostic));
+    for (size_t i = 0; survey && i < survey->library_includes.count; i++) {
+        const LibraryInclude *library = &survey->library_includes.items[i];
+        if (library->is_certain && library->include->kind == INCLUDE_CUDA &&
+            string_equal(library->include->name, name))
+            return false;
+    }
     return clang_Location_isInSystemHeader(clang_getDiagnosticLocation(diagnostic)) &&
-           !word_is_among(path_name(path_of(arena, diagnostic)), "sm_* device_* __clang_cuda_*");
+           !word_is_among(name, "sm_* device_* __clang_cuda_*");
 }
 
 // An operation on a guessed type fails with any library.
@@ -153,7 +160,7 @@ static bool is_clash(const char *message, const char *note)
                                                            : !starts_with_any(message, misfits);
 }
 
-static bool is_suspect(Arena *arena, CXDiagnostic error, const char *guesses)
+static bool is_suspect(Arena *arena, const Survey *survey, CXDiagnostic error, const char *guesses)
 {
     const char *message = diagnostic_message(arena, error);
     // Clang wants a body for a template that is given a lambda, but loses nothing without one.
@@ -175,23 +182,23 @@ static bool is_suspect(Arena *arena, CXDiagnostic error, const char *guesses)
             string_ends_with(path_of(arena, note), "/__tidy_guesses.h"))
             return false;
         is_involved |= is_in_stand_in(arena, note) ||
-                       (may_be_in_extra_header(arena, note) && is_clash(message, text));
+                       (may_be_in_extra_header(arena, survey, note) && is_clash(message, text));
     }
     return is_involved;
 }
 
-static bool has_note_in_library(CXDiagnostic error)
+static bool has_note_in_extra_header(const Survey *survey, CXDiagnostic error)
 {
     CXDiagnosticSet notes = clang_getChildDiagnostics(error);
     for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(notes); i < count; i++)
-        if (clang_Location_isInSystemHeader(
-                clang_getDiagnosticLocation(clang_getDiagnosticInSet(notes, i))))
+        if (may_be_in_extra_header(survey->arena, survey, clang_getDiagnosticInSet(notes, i)))
             return true;
     return false;
 }
 
-const char *usual_headers_clash(Arena *arena, CXTranslationUnit unit, const char *guesses)
+const char *usual_headers_clash(const Survey *survey, CXTranslationUnit unit, const char *guesses)
 {
+    Arena *arena = survey->arena;
     static const char *const clashes[] = {"redefinition",       "typedef redefinition",
                                           "conflicting",        "declaration conflicts",
                                           "declaration of",     "functions that differ",
@@ -207,19 +214,20 @@ const char *usual_headers_clash(Arena *arena, CXTranslationUnit unit, const char
         // A macro of theirs may have replaced one of the source's names.
         if ((!guesses && string_starts_with(message, "expected")) ||
             ((starts_with_any(message, clashes) || strstr(message, "' is ambiguous")) &&
-             has_note_in_library(error)))
+             has_note_in_extra_header(survey, error)))
             return message;
     }
     return NULL;
 }
 
-const char *stand_ins_suspect_error(Arena *arena, CXTranslationUnit unit, const char *guesses)
+const char *stand_ins_suspect_error(Arena *arena, const Survey *survey, CXTranslationUnit unit,
+                                    const char *guesses)
 {
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
     for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(all); i < count; i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-            is_suspect(arena, diagnostic, guesses))
+            is_suspect(arena, survey, diagnostic, guesses))
             return diagnostic_message(arena, diagnostic);
     }
     return NULL;

@@ -15,8 +15,9 @@ const char *stand_ins_foreseen_shortfall(const Survey *survey);
 const char *stand_ins_shortfall(Arena *arena, CXTranslationUnit unit, StringList missing);
 
 // An error of the parse that the installed libraries might not give, or NULL. Errors cascade, so
-// this is for a parse that repairs cannot improve. `guesses` may be NULL.
-const char *stand_ins_suspect_error(Arena *arena, CXTranslationUnit unit, const char *guesses);
+// this is for a parse that repairs cannot improve. `survey` and `guesses` may be NULL.
+const char *stand_ins_suspect_error(Arena *arena, const Survey *survey, CXTranslationUnit unit,
+                                    const char *guesses);
 
 // Likewise, an error that may come from an installed header which the source does not include.
-const char *usual_headers_clash(Arena *arena, CXTranslationUnit unit, const char *guesses);
+const char *usual_headers_clash(const Survey *survey, CXTranslationUnit unit, const char *guesses);
