@@ -163,8 +163,19 @@ static bool may_inspect_an_argument(const Fact *test, unsigned origins)
     return false;
 }
 
+static bool tests_a_size(const Call *call, const Fact *test)
+{
+    SymbolList symbols = {0};
+    fact_gather_symbols(test, &symbols);
+    list_each (Symbol *const, size, &call->sizes)
+        if (!test->either && symbols_contain(&symbols, *size))
+            return true;
+    return false;
+}
+
 // Finds a test inside a wrapper that may keep this caller's argument from reaching the call, as in
-// `if (is_on_device(p)) cublasSscal(..., p, 1)`.
+// `if (is_on_device(p)) cublasSscal(..., p, 1)`. A size may have been tested earlier, to decide
+// which buffers to make, and then the wrapper's own test of it leaves no trace.
 static const Fact *find_guard_in_callee(const Fault *fault, const PathTests *tests)
 {
     unsigned origins = SYMBOL_GAP | (is_about_state(fault) ? SYMBOL_STATE : 0);
@@ -172,7 +183,9 @@ static const Fact *find_guard_in_callee(const Fault *fault, const PathTests *tes
     while (callee->depth > 1)
         callee = callee->caller;
     list_each (const Fact *const, guard, &tests->guards)
-        if (callee->depth && (*guard)->time > callee->birth &&
+        if (callee->depth &&
+            ((*guard)->time > callee->birth ||
+             (is_about_state(fault) && tests_a_size(fault->call, *guard))) &&
             may_inspect_an_argument(*guard, origins))
             return *guard;
     return NULL;

@@ -171,10 +171,17 @@ static void scale_rows(cublasHandle_t h, int rows, float *many, float *single)
     if (rows > 1)
         cublasSscal(h, rows, &one, many, 1);
     else
-        cublasSscal(h, 1, &one, single, 1);
+        cublasScopy(h, 1, single, 1, matrix(1, 1), 1);
 }
 
 void a_size_from_a_gap_may_be_one(cublasHandle_t h)
 {
     scale_rows(h, rows_in_use(), NULL, matrix(1, 1));
+}
+
+void a_size_that_was_tested_before(cublasHandle_t h)
+{
+    int rows = rows_in_use();
+    float *spare = rows > 1 ? matrix(rows, 1) : NULL;
+    scale_rows(h, rows, NULL, spare ? spare : matrix(1, 1));
 }
