@@ -1,8 +1,10 @@
 #include "rules/libraries.h"
 
+#include "common/list.h"
 #include "common/text.h"
 #include "rules/tables.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -41,6 +43,15 @@ bool text_mentions_a_library(const char *text, size_t length)
 bool name_mentions_a_library(const char *name)
 {
     return text_mentions_a_library(name, strlen(name));
+}
+
+bool name_is_of_a_cuda_library(const char *name)
+{
+    static const char *const stems[] = {"cudnn", "cufft", "curand", "cusparse", "cutensor"};
+    for (size_t i = 0; i < LENGTH(stems); i++)
+        if (string_starts_with(name, stems[i]) && isupper((unsigned char)name[strlen(stems[i])]))
+            return true;
+    return false;
 }
 
 bool name_lacks_a_contract(const char *name)

@@ -21,6 +21,9 @@ bool name_mentions_a_library(const char *name);
 bool name_lacks_a_contract(const char *name);
 #define NO_CONTRACT "it has no contract" // why a call of such a function is not analysed
 
+// Whether it is named as the C functions of NVIDIA's other libraries are, such as `cudnnCreate`.
+bool name_is_of_a_cuda_library(const char *name);
+
 // A library's own value of a flag is `zero + step * value`, and the step is 1 or -1.
 typedef struct {
     int64_t zero, step;

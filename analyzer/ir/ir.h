@@ -161,6 +161,9 @@ typedef struct {
 
     // A function of the language, the system or CUDA, which leaves the user's globals alone.
     bool is_library;
+    // Its code and the types of its arguments all come from libraries, installed or missing. So it
+    // runs none of the program's code, except functions whose addresses it is given.
+    bool is_third_party;
     bool is_virtual;    // `key` is the method named; `pointer`, if known, is the override that runs
     bool is_launch;     // of a kernel
     bool is_on_device;  // in a kernel, a device function or a compute region
@@ -334,8 +337,9 @@ typedef struct {
     StringList guessed_assertions; // unknown macros that are taken to end the program if they fail
     StringList ambiguous_fields;   // names that two bases of one class both have
     uint32_t skipped_statements;
-    MemoryModel memory;       // set by the driver for the whole program, so it is not serialised
-    bool keeps_locals;        // a local variable may outlive its call, as in Fortran
-    bool names_device_memory; // in host code too, a device variable's name gives its address there
-    bool is_fortran;          // only for how names, annotations and fixes are written
+    bool lacks_only_libraries; // headers are missing, all named in <>. Only the lowering reads it
+    MemoryModel memory;        // set by the driver for the whole program, so it is not serialised
+    bool keeps_locals;         // a local variable may outlive its call, as in Fortran
+    bool names_device_memory;  // in host code too, a device variable's name gives its address there
+    bool is_fortran;           // only for how names, annotations and fixes are written
 } IrUnit;

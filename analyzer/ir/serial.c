@@ -438,6 +438,7 @@ static void move_call(IrCodec *codec, const IrCall **slot)
     move_optional_remark(codec, &call.annotation);
     move_optional_remark(codec, &call.host_twin);
     MOVE_FLAG(codec, call.is_library);
+    MOVE_FLAG(codec, call.is_third_party);
     MOVE_FLAG(codec, call.is_virtual);
     MOVE_FLAG(codec, call.is_launch);
     MOVE_FLAG(codec, call.is_on_device);

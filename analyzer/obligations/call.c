@@ -149,6 +149,29 @@ static int64_t number_of(const Call *call, ParamIndex index)
     return UNKNOWN_NUMBER;
 }
 
+// Whether the path has found a product of the call's sizes to be 0, as a matrix class does before
+// it leaves its data null.
+static bool has_empty_product(const Call *call)
+{
+    for (const Fact *fact = call->scenario.facts; fact;
+         fact = fact_worth_trying(call->scenario.facts, fact)) {
+        const Poly *poly = fact->either ? NULL : fact->test.poly;
+        if (!poly || poly->count != 1 || !poly->kinds || fact->test.relation == NOT_ZERO ||
+            (fact->test.relation == NOT_NEGATIVE && poly->terms[0].coefficient > 0))
+            continue;
+        SymbolList factors = {0};
+        poly_list_symbols(poly, &factors);
+        size_t positive = 0;
+        list_each (Symbol *const, factor, &factors)
+            positive +=
+                symbols_contain(&call->sizes, *factor) &&
+                facts_contain(call->facts, (Test){NOT_NEGATIVE, poly_plus((*factor)->poly, -1)});
+        if (positive == factors.count)
+            return true;
+    }
+    return false;
+}
+
 static void complete(Call *call)
 {
     const Routine *routine = call->routine;
@@ -162,6 +185,7 @@ static void complete(Call *call)
         else if (poly && role == ROLE_INCREMENT && poly_as_symbol(poly))
             call->facts = facts_assume(call->facts, (Test){NOT_NEGATIVE, poly_plus(poly, -1)});
     }
+    call->is_vacuous |= has_empty_product(call);
     call_list_uses(call);
 }
 

@@ -115,8 +115,7 @@ static Assumptions assumptions_of_value(const Call *call, Value value)
 
 Assumptions call_assumptions(const Call *call)
 {
-    Assumptions assumptions =
-        ASSUME_SUCCESS | (call->engine->has_spared_sizes ? ASSUME_SAME_SIZES : 0);
+    Assumptions assumptions = ASSUME_SUCCESS | call->engine->assumptions;
     for (int i = 0; i < call->routine->param_count; i++)
         assumptions |= assumptions_of_value(call, call->arguments[i]);
     list_each (const Use, use, &call->uses)

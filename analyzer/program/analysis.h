@@ -44,8 +44,9 @@ enum {
     ASSUME_SAME_SIZES = 128,
     ASSUME_PITCH = 256,
     ASSUME_TENSORS = 512,
+    ASSUME_THIRD_PARTY = 1024,
 };
-enum { ASSUMPTION_COUNT = 10 };
+enum { ASSUMPTION_COUNT = 11 };
 
 typedef struct {
     const char *subject; // "lda", "bounds of A", "handle"

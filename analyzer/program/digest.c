@@ -27,7 +27,7 @@ static void add_effects(Text *text, const Effects *effects)
 {
     Effects plain;
     memcpy(&plain, effects, sizeof plain);
-    NameSet *const sets[] = {&plain.fields, &plain.globals};
+    NameSet *const sets[] = {&plain.fields, &plain.globals, &plain.roots};
     _Static_assert(offsetof(Effects, writes_words) - offsetof(Effects, fields) ==
                        LENGTH(sets) * sizeof(NameSet),
                    "every NameSet must be in `sets`");

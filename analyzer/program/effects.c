@@ -282,10 +282,12 @@ static void inherit(EffectScan *scan, const IrCall *call, const Effects *callee)
         note_store(scan, call->result, escaped);
     add_names(scan, &effects->fields, &callee->fields);
     add_names(scan, &effects->globals, &callee->globals);
+    add_names(scan, &effects->roots, &callee->roots);
     add_flag(scan, &effects->writes_words, callee->writes_words);
     add_flag(scan, &effects->sets_device, callee->sets_device);
     add_flag(scan, &effects->resets_device, callee->resets_device);
     add_flag(scan, &effects->reads_outside, callee->reads_outside);
+    add_flag(scan, &effects->trusts_third_party, callee->trusts_third_party);
     add_flag(scan, &effects->enqueues, callee->enqueues);
     add_flag(scan, &effects->picks_streams, callee->picks_streams);
     add_flag(scan, &effects->makes_streams, callee->makes_streams);
@@ -310,9 +312,14 @@ static void scan_unknown_call(EffectScan *scan, const IrCall *call)
         else if (!argument->is_read_only || !target || target->kind != TYPE_INTEGER)
             unknown.clobbers |= sources_of_parameter(i);
     }
+    unknown.roots.is_full = !call->is_launch && !call->is_third_party;
     unknown.clobbers |= is_foreign ? FROM_GLOBALS : 0;
     unknown.escapes |= is_foreign ? FROM_GLOBALS : 0;
+    for (size_t i = 0; i < call->arguments.count; i++)
+        unknown.roots.is_full |=
+            ir_inside_casts(call->arguments.items[i].value)->kind == IR_FUNCTION;
     unknown.exits = is_foreign;
+    unknown.trusts_third_party = is_foreign && call->is_third_party;
     inherit(scan, call, &unknown);
     add_flag(scan, &effects->waits,
              is_foreign || (call->name && string_starts_with(call->name, "cu")));
@@ -474,6 +481,7 @@ static void scan_havoc(EffectScan *scan, const IrInstruction *havoc)
     Sources sources = havoc->address     ? pointee_of(scan, havoc->address).sources
                       : havoc->is_narrow ? FROM_GLOBALS
                                          : ~(Sources)0;
+    add_flag(scan, &effects->roots.is_full, !havoc->address || havoc->effects & MAY_CALL);
     if (havoc->effects & (MAY_WRITE | MAY_CALL) && havoc->address)
         note_clobber(scan, havoc->address);
     else if (havoc->effects & (MAY_WRITE | MAY_CALL))
@@ -540,6 +548,20 @@ static void scan_exit(EffectScan *scan, const IrBlock *block)
         scan_havoc(scan, &(IrInstruction){IR_HAVOC, .effects = MAY_DO_ANYTHING});
 }
 
+// A table may be initialised with the addresses of other globals.
+static void add_roots(EffectScan *scan, const Function *function)
+{
+    list_each (Global *const, global, &function->globals) {
+        if (names_contain(&scan->effects->roots, (*global)->ir->key))
+            continue;
+        add_name(scan, &scan->effects->roots, (*global)->ir->key);
+        const Function *initialiser = (*global)->initialiser;
+        if (initialiser)
+            add_roots(scan, initialiser);
+        add_flag(scan, &scan->effects->roots.is_full, initialiser && initialiser->callees.count);
+    }
+}
+
 // True if the function's effects have grown.
 static bool scan_function(Program *program, Arena *scratch, Function *function)
 {
@@ -550,6 +572,7 @@ static bool scan_function(Program *program, Arena *scratch, Function *function)
     const Effects *effects = function->effects;
     for (size_t i = 0; i < ir->parameter_count; i++)
         scan.locals[i].sources = sources_of_parameter(i);
+    add_roots(&scan, function);
     do {
         scan.has_changed = false;
         for (size_t i = 0; i < ir->blocks.count; i++) {

@@ -37,11 +37,13 @@ typedef struct Effects {
     Sources escapes;  // it may store or return these pointers
     Disposal disposal;
     NameSet fields;
-    NameSet globals;    // the keys of the globals that it assigns
-    bool writes_words;  // it writes integer or pointer elements, not only floating-point ones
-    bool reads_outside; // it reads input, or the result of a function with no body
-    bool enqueues;      // it puts work on a stream
-    bool picks_streams; // some of that work is not a launch on the legacy stream
+    NameSet globals;         // the keys of the globals that it assigns
+    NameSet roots;           // the keys of the globals that FROM_GLOBALS stands for
+    bool writes_words;       // it writes integer or pointer elements, not only floating-point ones
+    bool reads_outside;      // it reads input, or the result of a function with no body
+    bool trusts_third_party; // it calls a function of a library whose header is missing
+    bool enqueues;           // it puts work on a stream
+    bool picks_streams;      // some of that work is not a launch on the legacy stream
     bool makes_streams;
     bool sets_device;
     bool resets_device;

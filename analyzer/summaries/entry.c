@@ -38,10 +38,8 @@ static CallList *group(Grouping *grouping, const void *key, size_t size, Call *c
 static CallList *group_by_call_string(Grouping *groups, Call *call)
 {
     Arena *arena = call->engine->arena;
-    LIST(uintptr_t) key = {0};
+    CallString key = call_string_of(call->engine, call->record->frame);
     list_push(arena, &key, (uintptr_t)table_intern(&call->engine->names, call->routine->family));
-    for (const Frame *frame = call->record->frame; frame->site; frame = frame->caller)
-        list_push(arena, &key, (uintptr_t)frame->site);
     return group(groups, key.items, key.count * sizeof *key.items, call);
 }
 

@@ -75,7 +75,7 @@ static void create(const Invocation *call, const Routine *routine)
 {
     ParamIndex output = routine_param(routine, ROLE_OUTPUT);
     ObjectKind kind = routine->params[output].object;
-    Value object = model_create_object(call->at);
+    Value object = model_create_object(call->at, (Value){0});
     object.region->object = kind;
     object.region->library = routine->library;
     initialise(call, routine, object, kind);

@@ -1,28 +1,76 @@
 // Allocating, copying and freeing, however the program spells them.
 #include "analyzer/engine/models/models.h"
 #include "analyzer/engine/state/initialised.h"
+#include "analyzer/engine/state/trace.h"
+
+static Region describe(Point at, Space space, Value bytes)
+{
+    // A size from 2^63 up is kept as a negative number.
+    return (Region){.kind = REGION_HEAP,
+                    .space = space,
+                    .location = at.location,
+                    .frame = at.frame,
+                    .bytes = bytes.kind == VALUE_INTEGER && !value_is_negative(bytes) ? bytes.poly
+                                                                                      : NULL,
+                    .narrowing = bytes.narrowing,
+                    .device = space == SPACE_HOST ? NULL : current_device(at.state),
+                    .device_gap = at.state->device_gap};
+}
+
+static Value begin_life(State *state, Region *region)
+{
+    memory_fill(state, region, FILL_UNDEFINED);
+    state->facts_at_possible_exit = NULL; // a path that allocates is not an error exit
+    return value_start_of(state->engine, region);
+}
+
+// Paths that make the same allocation get the same region. Otherwise they would hold different
+// pointers from here on, and could never be merged again.
+static Region *region_for(Point at, Region wanted)
+{
+    Engine *engine = at.state->engine;
+    const uintptr_t traits[] = {wanted.space,
+                                (uintptr_t)wanted.location.file,
+                                wanted.location.offset,
+                                (uintptr_t)wanted.bytes,
+                                (uintptr_t)wanted.device,
+                                wanted.device_gap != NULL,
+                                wanted.narrowing != NULL,
+                                (uintptr_t)engine->trace->nest};
+    // A function that calls cuBLAS and allocates on first use does so alike for all its callers.
+    CallString key = {0};
+    for (const Frame *frame = at.frame; frame && !frame->function->reaches_cublas;
+         frame = frame->caller)
+        list_push(engine->arena, &key, (uintptr_t)frame->site);
+    for (size_t i = 0; i < LENGTH(traits); i++)
+        list_push(engine->arena, &key, traits[i]);
+    RegionList *made =
+        table_value_or(&engine->allocations, key.items, key.count * sizeof *key.items,
+                       &(RegionList){0}, sizeof *made);
+    list_each (Region *const, region, made)
+        if (!memory_find(at.state->memory, *region)) {
+            (*region)->birth = ++engine->clock;
+            return *region;
+        }
+    list_push(engine->arena, made, region_create(engine, wanted));
+    return *list_last(made);
+}
 
 Value model_allocate(Point at, Space space, Value bytes)
 {
-    Engine *engine = at.state->engine;
-    Region *region = region_create(engine, (Region){.kind = REGION_HEAP,
-                                                    .space = space,
-                                                    .location = at.location,
-                                                    .frame = at.frame,
-                                                    .narrowing = bytes.narrowing});
-    region->device = space == SPACE_HOST ? NULL : current_device(at.state);
-    region->device_gap = at.state->device_gap;
-    // A size from 2^63 up is kept as a negative number.
-    region->bytes = bytes.kind == VALUE_INTEGER && !value_is_negative(bytes) ? bytes.poly : NULL;
-    memory_fill(at.state, region, FILL_UNDEFINED);
-    at.state->facts_at_possible_exit = NULL; // a path that allocates is not an error exit
-    return value_start_of(engine, region);
+    return begin_life(at.state, region_for(at, describe(at, space, bytes)));
 }
 
-Value model_create_object(Point at)
+Value model_allocate_apart(Point at, Space space, Value bytes)
 {
-    Value object = model_allocate(at, SPACE_UNKNOWN, (Value){0});
+    return begin_life(at.state, region_create(at.state->engine, describe(at, space, bytes)));
+}
+
+Value model_create_object(Point at, Value flags)
+{
+    Value object = model_allocate(at, SPACE_UNKNOWN, flags);
     object.region->kind = REGION_OBJECT;
+    object.region->bytes = NULL;
     memory_fill(at.state, object.region, FILL_EXTERNAL);
     return object;
 }
@@ -123,7 +171,7 @@ void model_zero(Point at, Value address, const Poly *bytes)
     if (poly_is(address.poly, 0) && bytes == region->bytes) {
         memory_fill(state, region, FILL_ZERO);
     } else { // only a part is zeroed: model it as a copy from a block of zeros
-        Value zeros = model_allocate(at, SPACE_HOST, (Value){0});
+        Value zeros = model_allocate_apart(at, SPACE_HOST, (Value){0});
         memory_fill(state, zeros.region, FILL_ZERO);
         int64_t size;
         if (data_type_is_floating(region->element) || !poly_is_constant(bytes, &size))

@@ -208,7 +208,7 @@ static void symbol_address(const Invocation *call, const LibraryFunction *functi
 static void create_stream(const Invocation *call, const LibraryFunction *function)
 {
     enum { NON_BLOCKING = 1 };
-    Value stream = model_create_object(call->at);
+    Value stream = model_create_object(call->at, nth_argument(call, function->source));
     const Poly *flags = nth_argument(call, function->source).poly;
     stream.region->is_event = function->action == LIBRARY_CREATE_EVENT;
     stream.region->is_non_blocking = poly_is(flags, NON_BLOCKING);

@@ -54,7 +54,9 @@ void set_lent_stream(State *state, Value stream);
 
 // heap.c
 Value model_allocate(Point at, Space space, Value bytes);
-Value model_create_object(Point at);
+Value model_allocate_apart(Point at, Space space,
+                           Value bytes); // a region that no other path shares
+Value model_create_object(Point at, Value flags);
 void model_end_life(Point at, const Region *region, const IrInstruction *ending, bool is_sure);
 void model_release(Point at, Value pointer, const IrInstruction *ending, Disposal disposal);
 void model_reset_device(Point at, const IrInstruction *ending, bool is_sure);

@@ -330,9 +330,9 @@ static void allocate(const Invocation *call)
                                               ? poly_multiply(extents_product(state, view->sizes),
                                                               view_element_size(state, view->type))
                                               : NULL};
-    view->storage =
-        model_allocate((Point){state, (Frame *)frame_of_program(call->at.frame), engine->location},
-                       made & MADE_PINNED ? SPACE_PINNED : view_space(state, view), bytes);
+    view->storage = model_allocate_apart(
+        (Point){state, (Frame *)frame_of_program(call->at.frame), engine->location},
+        made & MADE_PINNED ? SPACE_PINNED : view_space(state, view), bytes);
     keeper->storage = view->storage.region;
     keeper->storage->device = NULL; // a model does not say which
     keeper->storage->address = provenance_symbol(engine, &provenance, "");

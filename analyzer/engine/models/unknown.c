@@ -201,9 +201,10 @@ static const PointerTargets *targets_with(Engine *engine, size_t arity)
     return all;
 }
 
-static void dispose_arguments(const Invocation *call, Sources sources, Disposal disposal)
+static void dispose_arguments(const Invocation *call, Sources sources, Disposal disposal,
+                              const NameSet *roots)
 {
-    Havoc havoc = {.disposal = disposal};
+    Havoc havoc = {.disposal = disposal, .roots = roots};
     for (size_t i = 0; disposal && i < call->count; i++)
         if (sources & sources_of_parameter(i))
             havoc_value(call->at.state, call->arguments[i], &havoc);
@@ -216,7 +217,7 @@ static void call_unknown_targets(const Invocation *call, size_t arity)
     const PointerTargets *targets = targets_with(call->at.state->engine, arity);
     list_each (Function *const, target, &targets->leading_to_cublas)
         engine_skip_function(call->at.state->engine, *target);
-    dispose_arguments(call, ~(Sources)0, targets->disposal);
+    dispose_arguments(call, ~(Sources)0, targets->disposal, NULL);
     if (targets->resets_device)
         model_reset_device(call->at, call->site, false);
 }
@@ -294,9 +295,10 @@ void model_bodyless(const Invocation *call, StateList *next)
     if (is_indirect)
         call_unknown_targets(call, call->count);
     engine->callback_disposal = 0;
+    engine->callback_changes_globals = false;
     for (size_t i = 0; i < call->count && engine->names_functions; i++)
         havoc_value(state, call->arguments[i], &(Havoc){.calls = true});
-    dispose_arguments(call, ~(Sources)0, engine->callback_disposal);
+    dispose_arguments(call, ~(Sources)0, engine->callback_disposal, NULL);
 
     // A container keeps the pointers that it is given.
     Havoc havoc = {FILL_EXTERNAL, .aliases = calls_back,
@@ -304,7 +306,7 @@ void model_bodyless(const Invocation *call, StateList *next)
     bool *is_spared = arena_array(engine->arena, bool, call->count);
     for (size_t i = 0; ir->is_guessed && i < call->count; i++) {
         is_spared[i] = is_size_of_another_argument(call, i);
-        engine->has_spared_sizes |= is_spared[i];
+        engine->assumptions |= is_spared[i] ? ASSUME_SAME_SIZES : 0;
     }
     if (is_foreign)
         havoc_kept_variables(state);
@@ -324,8 +326,11 @@ void model_bodyless(const Invocation *call, StateList *next)
             note_kept_address(engine, argument);
     }
     let_other_threads_run(call);
-    if (is_foreign || (calls_back && !ir->is_launch))
+    if (!ir->is_launch && (is_foreign || calls_back) &&
+        (!ir->is_third_party || engine->callback_changes_globals))
         havoc_globals(state, &havoc);
+    else if (is_foreign && engine->mutable_globals.count)
+        engine->assumptions |= ASSUME_THIRD_PARTY;
     havoc_foreign_globals(call);
     for (size_t i = 0; i < buffers.count; i++)
         layout_note_loan(state, buffers.items[i], layouts[i], buffers);
@@ -372,7 +377,7 @@ static void apply_writes(const Invocation *call, const Effects *effects)
 {
     State *state = call->at.state;
     Engine *engine = state->engine;
-    Havoc whole = {effects->reads_outside ? FILL_EXTERNAL : FILL_OPAQUE,
+    Havoc whole = {effects->reads_outside ? FILL_EXTERNAL : FILL_OPAQUE, .roots = &effects->roots,
                    .assumptions = ASSUME_WRITTEN};
     Havoc by_kernels = whole;
     by_kernels.is_by_device = true;
@@ -390,7 +395,7 @@ static void apply_writes(const Invocation *call, const Effects *effects)
     if ((effects->clobbers | effects->writes) & FROM_GLOBALS)
         havoc_kept_variables(state);
     if (effects->escapes & FROM_GLOBALS)
-        havoc_globals(state, &(Havoc){.aliases = true});
+        havoc_globals(state, &(Havoc){.roots = &effects->roots, .aliases = true});
     havoc_later_globals(engine, &effects->globals);
     list_each (Region *const, global, &engine->mutable_globals)
         if (names_contain(&effects->globals, (*global)->variable->key))
@@ -419,10 +424,11 @@ void model_unfollowed(const Invocation *call, Function *function, GapKind reason
     Engine *engine = state->engine;
     const Effects *effects = function_effects(engine->program, function);
     gap_open(engine, reason, function->ir->name);
+    engine->assumptions |= effects->trusts_third_party ? ASSUME_THIRD_PARTY : 0;
     engine_skip_function(engine, function);
     if (function->calls_pointers)
         call_unknown_targets(call, SIZE_MAX);
-    dispose_arguments(call, effects->disposes, effects->disposal);
+    dispose_arguments(call, effects->disposes, effects->disposal, &effects->roots);
     if (effects->resets_device)
         model_reset_device(call->at, call->site, false);
     if (effects->sets_device || effects->exits)

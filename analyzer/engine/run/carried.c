@@ -1,6 +1,7 @@
 #include "analyzer/engine/run/carried.h"
 
 #include "analyzer/engine/state/merge.h"
+#include "analyzer/engine/state/relevance.h"
 #include "analyzer/solver/rewrite.h"
 
 enum { MAX_TRIES = 2 }; // guesses at a step: one from the IR, and one from a pass
@@ -195,26 +196,36 @@ static bool is_made_in_the_loop(const Carry *carry, Region *region)
             !memory_find(carry->before->memory, root));
 }
 
-void carry_remember(const Carry *carry, const Loop *loop)
+// The invariant that the loop last had under this call string.
+static const Carry **last_carry(const Carry *carry, const Loop *loop)
 {
     Engine *engine = carry->before->engine;
-    const void *key[] = {carry->frame, loop};
-    table_insert(&engine->settled_loops, key, sizeof key,
-                 arena_copy(engine->arena, carry, sizeof *carry));
+    CallString key = call_string_of(engine, carry->frame);
+    list_push(engine->arena, &key, (uintptr_t)loop);
+    return table_value_or(&engine->settled_loops, key.items, key.count * sizeof *key.items,
+                          &(const Carry *){NULL}, sizeof(const Carry *));
+}
+
+void carry_remember(const Carry *carry, const Loop *loop)
+{
+    *last_carry(carry, loop) = arena_copy(carry->before->engine->arena, carry, sizeof *carry);
 }
 
 void carry_recall(Carry *carry, const Loop *loop)
 {
-    enum { COSTLY = 10000 };
     Engine *engine = carry->before->engine;
-    const void *key[] = {carry->frame, loop};
-    const Carry *last = table_find(&engine->settled_loops, key, sizeof key);
-    if (!last || engine->steps + engine->algebra->effort / 8 < COSTLY)
+    const Carry *last = engine_is_costly(engine) ? *last_carry(carry, loop) : NULL;
+    if (!last)
         return;
     list_each (const Carried, old, &last->carried) {
-        Carried *guess = find_carried(carry, old->region), seed = *old;
+        Carried seed = *old;
+        if (seed.region->variable && seed.region->frame == last->frame)
+            seed.region = variable_region(engine, carry->frame, seed.region->variable);
+        Carried *guess = find_carried(carry, seed.region);
         seed.steps_tried = MAX_TRIES;
-        if (old->kind == CARRY_STEPPED || is_made_in_the_loop(carry, old->region))
+        // A pointer that changed on one path may well stay as it is on this one.
+        bool is_pointer = old->kind == CARRY_SCALAR && old->type->kind == TYPE_POINTER && !guess;
+        if (old->kind == CARRY_STEPPED || is_pointer || is_made_in_the_loop(carry, seed.region))
             continue;
         if (guess)
             *guess = seed;
@@ -317,7 +328,7 @@ static bool region_holds(Carry *carry, Region *region, State *top, State *end, b
 
     Object from = state_object(top, region), to = state_object(end, region);
     if (!carried->changes_life && from.life != to.life) {
-        carry->ends_a_life |= to.life == LIFE_ENDED;
+        carry->ends_a_life |= to.life == LIFE_ENDED && region_may_be_operand(region);
         carried->changes_life = true;
         holds = false;
     }
@@ -368,8 +379,25 @@ bool carry_loses_pointers(const Carry *carry)
         if (carried->kind == CARRY_SCALAR &&
             (region_root(carried->region)->kind == REGION_OBJECT ||
              (carried->type->kind == TYPE_POINTER &&
-              carried_read(carry->before, carried).kind == VALUE_POINTER)))
+              carried_read(carry->before, carried).kind == VALUE_POINTER &&
+              (!engine_is_costly(carry->before->engine) ||
+               value_is_relevant(carry->before, carried_read(carry->before, carried))))))
             return true;
+    return false;
+}
+
+bool carry_sets_up(const Carry *carry, State *end)
+{
+    list_each (const Carried, carried, &carry->carried) {
+        if (carried->kind != CARRY_SCALAR || carried->type->kind != TYPE_POINTER ||
+            !value_is_null(carried_read(carry->before, carried)))
+            continue;
+        const Region *made = carried_read(end, carried).region;
+        if (made && made->birth > carry->start &&
+            (made->kind == REGION_OBJECT ||
+             (made->kind == REGION_HEAP && made->space != SPACE_HOST)))
+            return true;
+    }
     return false;
 }
 

@@ -66,6 +66,10 @@ bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas);
 // Whether the invariant makes a known pointer, or a setting of a handle, unknown.
 bool carry_loses_pointers(const Carry *carry);
 
+// Whether the iteration made a handle or CUDA memory for a pointer that is null before the loop, as
+// on first use.
+bool carry_sets_up(const Carry *carry, State *end);
+
 // Whether the loop moves a pointer on from a record that the program is seen to make.
 bool carry_walks_a_list(const Carry *carry);
 

@@ -89,7 +89,7 @@ Engine *engine_run(Arena *arena, const EngineRequest *request)
         .unknown_values = empty, .visited_copies = empty, .settled_loops = empty,
         .streams_by_number = empty, .literals = empty, .ambiguous_fields = empty,
         .slipped_loops = empty, .members = empty, .lost_targets = empty, .targets_by_arity = empty,
-        .unrolling = 1);
+        .allocations = empty, .unrolling = 1);
     engine->skipped_at = arena_array(arena, size_t, reach->functions.count);
     engine->trace = arena_array(arena, Trace, 1);
     list_each (Function *const, function, &reach->functions)
@@ -98,6 +98,7 @@ Engine *engine_run(Arena *arena, const EngineRequest *request)
     list_each (Function *const, function, &reach->functions)
         engine->memory = memory_model_max(engine->memory, (*function)->unit->memory);
     Function *entry = reach->functions.items[0];
+    engine->entry_cost = entry->cost;
     engine->has_cublas_pointers = entry->names_cublas;
     const IrFunction *ir = entry->ir;
     engine->starts_at_main = ir->is_main;

@@ -83,9 +83,9 @@ static void execute_havoc(Point at, const IrInstruction *instruction)
     gap_open(engine, instruction->gap, instruction->text);
     engine->callback_disposal = effects & MAY_FREE ? FREES_ANYTHING : 0;
     if (effects & MAY_CALL) {
-        engine->has_found_callback = false;
+        engine->callback_changes_globals = false;
         apply_havoc(at, instruction, address, &(Havoc){.calls = true});
-        if (engine->has_found_callback)
+        if (engine->callback_changes_globals)
             havoc_globals(at.state, &(Havoc){FILL_EXTERNAL, .disposal = engine->callback_disposal});
     }
     // Code that could not be read may write values from outside the program. Other gaps write

@@ -91,7 +91,7 @@ void assume_class_invariant(State *state, const Class *class, Value object)
     State *start = state_fork(state);
     Value *parameters = arena_array(engine->arena, Value, ir->parameter_count);
     parameters[0] =
-        model_allocate((Point){start, .location = ir->location}, SPACE_HOST, (Value){0});
+        model_allocate_apart((Point){start, .location = ir->location}, SPACE_HOST, (Value){0});
     for (size_t i = 1; i < ir->parameter_count; i++)
         parameters[i] = value_fresh(engine, ir->variables.items[i]->type, SYMBOL_PARAMETER,
                                     ir->variables.items[i]->name);

@@ -62,7 +62,7 @@ const State *trace_kernel(const Invocation *call, Function *kernel)
     if (!ir->grid || !ir->block || kernel->cost > MAX_COST || kernel->reaches_cublas ||
         kernel->calls_pointers || kernel->ir->is_damaged || trace->is_in_kernel ||
         trace->is_abandoned || trace->kernel_steps > MAX_KERNEL_STEPS ||
-        engine_is_over_soft_budget(engine))
+        trace->kernel_bytes > MAX_KERNEL_BYTES || engine_is_over_soft_budget(engine))
         return NULL;
     Value grid = evaluate(call->at, ir->grid), block = evaluate(call->at, ir->block);
     if (grid.kind != VALUE_POINTER || block.kind != VALUE_POINTER)
@@ -71,7 +71,7 @@ const State *trace_kernel(const Invocation *call, Function *kernel)
     // Saves the engine's budget and flags, so that the kernel's run does not affect the calls
     // around it.
     const Engine before = *engine;
-    size_t effort = engine->algebra->effort;
+    size_t effort = engine->algebra->effort, bytes = arena_size(engine->arena);
     const Nest *nest = trace->nest;
     TraceMark mark = trace_mark(engine);
     State *state = state_fork(call->at.state);
@@ -91,6 +91,7 @@ const State *trace_kernel(const Invocation *call, Function *kernel)
     trace->is_in_kernel = false;
     trace->nest = nest;
     trace->kernel_steps += engine->steps - before.steps + (engine->algebra->effort - effort) / 8;
+    trace->kernel_bytes += arena_size(engine->arena) - bytes;
     engine->algebra->effort = effort;
     engine->steps = before.steps;
     engine->gave_up = before.gave_up;

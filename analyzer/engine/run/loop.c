@@ -242,8 +242,9 @@ static size_t trips_to_unroll(const Carry *carry, const Pass *pass, State *top, 
     return carry->ends_a_life || (is_settled && loses_pointers && pass->unroll_limit >= 2) ? 2 : 0;
 }
 
-// After some iterations have been unrolled, the rest may turn out to be one last test.
-typedef enum { AT_START, AFTER_UNROLLING, AFTER_LAST_TEST } LoopStage;
+// A first iteration that sets things up is run by itself. After some more have been unrolled, the
+// rest may turn out to be one last test.
+typedef enum { AT_START, AFTER_SETUP, AFTER_UNROLLING, AFTER_LAST_TEST } LoopStage;
 
 // A loop that swaps two buffers has known pointers if two of its iterations are taken as one.
 typedef enum { STRIDE_ONE, STRIDE_TWO, STRIDE_ONE_AFTER_ALL } LoopStride;
@@ -260,7 +261,7 @@ static void run_iteration(Pass *pass, State *entry, LoopStride stride)
 
 static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride stride)
 {
-    bool may_unroll = stage == AT_START;
+    bool may_unroll = stage < AFTER_UNROLLING;
     Engine *engine = state->engine;
     size_t record_count = engine->records.count, ambiguous_loads = engine->ambiguous_loads;
     size_t limit = may_unroll ? unroll_limit(engine, outer->frame->function->ir, outer->loop) : 0;
@@ -299,12 +300,15 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
             may_unroll || pass.wants_unrolling
                 ? trips_to_unroll(&carry, &pass, top, holds && calls_cublas, loses_pointers)
                 : 0;
+        bool sets_up = false;
+        list_each (State *const, end, &pass.repeats)
+            sets_up |= stage == AT_START && !trips && calls_cublas && carry_sets_up(&carry, *end);
         bool changes_stride =
-            holds && !trips && stage != AT_START &&
+            holds && !trips && !may_unroll &&
             (stride == STRIDE_ONE
                  ? loses_pointers && calls_cublas && work < CHEAP_ITERATION
                  : stride == STRIDE_TWO && (loses_now || carry_loses_pointers(&carry)));
-        if (holds && !trips && !changes_stride) {
+        if (holds && !trips && !changes_stride && !sets_up) {
             carry_remember(&carry, outer->loop);
             leave(outer, &carry, &pass, top, nest);
             bound_endless_loop(&carry, &pass, top);
@@ -320,10 +324,14 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
         }
         if (trips && stage == AFTER_LAST_TEST)
             break;
-        if (trips) {
-            StateList rest = unroll(outer, state, trips);
+        if (trips || sets_up) {
+            StateList rest = unroll(outer, state, sets_up ? 1 : trips);
             if (rest.count)
-                summarise(outer, rest.items[0], stage + 1, STRIDE_ONE);
+                summarise(outer, rest.items[0],
+                          sets_up      ? AFTER_SETUP
+                          : may_unroll ? AFTER_UNROLLING
+                                       : AFTER_LAST_TEST,
+                          STRIDE_ONE);
             return;
         }
     }

@@ -1,20 +1,27 @@
 #include "analyzer/engine/state/engine.h"
 
+#include "analyzer/engine/state/trace.h"
 #include "analyzer/program/library.h"
 
 // Budgets count steps and bytes, not time, so that every run gives the same answer.
-enum { STEP_BUDGET = 150000, BYTE_BUDGET = 120 << 20 };
+enum { COSTLY = 10000, STEP_BUDGET = 150000, BYTE_BUDGET = 120 << 20 };
 
 size_t engine_work(const Engine *engine)
 {
     size_t steps = engine->steps + engine->algebra->effort / 8;
-    size_t memory = arena_size(engine->arena) / (BYTE_BUDGET / STEP_BUDGET);
+    size_t memory =
+        (arena_size(engine->arena) - engine->trace->kernel_bytes) / (BYTE_BUDGET / STEP_BUDGET);
     return steps > memory ? steps : memory;
 }
 
 size_t engine_work_left(const Engine *engine)
 {
     return engine_is_over_soft_budget(engine) ? 0 : STEP_BUDGET - engine_work(engine);
+}
+
+bool engine_is_costly(const Engine *engine)
+{
+    return engine->entry_cost + engine->steps + engine->algebra->effort / 8 >= COSTLY;
 }
 
 bool engine_is_over_soft_budget(const Engine *engine)
@@ -42,6 +49,14 @@ bool frame_leads_to(const Frame *frame, const Frame *inner)
     return inner != NULL;
 }
 
+CallString call_string_of(Engine *engine, const Frame *frame)
+{
+    CallString sites = {0};
+    for (; frame && frame->site; frame = frame->caller)
+        list_push(engine->arena, &sites, (uintptr_t)frame->site);
+    return sites;
+}
+
 bool engine_may_reach_cublas(const Engine *engine, const Function *function)
 {
     return (function->reaches_cublas && engine->advice[function->place] == INLINE_USEFUL) ||
@@ -62,13 +77,17 @@ void engine_skip_function(Engine *engine, Function *function)
 void engine_note_callback(Engine *engine, const IrExpr *reference)
 {
     Function *function = program_function_at(engine->program, reference);
-    engine->has_found_callback = true;
-    if (function) {
-        engine_skip_function(engine, function);
-        engine->callback_disposal |= function_effects(engine->program, function)->disposal;
-    } else if (name_is_of_a_deallocator(reference->name)) {
-        engine->callback_disposal |= FREES_ANYTHING;
+    const Effects *effects = function ? function_effects(engine->program, function) : NULL;
+    if (!effects) {
+        engine->callback_changes_globals = true;
+        engine->callback_disposal |= name_is_of_a_deallocator(reference->name) ? FREES_ANYTHING : 0;
+        return;
     }
+    engine_skip_function(engine, function);
+    engine->callback_disposal |= effects->disposal;
+    engine->callback_changes_globals |=
+        function->calls_pointers || effects->globals.is_full || effects->globals.names.count ||
+        (effects_changes(effects) | effects->disposes | effects->escapes) & FROM_GLOBALS;
 }
 
 const Region *record_stream(const Record *record)

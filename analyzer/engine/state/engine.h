@@ -86,8 +86,8 @@ struct Engine {
     bool names_functions;       // some reachable function takes the address of a function
     bool names_a_deallocator;   // some reachable function takes the address of `free` or the like
     FunctionList address_taken; // the possible targets of a call through an unknown pointer
-    bool has_found_callback;    // see engine_note_callback
-    Disposal callback_disposal; // see engine_note_callback
+    bool callback_changes_globals; // see engine_note_callback
+    Disposal callback_disposal;    // see engine_note_callback
 
     Location location; // of the current instruction
     const Gap *gap;    // see gap_here
@@ -95,7 +95,7 @@ struct Engine {
     Region *legacy_stream, *thread_stream, *any_stream, *host_stream; // made when first needed
     const Region *last_stream;
     bool has_made_streams, has_many_streams;
-    bool has_spared_sizes; // see ASSUME_SAME_SIZES
+    Assumptions assumptions; // those that any proof of the run may rest on
     Table streams_by_number;
     Table literals; // by spelling
 
@@ -111,6 +111,7 @@ struct Engine {
     } disposed;
     Table names, fields, fields_by_name, globals, constants, unknown_values, visited_copies;
     Table targets_by_arity; // see models/unknown.c
+    Table allocations;      // see models/heap.c
     Table settled_loops;    // see carry_recall
     Table slipped_loops;    // see layout_note_read
     Table workspace_sizes;  // see workspace.h
@@ -123,6 +124,7 @@ struct Engine {
     uint32_t clock;
     uint32_t last_blind_free; // when memory was last freed other than by a known pointer
     size_t steps;
+    size_t entry_cost;                 // the Function.cost of the entry
     size_t ambiguous_loads;            // reads of a pointer that is one of several known ones
     size_t ambiguous_sizes;            // likewise, of an integer
     size_t unrolling;                  // the product of the trip counts of the loops being unrolled
@@ -152,11 +154,15 @@ const Region *record_stream(const Record *record);
 // Whether `inner` is that activation, or was called from it at any depth.
 bool frame_leads_to(const Frame *frame, const Frame *inner);
 
+// The sites of the calls that lead to the frame, as the start of a table's key.
+typedef LIST(uintptr_t) CallString;
+CallString call_string_of(Engine *engine, const Frame *frame);
+
 // Records that the current gap may call the function, so that its cuBLAS calls are not proved.
 void engine_skip_function(Engine *engine, Function *function);
 
 // Like engine_skip_function, for a function pointer that a gap can reach. Adds what the function
-// may free to `callback_disposal`.
+// may do to `callback_disposal` and `callback_changes_globals`.
 void engine_note_callback(Engine *engine, const IrExpr *reference);
 
 bool engine_may_reach_cublas(const Engine *engine, const Function *function);
@@ -164,6 +170,10 @@ bool engine_may_reach_cublas(const Engine *engine, const Function *function);
 // The steps that the run has spent, and those that are left below the soft budget.
 size_t engine_work(const Engine *engine);
 size_t engine_work_left(const Engine *engine);
+
+// Whether the run has spent enough, or has enough code ahead, to start saving work where little is
+// lost by it.
+bool engine_is_costly(const Engine *engine);
 
 // Over the soft budget, only calls that lead to cuBLAS are inlined and all paths are merged at each
 // join. Over the hard budget, the run stops.

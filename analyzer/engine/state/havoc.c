@@ -345,11 +345,13 @@ void havoc_later_globals(Engine *engine, const NameSet *keys)
 void havoc_globals(State *state, const Havoc *havoc)
 {
     static const NameSet all = {.is_full = true};
+    const NameSet *roots = havoc->roots ? havoc->roots : &all;
     if (havoc->fill && !havoc->only)
-        havoc_later_globals(state->engine, &all);
+        havoc_later_globals(state->engine, roots);
     HavocWalk walk = {state, havoc, .visit = ++state->engine->clock};
     list_each (Region *const, global, &state->engine->mutable_globals)
-        walk_value(&walk, (Value){.kind = VALUE_POINTER, .region = *global});
+        if ((*global)->is_aliased || names_contain(roots, (*global)->variable->key))
+            walk_value(&walk, (Value){.kind = VALUE_POINTER, .region = *global});
     finish(&walk);
 }
 

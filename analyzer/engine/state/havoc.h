@@ -9,6 +9,7 @@ typedef struct {
     Fill fill;           // what the values become; FILL_INHERITED if it writes nothing
     const Effects *only; // if not NULL, it writes only the fields and kinds of element named there
     bool spares_other_globals; // it writes no global except those that `only` names
+    const NameSet *roots;      // if not NULL, the only globals that it names
     bool is_by_device;         // it reads pointers anywhere, but cannot write pageable host memory
     Disposal disposal;
     bool is_shallow;         // it reaches only the first object, and not what that points to

@@ -1,6 +1,7 @@
 #include "analyzer/engine/state/engine.h"
 #include "analyzer/engine/state/family.h"
 #include "analyzer/engine/state/memory.h"
+#include "analyzer/engine/state/relevance.h"
 #include "analyzer/solver/prove.h"
 #include "analyzer/solver/rewrite.h"
 
@@ -369,6 +370,9 @@ static Value unknown_value(const State *state, Spot *spot, const IrType *type)
 // havocked.
 static void havoc_candidates(State *state, const Spot *spot)
 {
+    bool is_relevant = spot->obstacle && !engine_is_costly(state->engine);
+    for (const Cell *cell = spot->obstacle; cell && !is_relevant; cell = cell->older)
+        is_relevant = value_is_relevant(state, cell->value);
     const Object *object = memory_find(spot->memory, spot->region);
     for (const Cell *cell = object ? object->cells : NULL; cell; cell = cell->older)
         memory_lose_pointer(state, cell->value);
@@ -378,7 +382,7 @@ static void havoc_candidates(State *state, const Spot *spot)
             if (cell->value.kind == VALUE_COPY)
                 memory_lose_pointer(state, cell->value);
     bool has_siblings = spot->region->kind == REGION_FIELD && may_be_a_sibling(spot);
-    state->engine->ambiguous_loads += has_siblings || spot->obstacle;
+    state->engine->ambiguous_loads += has_siblings || is_relevant;
     if (!has_siblings)
         return;
     list_each (Region *const, sibling, &spot->region->parent->fields)

@@ -5,11 +5,9 @@
 #include "analyzer/engine/state/initialised.h"
 #include "analyzer/engine/state/layout.h"
 #include "analyzer/engine/state/memory.h"
+#include "analyzer/engine/state/relevance.h"
 #include "analyzer/engine/state/trace.h"
 #include "analyzer/ir/build.h"
-#include "common/text.h"
-
-#include <string.h>
 
 typedef struct {
     Engine *engine;
@@ -38,17 +36,6 @@ const IrType *cell_type(Engine *engine, const Cell *cell)
     default:
         return &ir_address_type;
     }
-}
-
-// Whether losing this pointer is a reason to keep two paths apart.
-static bool is_worth_tracking(const Engine *engine, Value value)
-{
-    if (value.kind != VALUE_FUNCTION)
-        return value.kind == VALUE_POINTER && region_root(value.region)->kind != REGION_UNKNOWN;
-    const Function *function = program_function_at(engine->program, value.function);
-    const char *name = value.function->name;
-    return function ? function->reaches_cublas || function->allocates
-                    : name && (string_starts_with(name, "cu") || strstr(name, "alloc"));
 }
 
 // A select of the two values. If the choice is too large, an opaque one is used, which keeps both.
@@ -110,7 +97,8 @@ static Value merge_values(Merge *merge, Value a, Value b)
         merged.region = number ? region_of_text(merge->engine, number) : NULL;
         return number ? merged : (Value){0};
     }
-    merge->losses += is_worth_tracking(merge->engine, a) || is_worth_tracking(merge->engine, b);
+    merge->losses += !merge->merged && (value_is_relevant(merge->sides[0], a) ||
+                                        value_is_relevant(merge->sides[1], b));
     if (merge->merged) {
         list_push(merge->engine->arena, &merge->lost, a);
         list_push(merge->engine->arena, &merge->lost, b);
@@ -204,14 +192,17 @@ static const ChangedFields *merge_changes(Engine *engine, const ChangedFields *a
 static void merge_cells(Merge *merge, Region *region, const Object objects[2], Object *merged)
 {
     Engine *engine = merge->engine;
-    bool has_one_fill = objects[0].fill == objects[1].fill && objects[0].epoch == objects[1].epoch;
+    bool has_one_fill = objects[0].fill == objects[1].fill &&
+                        (objects[0].epoch == objects[1].epoch || objects[0].fill <= FILL_ZERO);
     const Cell *common = cells_in_common(objects[0].cells, objects[1].cells);
     merged->cells = common;
     for (int side = 0; side < 2; side++)
         for (const Cell *cell = objects[side].cells; cell != common; cell = cell->older) {
             Cell both = {cell->offset, cell->bytes, .older = merged->cells};
             if (!is_plain(cell)) {
-                merge->losses++;
+                merge->losses +=
+                    !merge->merged && (!engine_is_costly(engine) ||
+                                       value_is_relevant(merge->sides[side], cell->value));
                 list_push(engine->arena, &merge->lost, cell->value);
                 both.bytes = cell->counter ? NULL : cell->bytes;
                 both.offset = cell->counter ? engine->algebra->zero : cell->offset;
@@ -242,7 +233,8 @@ static void merge_objects(Merge *merge, Region *region, const Object objects[2])
     merge_cells(merge, region, objects, &merged);
     // Two states are worth keeping only if one of them is sure to show a fault.
     merge->losses +=
-        ((a->life == LIFE_ENDED) != (b->life == LIFE_ENDED)) + (a->mapping != b->mapping);
+        (region_may_be_operand(region) && (a->life == LIFE_ENDED) != (b->life == LIFE_ENDED)) +
+        (a->mapping != b->mapping);
     if (!merge->merged)
         return;
     merged.life = a->life == b->life ? a->life : LIFE_UNSURE;
@@ -261,21 +253,30 @@ static void merge_objects(Merge *merge, Region *region, const Object objects[2])
     if (b->writes && (!a->writes || b->writes->older == a->writes))
         merged.writes = b->writes;
     state_put(merge->merged, region, merged);
-    if (a->writes != b->writes && !is_by_index)
+    const Write *last = merged.writes;
+    bool has_no_layout = last && !last->contents && !last->older && !last->lent;
+    if (a->writes != b->writes && !is_by_index && !has_no_layout)
         layout_havoc(merge->merged, region);
 }
 
-// An allocation or a local that one side never made cannot matter to it.
+// An allocation or a local that one side never made cannot matter to it. Nor can what a pointer
+// from outside leads to, on a side where it is null.
 static bool is_absent(const State *state, Region *region)
 {
     const Region *root = region_root(region);
-    return root->kind != REGION_UNKNOWN && root->birth && !memory_find(state->memory, root);
+    if (root->kind == REGION_UNKNOWN)
+        return root->is_tested && facts_contain(state->facts, (Test){ZERO, root->address});
+    return root->birth && !memory_find(state->memory, root);
 }
 
 static void merge_region(Merge *merge, Region *region)
 {
     State *a = merge->sides[0], *b = merge->sides[1];
     const Object objects[2] = {state_object(a, region), state_object(b, region)};
+    const Region *root = region_root(region);
+    if (!merge->merged && root->kind == REGION_UNKNOWN && root->address->kinds & SYMBOL_GAP &&
+        engine_is_costly(merge->engine))
+        return; // nothing is decided about memory that the engine has lost track of
     if (is_absent(a, region) && merge->merged)
         state_put(merge->merged, region, objects[1]);
     else if (!is_absent(a, region) && !is_absent(b, region))
@@ -442,7 +443,8 @@ static void merge_alike(StateList *states, size_t limit)
         }
     mark_possible_exits(states);
     size_t kept = 1;
-    for (size_t i = 1; i < states->count; i++) {
+    for (size_t i = 1; i < states->count && !engine_is_over_hard_budget(states->items[0]->engine);
+         i++) {
         states->items[kept] = states->items[i];
         size_t partner = best_partner(states, kept, kept == limit);
         if (partner < kept)

@@ -127,7 +127,7 @@ bool facts_prove_for_sizes(const Fact *facts, const Poly *margin)
                 facts_assume(open.facts, (Test){NOT_NEGATIVE, poly_plus((*symbol)->poly, -1)});
     if (proves(open.facts, SIZES, (Test){NOT_NEGATIVE, margin}))
         return true;
-    enum { MAX_WEIGHT_TO_SPLIT = 24 };
+    enum { MAX_WEIGHT_TO_SPLIT = 48 };
     scenario_resolve(&open, margin);
     if (!open.pending || margin->weight > MAX_WEIGHT_TO_SPLIT)
         return false;

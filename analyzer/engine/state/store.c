@@ -158,6 +158,90 @@ static void add_cell(State *state, Region *region, Cell cell)
     state_put(state, region, object);
 }
 
+// What the fields of a record hold until they are assigned, if that is nothing or zero.
+// FILL_INHERITED if it is anything else, or if the record was written as a whole.
+static Fill plain_fill(const Memory *memory, const Region *record)
+{
+    for (; record; record = record->kind == REGION_FIELD ? record->parent : NULL) {
+        const Object *object = memory_find(memory, record);
+        if ((object && (object->cells || object->changed_fields)) || record->prototype ||
+            (record->offset && !poly_is(record->offset, 0)))
+            break;
+        if (object && object->fill != FILL_INHERITED)
+            return object->fill <= FILL_ZERO ? object->fill : FILL_INHERITED;
+    }
+    return FILL_INHERITED;
+}
+
+static bool is_one_small_record(const Region *region)
+{
+    enum { MAX_FIELDS = 32 };
+    list_each (Region *const, field, &region->fields)
+        if (!poly_is((*field)->offset, 0))
+            return false;
+    return region->fields.count && region->fields.count <= MAX_FIELDS;
+}
+
+static void copy_record(State *state, Region *to, const Memory *memory, const Region *from,
+                        Fill fill);
+
+static void copy_each_field(State *state, Region *to, const Memory *memory, const Region *from)
+{
+    Engine *engine = state->engine;
+    for (size_t i = 0; i < from->fields.count; i++) {
+        Region *source = from->fields.items[i];
+        const Object *object = memory_find(memory, source);
+        if (!object && !source->fields.count)
+            continue;
+        Region *target = region_field(engine, to, engine->algebra->zero, source->field);
+        target->bytes = source->bytes;
+        target->element = source->element;
+        const Cell *cell = object ? object->cells : NULL;
+        if (cell && !cell->older && !cell->counter && !cell->binding && poly_is(cell->offset, 0) &&
+            (!source->bytes || source->bytes == cell->bytes) && !source->fields.count)
+            add_cell(state, target, *cell);
+        else if (!object && is_one_small_record(source))
+            copy_each_field(state, target, memory, source);
+        else if (object && object->fill <= FILL_ZERO && plain_fill(memory, source) &&
+                 is_one_small_record(source))
+            copy_record(state, target, memory, source, plain_fill(memory, source));
+        else
+            add_cell(state, target,
+                     (Cell){engine->algebra->zero, source->bytes,
+                            .value = {VALUE_COPY, .poly = engine->algebra->zero, .region = source,
+                                      .memory = memory}});
+    }
+}
+
+static void copy_record(State *state, Region *to, const Memory *memory, const Region *from,
+                        Fill fill)
+{
+    Object object = state_object(state, to);
+    object.epoch = object.fill == fill ? object.epoch : ++state->engine->clock;
+    object.fill = fill;
+    object.gap = NULL;
+    object.cells = NULL;
+    object.changed_fields = NULL;
+    state_put(state, to, object);
+    list_each (Region *const, field, &to->fields)
+        state_remove(state, *field);
+    copy_each_field(state, to, memory, from);
+}
+
+// Copies a small record whose fields are all known one by one. Two paths can then be merged, and a
+// loop summarised, field by field, where a snapshot would be lost as a whole.
+static bool store_fields(State *state, Value address, Value copy, int64_t bytes)
+{
+    Region *to = address.region;
+    Fill fill = plain_fill(copy.memory, copy.region);
+    bool is_whole = to->kind == REGION_FIELD ? !to->bytes : poly_is(to->bytes, bytes);
+    if (!fill || !is_whole || !poly_is(address.poly, 0) || !poly_is(copy.poly, 0) ||
+        region_root(to)->prototype || !is_one_small_record(copy.region))
+        return false;
+    copy_record(state, to, copy.memory, copy.region, fill);
+    return true;
+}
+
 void memory_store(State *state, Value address, Value value, int64_t bytes)
 {
     Engine *engine = state->engine;
@@ -182,7 +266,7 @@ void memory_store(State *state, Value address, Value value, int64_t bytes)
         value.kind != VALUE_POINTER && value.kind != VALUE_COPY && value.kind != VALUE_FUNCTION;
     if (is_number && !poly_is_constant(address.poly, NULL))
         havoc_cells(state, region);
-    else
+    else if (value.kind != VALUE_COPY || !store_fields(state, address, value, bytes))
         add_cell(state, region,
                  (Cell){.offset = address.poly,
                         .bytes = poly_constant(engine->algebra, bytes ? bytes : 1),

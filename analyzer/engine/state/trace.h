@@ -8,7 +8,7 @@
 
 #include "analyzer/engine/state/layout.h"
 
-enum { MAX_NEST = 16, MAX_KERNEL_STEPS = 60000 };
+enum { MAX_NEST = 16, MAX_KERNEL_STEPS = 60000, MAX_KERNEL_BYTES = 48 << 20 };
 
 // A loop that is run for one symbolic iteration, or one axis of a kernel's grid.
 typedef struct Nest {
@@ -129,12 +129,12 @@ typedef struct Trace {
     const struct Frame *frame; // that is being run
     const TraceExpr *seed;
     uint32_t time, draws;
-    size_t size; // in events and expressions
-    size_t kernel_steps;
-    size_t effort;     // spent on working out elements, for a budget
-    bool is_muted;     // the engine's current writes are already recorded
-    bool is_in_kernel; // a kernel is being run for the trace alone
-    bool is_abandoned; // it grew too large, or too deep
+    size_t size;                       // in events and expressions
+    size_t kernel_steps, kernel_bytes; // what kernels have used of their own budget
+    size_t effort;                     // spent on working out elements, for a budget
+    bool is_muted;                     // the engine's current writes are already recorded
+    bool is_in_kernel;                 // a kernel is being run for the trace alone
+    bool is_abandoned;                 // it grew too large, or too deep
 } Trace;
 
 // trace.c. A pass over a loop that has to be repeated rewinds the trace to a mark.

@@ -134,6 +134,8 @@ static Lowered read_source(Arena *arena, const Source *source, Libraries librari
         IrUnit *unit = arena_new(arena, IrUnit, .path = source->path,
                                  .missing_headers = parser_missing_headers(&parser),
                                  .assumed_macros = parser.configuration.assumed);
+        unit->lacks_only_libraries =
+            survey_takes_for_libraries(parser.configuration.survey, unit->missing_headers);
         // A compile command says what is defined, except by a header that is missing.
         if (source->may_assume_macros || unit->missing_headers.count)
             unit->undefined_macros = survey_undefined_macros(parser.configuration.survey);

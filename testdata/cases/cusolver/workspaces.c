@@ -130,7 +130,7 @@ void asked_once_for_growing_sizes(void)
             cusolverDnSpotrf_bufferSize(s, LOWER, n, a, 1000, &lwork);
             work = unwritten(lwork, 1);
         }
-        cusolverDnSpotrf(s, LOWER, n, a, 1000, work, lwork, info); // verdict: undecided
+        cusolverDnSpotrf(s, LOWER, n, a, 1000, work, lwork, info); // expect: out-of-bounds "sized for n = 10"
     }
 }
 

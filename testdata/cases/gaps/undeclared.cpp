@@ -32,3 +32,13 @@ void given_a_number_with_no_value(cublasHandle_t h)
     count_nonzeros(host, count);
     cublasSscal(h, count, &one, x, 1); // verdict: undecided
 }
+
+int shared_count;
+
+// A header in quotes is the project's own, and may know its globals.
+void past_a_function_of_the_project(cublasHandle_t h)
+{
+    shared_count = 64;
+    utilities::reset();
+    cublasSscal(h, shared_count, &one, matrix(64, 1), 1); // verdict: undecided
+}

@@ -143,13 +143,51 @@ static bool has_type_of_routine(Lowerer *l, CXType signature)
 }
 
 // The repairs declare an unknown C++ function as a template that takes anything.
-static bool has_guessed_declaration(Lowerer *l, const FunctionSymbol *callee)
+static bool takes_anything(Lowerer *l, const FunctionSymbol *callee)
 {
     CXCursor pattern = clang_getSpecializedCursorTemplate(callee->declaration);
-    return l->unit->ir->missing_headers.count && !is_null(pattern) &&
-           is_null(clang_getCursorDefinition(pattern)) &&
+    return !is_null(pattern) && is_null(clang_getCursorDefinition(pattern)) &&
            strstr(take_string(l->scratch, clang_getTypeSpelling(clang_getCursorType(pattern))),
                   "(A &&...)");
+}
+
+// The repairs declare an unknown C++ type as a class that is derived from theirs.
+static bool is_guessed_type(Lowerer *l, CXType type)
+{
+    const RecordInfo *record = record_of(l->unit, type);
+    const RecordInfo *base =
+        record && record->bases.count ? record_of(l->unit, record->bases.items[0]) : record;
+    return base && string_equal(base->name, "__tidy_unknown");
+}
+
+// Whether a library that is given this type may call a method of one of the project's classes. A
+// closure does not count, since expose_callable shows the engine its body.
+static bool has_own_class(Lowerer *l, CXType type)
+{
+    type = referent_of(type);
+    while (type.kind == CXType_Pointer || is_array(type))
+        type = target_of(type);
+    const RecordInfo *record = record_of(l->unit, type);
+    if (!record || record->is_closure || is_guessed_type(l, type))
+        return record && record->is_closure && record->needs_destruction;
+    if (!is_in_library(clang_getTypeDeclaration(type)))
+        return true;
+    for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++)
+        if (has_own_class(l, template_argument(type, (unsigned)i)))
+            return true;
+    // These hide the type of what they hold, and a pack's types cannot be listed.
+    return word_is_among(record->name, "std::function std::any std::thread std::packaged_task");
+}
+
+static bool is_third_party(Lowerer *l, const SourceCall *call, const IrCall *ir)
+{
+    bool is_missing =
+        ir->is_guessed || call->callee->is_undeclared || is_guessed_type(l, call->object.type);
+    list_each (const ExprResult, argument, &call->arguments)
+        if (has_own_class(l, argument->type))
+            return false;
+    return (ir->is_library || (is_missing && l->unit->ir->lacks_only_libraries)) &&
+           !has_own_class(l, call->object.type);
 }
 
 ExprResult emit_call(Lowerer *l, const SourceCall *call)
@@ -159,6 +197,7 @@ ExprResult emit_call(Lowerer *l, const SourceCall *call)
                            .grid = call->grid, .block = call->block, .is_launch = call->is_launch,
                            .is_virtual = call->is_virtual);
     const char *spelling = "";
+    CXType signature = call->signature;
     ir->may_be_cublas =
         call->pointer && !call->object.address && has_type_of_routine(l, call->signature);
     if (callee) {
@@ -168,7 +207,13 @@ ExprResult emit_call(Lowerer *l, const SourceCall *call)
         ir->key = routine ? NULL : callee->key;
         ir->is_library = routine || callee->is_library;
         ir->is_on_guessed_type = string_starts_with(callee->name, "__tidy_unknown::operator");
-        ir->is_guessed = has_guessed_declaration(l, callee);
+        if (takes_anything(l, callee) && name_is_of_a_cuda_library(callee->name)) {
+            ir->is_library = true;
+            signature = NO_TYPE; // a C function takes its arguments by value
+        } else {
+            ir->is_guessed = l->unit->ir->missing_headers.count && takes_anything(l, callee);
+        }
+        ir->is_third_party = !routine && is_third_party(l, call, ir);
         spelling = routine ? routine->spelling : callee->simple_name;
         if (call->is_virtual)
             ir->pointer = virtual_target(l, call->object.address, callee->declaration);
@@ -180,8 +225,7 @@ ExprResult emit_call(Lowerer *l, const SourceCall *call)
                          .is_read_only = callee && clang_CXXMethod_isConst(callee->declaration)});
     size_t first = ir->arguments.count;
     for (size_t i = 0; i < call->arguments.count; i++) {
-        IrArgument argument =
-            pass(l, call, call->arguments.items[i], parameter_type(call->signature, i));
+        IrArgument argument = pass(l, call, call->arguments.items[i], parameter_type(signature, i));
         list_push(l->arena, &ir->arguments, argument);
     }
     if (call->arguments.count)

@@ -147,7 +147,7 @@ static bool is_library_function(Unit *unit, CXCursor declaration, const char *na
     if (declaration.kind != CXCursor_FunctionDecl || !is_undeclared(unit, declaration))
         return false;
     return type_of(declaration).kind == CXType_FunctionProto || string_starts_with(name, "cuda") ||
-           name_lacks_a_contract(name);
+           name_is_of_a_cuda_library(name) || name_lacks_a_contract(name);
 }
 
 static bool takes_this(Unit *unit, CXCursor declaration)

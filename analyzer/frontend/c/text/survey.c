@@ -185,6 +185,17 @@ const Token *visit_active_code(Arena *arena, const Visit *visit)
     return tokens_finish(arena, &code);
 }
 
+bool survey_takes_for_libraries(const Survey *survey, StringList headers)
+{
+    list_each (Visit *, visit, &survey->visits)
+        list_each (const ControlLine, line, &(*visit)->file->controls)
+            if (line->include && strings_contain(&headers, line->include->name) &&
+                (line->include->kind == INCLUDE_UNREADABLE ||
+                 !token_spells(line->keyword + 1, "<")))
+                return false;
+    return headers.count > 0;
+}
+
 StringList survey_undefined_macros(const Survey *survey)
 {
     StringList names = {0};

@@ -52,6 +52,9 @@ const Visit *survey_visit(const Survey *survey, const SourceFile *file); // NULL
 // of libraries are left out.
 StringList survey_undefined_macros(const Survey *survey);
 
+// Whether there are headers, and the project names each of them in angle brackets.
+bool survey_takes_for_libraries(const Survey *survey, StringList headers);
+
 // Whether the code may be compiled.
 bool branch_is_active(const Branch *branch);
 bool survey_is_active(const Survey *survey, const SourceFile *file, const Token *token);
