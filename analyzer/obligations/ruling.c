@@ -37,10 +37,13 @@ Ruling ruling_of_unknown(const Call *call, const Poly *value)
 {
     SymbolList symbols = {0};
     poly_gather_symbols(value, &symbols);
-    if (poly_depends_on(value, SYMBOL_GAP) || !(value->kinds & SYMBOL_FREE))
+    unsigned kinds = 0;
+    list_each (Symbol *const, symbol, &symbols)
+        kinds |= (*symbol)->is_element ? SYMBOL_STATE : (*symbol)->kind;
+    if (kinds & SYMBOL_GAP || !(kinds & SYMBOL_FREE))
         return ruling_of_gap(call, "it depends on", first_gap(&symbols));
     return (Ruling){VERDICT_CONDITIONAL,
-                    .reason = value->kinds & SYMBOL_CALLER
+                    .reason = kinds & SYMBOL_CALLER
                                   ? "it comes from outside the function; check its callers too"
                                   : "it depends on the program's input"};
 }
@@ -218,6 +221,24 @@ static const Fact *fails_for_all_sizes(const Call *call, const Fact *facts, cons
     return NULL;
 }
 
+// A margin in a loop that may stop early. If the last iteration needs something of the sizes, that
+// is the call's condition. If it would fail for any, only the data can tell whether it is reached.
+static Ruling rule_on_early_exit(const Call *call, const Fact *facts, const Poly *margin,
+                                 const Dependence *dependence)
+{
+    const Poly *at_last = margin;
+    list_each (Symbol *const, counter, &dependence->counters) {
+        Scenario scenario = call->scenario;
+        const Poly *last = poly_plus(scenario_resolve(&scenario, (*counter)->trips), -1);
+        at_last = last ? poly_substitute(at_last, *counter, last) : NULL;
+    }
+    if (at_last && at_last->kinds & SYMBOL_FREE && !(at_last->kinds & SYMBOL_GAP) &&
+        !proves(facts, SIZES, (Test){NOT_NEGATIVE, at_last}) &&
+        !proves(facts_for_all_sizes(call, facts), SIZES, test_of_failure(at_last)))
+        return ruling_of_open(call, at_last);
+    return (Ruling){VERDICT_UNDECIDED, .reason = "it depends on which iterations reach the call"};
+}
+
 static bool is_a_size(const Call *call, const Poly *poly)
 {
     for (int i = 0; i < call->routine->param_count; i++)
@@ -303,8 +324,7 @@ Ruling rule_on(const Call *call, const Fact *facts, const Poly *margin)
     if (failure)
         return (Ruling){VERDICT_FAULTY, .severity = SEVERITY_ERROR, .facts = failure};
     if (!dependence.runs_to_the_end)
-        return (Ruling){VERDICT_UNDECIDED,
-                        .reason = "it depends on which iterations reach the call"};
+        return rule_on_early_exit(call, facts, margin, &dependence);
     if (is_concrete && !margin->kinds)
         return (Ruling){VERDICT_UNDECIDED,
                         .reason = "it may fail, but no values were found that lead there"};

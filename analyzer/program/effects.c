@@ -16,6 +16,8 @@ Sources sources_of_parameter(size_t index)
     return UINT64_C(1) << (index < LAST_PARAMETER_BIT ? index : LAST_PARAMETER_BIT);
 }
 
+const NameSet every_name = {.is_full = true};
+
 bool names_contain(const NameSet *set, const char *name)
 {
     return set->is_full || strings_contain(&set->names, name);
@@ -385,6 +387,7 @@ static void scan_library_call(EffectScan *scan, const IrCall *call, const Librar
         note_write_through(scan, pointer);
         break;
     case LIBRARY_COMPARE:
+    case LIBRARY_MEASURE:
     case LIBRARY_OPTION:
     case LIBRARY_PARSE:
     case LIBRARY_READ:

@@ -27,6 +27,8 @@ typedef struct {
     bool is_full;
 } NameSet;
 
+extern const NameSet every_name;
+
 bool names_contain(const NameSet *set, const char *name);
 
 typedef struct Effects {

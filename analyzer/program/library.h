@@ -10,6 +10,7 @@ typedef enum {
     LIBRARY_IDENTITY, // it returns `source`
     LIBRARY_MINIMUM,
     LIBRARY_MAXIMUM, // `max(a, b)`, or with one argument `abs(a)`
+    LIBRARY_MEASURE, // it returns the size of a file, which is part of the input
     LIBRARY_PARSE,   // it returns a number that is read from the text in `source`
     LIBRARY_COMPARE, // it compares two strings
     LIBRARY_OPTION,  // it returns the next option on the command line, and sets `optarg`

@@ -356,6 +356,9 @@ bool model_library(const Invocation *call)
     case LIBRARY_MAXIMUM:
         extreme(call, function);
         break;
+    case LIBRARY_MEASURE:
+        return_unknown(call, SYMBOL_INPUT);
+        break;
     case LIBRARY_PARSE:
         parse_number(call, function);
         break;

@@ -295,7 +295,7 @@ void model_bodyless(const Invocation *call, StateList *next)
     if (is_indirect)
         call_unknown_targets(call, call->count);
     engine->callback_disposal = 0;
-    engine->callback_changes_globals = false;
+    engine->callback_globals = NULL;
     for (size_t i = 0; i < call->count && engine->names_functions; i++)
         havoc_value(state, call->arguments[i], &(Havoc){.calls = true});
     dispose_arguments(call, ~(Sources)0, engine->callback_disposal, NULL);
@@ -326,10 +326,10 @@ void model_bodyless(const Invocation *call, StateList *next)
             note_kept_address(engine, argument);
     }
     let_other_threads_run(call);
-    if (!ir->is_launch && (is_foreign || calls_back) &&
-        (!ir->is_third_party || engine->callback_changes_globals))
+    havoc.roots = ir->is_third_party ? engine->callback_globals : &every_name;
+    if (!ir->is_launch && (is_foreign || calls_back) && havoc.roots)
         havoc_globals(state, &havoc);
-    else if (is_foreign && engine->mutable_globals.count)
+    if (is_foreign && ir->is_third_party && engine->mutable_globals.count)
         engine->assumptions |= ASSUME_THIRD_PARTY;
     havoc_foreign_globals(call);
     for (size_t i = 0; i < buffers.count; i++)

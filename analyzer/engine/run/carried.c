@@ -211,6 +211,17 @@ void carry_remember(const Carry *carry, const Loop *loop)
     *last_carry(carry, loop) = arena_copy(carry->before->engine->arena, carry, sizeof *carry);
 }
 
+static bool is_worth_recalling(const Carried *old, bool is_assigned)
+{
+    // Each pass has its own regions for the pointers that it has lost track of.
+    const Region *root = region_root(old->region);
+    if (root->kind == REGION_UNKNOWN && root->address->kinds & SYMBOL_GAP)
+        return false;
+    // A pointer that changed on one path may well stay as it is on this one.
+    return old->kind != CARRY_STEPPED &&
+           (is_assigned || old->kind != CARRY_SCALAR || old->type->kind != TYPE_POINTER);
+}
+
 void carry_recall(Carry *carry, const Loop *loop)
 {
     Engine *engine = carry->before->engine;
@@ -223,9 +234,7 @@ void carry_recall(Carry *carry, const Loop *loop)
             seed.region = variable_region(engine, carry->frame, seed.region->variable);
         Carried *guess = find_carried(carry, seed.region);
         seed.steps_tried = MAX_TRIES;
-        // A pointer that changed on one path may well stay as it is on this one.
-        bool is_pointer = old->kind == CARRY_SCALAR && old->type->kind == TYPE_POINTER && !guess;
-        if (old->kind == CARRY_STEPPED || is_pointer || is_made_in_the_loop(carry, seed.region))
+        if (!is_worth_recalling(&seed, guess != NULL) || is_made_in_the_loop(carry, seed.region))
             continue;
         if (guess)
             *guess = seed;

@@ -83,10 +83,11 @@ static void execute_havoc(Point at, const IrInstruction *instruction)
     gap_open(engine, instruction->gap, instruction->text);
     engine->callback_disposal = effects & MAY_FREE ? FREES_ANYTHING : 0;
     if (effects & MAY_CALL) {
-        engine->callback_changes_globals = false;
+        engine->callback_globals = NULL;
         apply_havoc(at, instruction, address, &(Havoc){.calls = true});
-        if (engine->callback_changes_globals)
-            havoc_globals(at.state, &(Havoc){FILL_EXTERNAL, .disposal = engine->callback_disposal});
+        if (engine->callback_globals)
+            havoc_globals(at.state, &(Havoc){FILL_EXTERNAL, .roots = engine->callback_globals,
+                                             .disposal = engine->callback_disposal});
     }
     // Code that could not be read may write values from outside the program. Other gaps write
     // opaque ones.

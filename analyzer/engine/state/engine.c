@@ -77,17 +77,20 @@ void engine_skip_function(Engine *engine, Function *function)
 void engine_note_callback(Engine *engine, const IrExpr *reference)
 {
     Function *function = program_function_at(engine->program, reference);
-    const Effects *effects = function ? function_effects(engine->program, function) : NULL;
-    if (!effects) {
-        engine->callback_changes_globals = true;
-        engine->callback_disposal |= name_is_of_a_deallocator(reference->name) ? FREES_ANYTHING : 0;
-        return;
+    const NameSet *changed = &every_name;
+    if (function) {
+        const Effects *effects = function_effects(engine->program, function);
+        engine_skip_function(engine, function);
+        engine->callback_disposal |= effects->disposal;
+        if (!effects->globals.names.count && !effects->globals.is_full &&
+            !((effects_changes(effects) | effects->disposes | effects->escapes) & FROM_GLOBALS))
+            return;
+        changed = &effects->roots;
+    } else if (name_is_of_a_deallocator(reference->name)) {
+        engine->callback_disposal |= FREES_ANYTHING;
     }
-    engine_skip_function(engine, function);
-    engine->callback_disposal |= effects->disposal;
-    engine->callback_changes_globals |=
-        function->calls_pointers || effects->globals.is_full || effects->globals.names.count ||
-        (effects_changes(effects) | effects->disposes | effects->escapes) & FROM_GLOBALS;
+    bool is_alone = !engine->callback_globals || engine->callback_globals == changed;
+    engine->callback_globals = is_alone ? changed : &every_name;
 }
 
 const Region *record_stream(const Record *record)

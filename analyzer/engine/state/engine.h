@@ -86,8 +86,8 @@ struct Engine {
     bool names_functions;       // some reachable function takes the address of a function
     bool names_a_deallocator;   // some reachable function takes the address of `free` or the like
     FunctionList address_taken; // the possible targets of a call through an unknown pointer
-    bool callback_changes_globals; // see engine_note_callback
-    Disposal callback_disposal;    // see engine_note_callback
+    const NameSet *callback_globals; // see engine_note_callback
+    Disposal callback_disposal;      // see engine_note_callback
 
     Location location; // of the current instruction
     const Gap *gap;    // see gap_here
@@ -162,7 +162,8 @@ CallString call_string_of(Engine *engine, const Frame *frame);
 void engine_skip_function(Engine *engine, Function *function);
 
 // Like engine_skip_function, for a function pointer that a gap can reach. Adds what the function
-// may do to `callback_disposal` and `callback_changes_globals`.
+// may free to `callback_disposal`, and the globals that it may change to `callback_globals`, which
+// is NULL for none.
 void engine_note_callback(Engine *engine, const IrExpr *reference);
 
 bool engine_may_reach_cublas(const Engine *engine, const Function *function);

@@ -344,8 +344,7 @@ void havoc_later_globals(Engine *engine, const NameSet *keys)
 
 void havoc_globals(State *state, const Havoc *havoc)
 {
-    static const NameSet all = {.is_full = true};
-    const NameSet *roots = havoc->roots ? havoc->roots : &all;
+    const NameSet *roots = havoc->roots ? havoc->roots : &every_name;
     if (havoc->fill && !havoc->only)
         havoc_later_globals(state->engine, roots);
     HavocWalk walk = {state, havoc, .visit = ++state->engine->clock};

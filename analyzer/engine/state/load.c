@@ -348,13 +348,13 @@ static Value unknown_value(const State *state, Spot *spot, const IrType *type)
                                         arena_copy(engine->arena, type, sizeof *type));
     uint32_t birth = birth_of_place(spot->region, spot->offset);
     birth = spot->epoch > birth ? spot->epoch : birth;
+    symbol->is_element = is_element && !scope && origin & (SYMBOL_INPUT | SYMBOL_CALLER);
     if (value.region) {
         if (!is_element && !spot->obstacle)
             value.region->birth = birth;
         list_push(engine->arena, &spot->region->pointees, value.region);
     } else {
         symbol->birth = birth;
-        symbol->is_element = is_element && !scope && origin & (SYMBOL_INPUT | SYMBOL_CALLER);
         symbol->may_be_unchanged = spot->fill == FILL_OVERWRITTEN;
         const Object *object = memory_find(spot->memory, spot->region);
         symbol->old_value = object ? object->old_value : NULL;

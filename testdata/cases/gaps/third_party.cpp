@@ -68,6 +68,17 @@ void past_a_callback_that_writes(int *ranks)
     cublasSscal(new_handle(), length, &one, matrix(16, 1), 1); // verdict: undecided
 }
 
+static int comparisons;
+static int by_value_noting(const void *a, const void *b) { comparisons++; return by_value(a, b); }
+
+void past_a_callback_that_writes_another(int *ranks)
+{
+    length = comparisons = 16;
+    qsort(ranks, 4, sizeof *ranks, by_value_noting);
+    cublasSscal(new_handle(), length, &one, matrix(16, 1), 1);      // verdict: proved
+    cublasSscal(new_handle(), comparisons, &one, matrix(16, 1), 1); // verdict: undecided
+}
+
 void past_a_closure_that_writes(std::vector<int> &order)
 {
     length = 16;

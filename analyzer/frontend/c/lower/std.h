@@ -59,6 +59,11 @@ void construct_view(Lowerer *l, const IrExpr *address, const RecordInfo *record,
 bool call_for_subview(Lowerer *l, const SourceCall *call, ExprResult *result);
 bool call_on_sequence(Lowerer *l, const SourceCall *call, ExprResult sequence, ExprResult *result);
 
+// reverse.c
+bool make_reverse_iterator(Lowerer *l, const SourceCall *call, const IrExpr *base,
+                           ExprResult *result);
+bool call_on_reverse_iterator(Lowerer *l, const SourceCall *call, ExprResult *result);
+
 // storage.c. Each takes the address of a vector.
 typedef struct {
     const IrExpr *address;

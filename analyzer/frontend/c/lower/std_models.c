@@ -288,7 +288,8 @@ bool model_call(Lowerer *l, const SourceCall *call, ExprResult *result)
 {
     *result = (ExprResult){.type = call->result_type};
     if (call_on_scalars(l, call, result) || call_about_threads(l, call, result) ||
-        call_on_type_info(l, call, result) || call_about_owners(l, call, result))
+        call_on_type_info(l, call, result) || call_about_owners(l, call, result) ||
+        call_on_reverse_iterator(l, call, result))
         return true;
     if (call->object.address) {
         const RecordInfo *record = record_of(l->unit, call->object.type);

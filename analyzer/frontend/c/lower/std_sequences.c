@@ -125,6 +125,11 @@ bool call_on_sequence(Lowerer *l, const SourceCall *call, ExprResult sequence, E
     Elements row;
     if (!find_elements(l, sequence, &row))
         return false;
+    if (is_called(call, "rbegin crbegin"))
+        return make_reverse_iterator(l, call, element_at(l, row.first, row.count, row.type),
+                                     result);
+    if (is_called(call, "rend crend"))
+        return make_reverse_iterator(l, call, row.first, result);
     const IrExpr *index = NULL;
     if (is_called(call, "data begin cbegin"))
         *result = value_result(l, call, in_its_space(l, sequence, row.first));
