@@ -17,6 +17,11 @@ static char *reserve(Text *text, size_t length)
     return text->bytes + text->length;
 }
 
+void text_reserve(Text *text, size_t length)
+{
+    reserve(text, length);
+}
+
 void text_append(Text *text, const char *bytes, size_t length)
 {
     char *end = reserve(text, length);

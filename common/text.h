@@ -15,6 +15,7 @@ typedef struct {
     size_t length, capacity;
 } Text;
 
+void text_reserve(Text *text, size_t length); // spares a large text the copies of its growth
 void text_append(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);

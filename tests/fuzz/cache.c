@@ -43,7 +43,7 @@ static void as_report_cache(Arena *arena, Bytes bytes)
     report_cache_load(&report_cache, bytes);
     list_each (CachedReport *const, report, &report_cache.reports)
         report_cache_find(&report_cache, (*report)->key)->is_current = true;
-    report_cache_load(&again, report_cache_save(&report_cache));
+    report_cache_load(&again, report_cache_save(arena, &report_cache));
     if (again.reports.count != report_cache.reports.count)
         abort();
 }

@@ -127,6 +127,7 @@ static void write_entry(Cache *cache, const char *kind, Hash key, Hash inputs, B
 {
     Header header = {.key = key, .inputs = inputs};
     Text entry = {.arena = arena_create()};
+    text_reserve(&entry, sizeof header + (size_t)(payload.end - payload.next));
     text_append(&entry, (const char *)&header, sizeof header);
     text_append(&entry, payload.next, (size_t)(payload.end - payload.next));
     header.checksum = checksum_of(entry.bytes, entry.length);

@@ -41,9 +41,16 @@ CachedReport *report_cache_find(const ReportCache *cache, Hash key)
     return table_find(&cache->by_key, &key, sizeof key);
 }
 
-Bytes report_cache_save(const ReportCache *cache)
+static Text room_for_all(Arena *arena, const ReportCache *cache)
 {
-    Text kept = {.arena = cache->by_key.arena};
+    Text text = {.arena = arena};
+    text_reserve(&text, cache->bytes + cache->reports.count * sizeof(ReportHeader));
+    return text;
+}
+
+Bytes report_cache_save(Arena *arena, const ReportCache *cache)
+{
+    Text kept = room_for_all(arena, cache);
     list_each (CachedReport *const, report, &cache->reports)
         if ((*report)->is_current)
             report_cache_encode(&kept, (*report)->key, (*report)->text);
@@ -60,7 +67,7 @@ Bytes report_cache_checkpoint(Arena *arena, ReportCache *cache)
     if (cache->bytes <= cache->bytes_on_disk + cache->bytes_on_disk / 10)
         return (Bytes){0};
     cache->bytes_on_disk = cache->bytes;
-    Text all = {.arena = arena};
+    Text all = room_for_all(arena, cache);
     list_each (CachedReport *const, report, &cache->reports)
         report_cache_encode(&all, (*report)->key, (*report)->text);
     return (Bytes){all.bytes, all.bytes + all.length};

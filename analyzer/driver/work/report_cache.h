@@ -27,7 +27,7 @@ void report_cache_load(ReportCache *report_cache, Bytes encoded);
 CachedReport *report_cache_find(const ReportCache *report_cache, Hash key);
 
 // Encodes the reports that this run used, and some older ones for when an edit is undone.
-Bytes report_cache_save(const ReportCache *report_cache);
+Bytes report_cache_save(Arena *arena, const ReportCache *report_cache);
 
 // Encodes every report, so that a run which is interrupted can be resumed. Gives NULLs unless they
 // have grown by a tenth since the last checkpoint, which keeps the cost of all checkpoints linear.

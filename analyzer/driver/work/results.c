@@ -184,10 +184,12 @@ Results results_of(Arena *arena, const Translations *translations, UnitList unit
         analyser.run_key = hash_string(analyser.run_key, translations->configuration);
     list_each (File *const, file, &translations->tree->files) // as locations have them
         analyser.spellings = hash_string(analyser.spellings, (*file)->path);
+    Arena *scratch = arena_create();
     if (analyser.cache)
         report_cache_load(
             &analyser.report_cache,
-            cache_load_reports(analyser.cache, arena, analyser.run_key, analyser.spellings));
+            cache_load_reports(analyser.cache, scratch, analyser.run_key, analyser.spellings));
+    arena_destroy(scratch);
     analyser.report_cache.bytes_on_disk = analyser.report_cache.bytes;
     analyser.progress = progress_begin(options, "functions analysed", analyser.workers.count);
 
@@ -200,8 +202,10 @@ Results results_of(Arena *arena, const Translations *translations, UnitList unit
     if (analyser.runs)
         say_verbosely(options, "the largest worker of the analysis took %zu MB",
                       analyser.workers.peak_megabytes);
+    scratch = arena_create();
     if (analyser.cache && analyser.runs)
         cache_store_reports(analyser.cache, analyser.run_key, analyser.spellings,
-                            report_cache_save(&analyser.report_cache));
+                            report_cache_save(scratch, &analyser.report_cache));
+    arena_destroy(scratch);
     return (Results){schedule_finish(analyser.schedule), analyser.errors};
 }
