@@ -297,7 +297,7 @@ void check_other_dimension(Call *call)
         if (!call->faults.count &&
             proves(call->facts, SIZES, test_at_least(use->pitch, poly_plus(use->rows, 1))))
             call->shows_a_block = true;
-        if (shapes_are_explained(call) || call->is_coarse || !is_suspect(call, limit))
+        if (call->is_coarse || !is_suspect(call, limit))
             continue;
         Ruling ruling = {VERDICT_FAULTY, .severity = SEVERITY_WARNING, .is_suspicion = true,
                          .facts = facts_of_failure(call, limit->facts, limit->margin)};
@@ -307,13 +307,20 @@ void check_other_dimension(Call *call)
         if (!ruling.facts ||
             (op != NO_PARAM && is_conjugate_by_elimination(call, ruling.facts, op)))
             continue;
+        // A fault for one value of the op stays with its path, since that may be the op's own test.
+        bool op_varies =
+            op != NO_PARAM && !poly_is_constant(call->record->arguments[op].poly, NULL);
+        list_each (Fault *const, earlier, &call->faults)
+            (*earlier)->is_also_suspect |= !op_varies && rule_is_about_shapes((*earlier)->rule);
+        if (shapes_are_explained(call))
+            continue;
         Fault *fault =
             fault_report((Fault){call, RULE_LEADING_DIMENSION, ruling, .culprit = ld, .use = use});
         fault_say(fault, "%s is %s, %s the stored %s, but it must cover its %s rows",
                   param_name(call, ld), quote_argument(fault, ld),
                   has_columns_as_ld(call, use) ? "the number of columns of" : "which is no size of",
                   param_name(call, use->param), quote_term(fault, use->operand->rows, use->rows));
-        if (op != NO_PARAM && !poly_is_constant(call->record->arguments[op].poly, NULL))
+        if (op_varies)
             fault_note(fault, call->record->site->location,
                        "the stored shape depends on %s, and %s does not follow it",
                        param_name(call, op), param_name(call, ld));

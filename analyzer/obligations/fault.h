@@ -22,6 +22,7 @@ typedef struct Fault {
     const Use *use;             // the operand that is affected, or NULL
     DataType held;              // the operand's real type, for a fault of type
     const Narrowing *narrowing; // the product that overflows, if that is the fault
+    bool is_also_suspect;       // it stands as a suspicion, even if its path does not
     int level;
     const Correction *correction;
     const Model *model; // example values; without them there is no finding

@@ -241,7 +241,7 @@ static Ruling rule_on_deciding_tests(const Fault *fault, const PathTests *tests,
     return warning;
 }
 
-Ruling rule_on_fault(const Fault *fault, const CallList *alternatives, bool has_callers)
+static Ruling rule_on_path(const Fault *fault, const CallList *alternatives, bool has_callers)
 {
     const Call *call = fault->call;
     const State *state = call->record->state;
@@ -278,4 +278,15 @@ Ruling rule_on_fault(const Fault *fault, const CallList *alternatives, bool has_
         return fact_kinds(guard) & SYMBOL_GAP ? undecided_for_test(call, guard) : latent;
     return tests.deciding.count ? rule_on_deciding_tests(fault, &tests, has_callers)
                                 : fault->ruling;
+}
+
+Ruling rule_on_fault(const Fault *fault, const CallList *alternatives, bool has_callers)
+{
+    Ruling ruling = rule_on_path(fault, alternatives, has_callers);
+    if (ruling.verdict == VERDICT_FAULTY || !fault->is_also_suspect)
+        return ruling;
+    Fault suspicion = *fault;
+    suspicion.ruling.is_suspicion = true;
+    suspicion.ruling.severity = SEVERITY_WARNING;
+    return rule_on_path(&suspicion, alternatives, has_callers);
 }

@@ -155,3 +155,22 @@ void a_sum_by_rows(cublasHandle_t h, int m, int n, const float *a, const float *
 {
     cublasSdgmm(h, CUBLAS_SIDE_LEFT, m, n, a, n, x, 1, c, n); // expect: leading-dimension
 }
+
+int has_room(const float *c);
+
+void allocated_on_one_path(cublasHandle_t h, int m, int n, int k, const float *a, const float *b, float *c)
+{
+    if (has_room(c))
+        c = matrix(m + n, n);
+    else
+        c = matrix(m, n);
+    cublasSgemm(h, N, N, m, n, k, &one, a, m, b, k, &zero, c, n); // expect: leading-dimension
+}
+
+int is_transposed(int problem);
+
+void an_op_that_may_never_be_chosen(int m, int n, int k, const float *a, float *c)
+{
+    float *b = matrix(k, n);
+    cublasSgemm(new_handle(), N, is_transposed(0) ? T : N, m, n, k, &one, a, m, b, k, &zero, c, m);
+}
