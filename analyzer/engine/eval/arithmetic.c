@@ -229,7 +229,7 @@ static const Poly *narrow(State *state, const Poly *poly, const IrType *type)
         return value_integer(engine, poly_remainder(poly, poly_constant(engine->algebra, range)))
             .poly;
     const uintptr_t key[] = {(uintptr_t)poly, (uintptr_t)highest};
-    Symbol *narrowed = table_find(&engine->unknown_values, key, sizeof key);
+    Symbol *narrowed = table_find(&engine->memos[MEMO_NARROWED], key, sizeof key);
     if (!narrowed) {
         gap_open(engine, GAP_WRAP, NULL);
         narrowed = poly_as_symbol(
@@ -238,7 +238,7 @@ static const Poly *narrow(State *state, const Poly *poly, const IrType *type)
                         NULL)
                 .poly);
         narrowed->may_be_one = narrowed->may_be_unchanged = true;
-        table_insert(&engine->unknown_values, key, sizeof key, narrowed);
+        table_insert(&engine->memos[MEMO_NARROWED], key, sizeof key, narrowed);
     }
     return narrowed->poly;
 }

@@ -32,7 +32,7 @@ Value offload_device_address(State *state, Value host)
     }
     // Code that was not seen must have mapped it, so its device copy is unknown memory.
     memory_havoc(state, host);
-    Region *mirror = table_find(&engine->unknown_values, &host.region, sizeof host.region);
+    Region *mirror = table_find(&engine->memos[MEMO_MIRROR], &host.region, sizeof host.region);
     if (!mirror) {
         bool is_callers =
             root->kind == REGION_UNKNOWN && !poly_depends_on(root->address, SYMBOL_GAP);
@@ -43,7 +43,7 @@ Value offload_device_address(State *state, Value host)
                      .region;
         mirror->space = SPACE_DEVICE;
         mirror->birth = host.region->birth;
-        table_insert(&engine->unknown_values, &host.region, sizeof host.region, mirror);
+        table_insert(&engine->memos[MEMO_MIRROR], &host.region, sizeof host.region, mirror);
     }
     host.region = mirror;
     return host;

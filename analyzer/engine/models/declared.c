@@ -15,7 +15,7 @@ bool model_declared_allocator(const Invocation *call)
         const uintptr_t key[] = {(uintptr_t)declared, (uintptr_t)nth_argument(call, 1).region,
                                  (uintptr_t)nth_argument(call, 1).poly,
                                  (uintptr_t)nth_argument(call, 2).poly};
-        Value *known = table_find(&engine->unknown_values, key, sizeof key);
+        Value *known = table_find(&engine->memos[MEMO_DECLARED_BLOCK], key, sizeof key);
         if (!known || !declared->is_accessor) {
             Value bytes =
                 nth_argument(call, declared->size_argument ? declared->size_argument + skipped : 0);
@@ -23,7 +23,7 @@ bool model_declared_allocator(const Invocation *call)
             Value pointer = model_allocate(call->at, declared->space, bytes);
             memory_havoc(state, pointer);
             known = arena_copy(engine->arena, &pointer, sizeof pointer);
-            table_insert(&engine->unknown_values, key, sizeof key, known);
+            table_insert(&engine->memos[MEMO_DECLARED_BLOCK], key, sizeof key, known);
         }
         return_pointer(call, declared->pointer_argument ? declared->pointer_argument + skipped : 0,
                        *known);

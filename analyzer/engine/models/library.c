@@ -278,11 +278,11 @@ static void parse_number(const Invocation *call, const LibraryFunction *function
         return;
     const uintptr_t key[] = {(uintptr_t)function, (uintptr_t)text.region, (uintptr_t)text.poly,
                              root ? state_object(state, root).epoch : ++engine->clock};
-    Value *number = table_find(&engine->unknown_values, key, sizeof key);
+    Value *number = table_find(&engine->memos[MEMO_PARSED_NUMBER], key, sizeof key);
     if (!number) {
         Value value = fresh_result(call, is_input ? SYMBOL_INPUT : SYMBOL_EXTERNAL);
         number = arena_copy(engine->arena, &value, sizeof value);
-        table_insert(&engine->unknown_values, key, sizeof key, number);
+        table_insert(&engine->memos[MEMO_PARSED_NUMBER], key, sizeof key, number);
     }
     return_value(call, *number);
 }

@@ -18,7 +18,7 @@ static const Mapping *intern(Engine *engine, const Mapping *mapping)
                              (uintptr_t)mapping->dynamic,
                              (uintptr_t)mapping->structured,
                              mapping->is_lost};
-    return table_value_or(&engine->unknown_values, key, sizeof key, mapping, sizeof *mapping);
+    return table_value_or(&engine->memos[MEMO_MAPPING], key, sizeof key, mapping, sizeof *mapping);
 }
 
 static void set_mapping(State *state, const Region *region, const Mapping *mapping)

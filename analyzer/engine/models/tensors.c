@@ -28,23 +28,19 @@ enum {
     MADE_PINNED = 32,
 };
 
-typedef enum { STANDS_FOR_EXTENTS, STANDS_FOR_VIEW, STANDS_FOR_ELEMENT_SIZE } Standing;
-
 static Engine *engine_of(const Invocation *call)
 {
     return call->at.state->engine;
 }
 
-static void *recall(Engine *engine, Standing standing, const void *subject)
+static TensorView *view_of_region(const Engine *engine, const Region *region)
 {
-    const uintptr_t key[] = {standing, (uintptr_t)subject};
-    return table_find(&engine->unknown_values, key, sizeof key);
+    return table_find(&engine->memos[MEMO_VIEW], &region, sizeof region);
 }
 
-static void remember(Engine *engine, Standing standing, const void *subject, void *meaning)
+static void attach_extents(Engine *engine, const Region *region, Extents *extents)
 {
-    const uintptr_t key[] = {standing, (uintptr_t)subject};
-    table_insert(&engine->unknown_values, key, sizeof key, meaning);
+    table_insert(&engine->memos[MEMO_EXTENTS], &region, sizeof region, extents);
 }
 
 static Value load_field(const Invocation *call, Value record, const char *field)
@@ -109,24 +105,25 @@ static Extents *extents_argument(const Invocation *call, int position)
 {
     Engine *engine = engine_of(call);
     Value object = nth_argument(call, position), pointer = load_field(call, object, OBJECT_FIELD);
-    Extents *extents = recall(engine, STANDS_FOR_EXTENTS, pointer.region);
+    Extents *extents =
+        table_find(&engine->memos[MEMO_EXTENTS], &pointer.region, sizeof pointer.region);
     if (!extents)
         extents = extents_unknown(engine, provenance_of(call, object, pointer), "at", NULL);
     if (pointer.kind == VALUE_POINTER && pointer.region->kind == REGION_UNKNOWN)
-        remember(engine, STANDS_FOR_EXTENTS, pointer.region, extents);
+        attach_extents(engine, pointer.region, extents);
     return extents;
 }
 
 static void make_extents(const Invocation *call, Extents *extents)
 {
     Region *region = new_object(call);
-    remember(engine_of(call), STANDS_FOR_EXTENTS, region, extents);
+    attach_extents(engine_of(call), region, extents);
     store_field(call, nth_argument(call, 1), OBJECT_FIELD, region);
 }
 
 static void attach_view(Engine *engine, Region *region, TensorView *view)
 {
-    remember(engine, STANDS_FOR_VIEW, region, view);
+    table_insert(&engine->memos[MEMO_VIEW], &region, sizeof region, view);
     if (view->storage.kind == VALUE_POINTER)
         list_push(engine->arena, &region->pointees, region_root(view->storage.region));
     if (view->keeper)
@@ -143,7 +140,7 @@ static TensorView *view_argument(const Invocation *call, int position)
 {
     Engine *engine = engine_of(call);
     Value object = nth_argument(call, position), pointer = view_pointer(call, position);
-    TensorView *view = recall(engine, STANDS_FOR_VIEW, pointer.region);
+    TensorView *view = view_of_region(engine, pointer.region);
     if (view)
         return view;
     Location declared = object.region ? object.region->location : (Location){0};
@@ -419,7 +416,7 @@ static void replace(const Invocation *call)
 
 static void count_copy(const Invocation *call)
 {
-    const TensorView *view = recall(engine_of(call), STANDS_FOR_VIEW, view_pointer(call, 1).region);
+    const TensorView *view = view_of_region(engine_of(call), view_pointer(call, 1).region);
     int64_t change;
     if (view && constant(call, 2, &change))
         count_owner(call, view->keeper, (int)change);
@@ -489,16 +486,16 @@ static void element_size(const Invocation *call)
 {
     Engine *engine = engine_of(call);
     const Poly *code = integer(call, 1), *size = view_element_size(call->at.state, code);
-    if (!size && !recall(engine, STANDS_FOR_ELEMENT_SIZE, code)) {
+    Symbol *symbol = table_find(&engine->memos[MEMO_ELEMENT_SIZE], &code, sizeof code);
+    if (!size && !symbol) {
         Provenance provenance = poly_depends_on(code, SYMBOL_GAP)
                                     ? provenance_of_gap(engine)
                                     : (Provenance){SYMBOL_PARAMETER, NULL, "element_size()"};
-        Symbol *symbol = poly_as_symbol(provenance_symbol(engine, &provenance, ""));
+        symbol = poly_as_symbol(provenance_symbol(engine, &provenance, ""));
         symbol->may_be_one = true;
-        remember(engine, STANDS_FOR_ELEMENT_SIZE, code, symbol);
+        table_insert(&engine->memos[MEMO_ELEMENT_SIZE], &code, sizeof code, symbol);
     }
-    return_integer(call,
-                   size ? size : ((Symbol *)recall(engine, STANDS_FOR_ELEMENT_SIZE, code))->poly);
+    return_integer(call, size ? size : symbol->poly);
 }
 
 static void is_known(const Invocation *call)

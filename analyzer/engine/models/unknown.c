@@ -60,11 +60,11 @@ static bool return_as_getter(const Invocation *call, SymbolKind kind)
         }
     }
     size_t size = key.count * sizeof *key.items;
-    Value *known = table_find(&engine->unknown_values, key.items, size);
+    Value *known = table_find(&engine->memos[MEMO_RESULT], key.items, size);
     if (!known) {
         Value value = fresh_result(call, kind);
         known = arena_copy(engine->arena, &value, sizeof value);
-        table_insert(&engine->unknown_values, key.items, size, known);
+        table_insert(&engine->memos[MEMO_RESULT], key.items, size, known);
     } else if (known->kind == VALUE_INTEGER) {
         poly_as_symbol(known->poly)->is_from_getter = true;
     }

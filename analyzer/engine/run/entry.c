@@ -86,10 +86,11 @@ Engine *engine_run(Arena *arena, const EngineRequest *request)
         .constants_are_symbols = request->constants_are_symbols, .advice = request->advice,
         .is_met = request->is_met, .skips_wrappers = request->skips_wrappers, .names = empty,
         .fields = empty, .fields_by_name = empty, .globals = empty, .constants = empty,
-        .unknown_values = empty, .visited_copies = empty, .settled_loops = empty,
-        .streams_by_number = empty, .literals = empty, .ambiguous_fields = empty,
-        .slipped_loops = empty, .members = empty, .lost_targets = empty, .targets_by_arity = empty,
-        .allocations = empty, .unrolling = 1);
+        .visited_copies = empty, .settled_loops = empty, .streams_by_number = empty,
+        .literals = empty, .ambiguous_fields = empty, .slipped_loops = empty, .members = empty,
+        .lost_targets = empty, .targets_by_arity = empty, .allocations = empty, .unrolling = 1);
+    for (Memo memo = 0; memo < MEMO_COUNT; memo++)
+        engine->memos[memo] = empty;
     engine->skipped_at = arena_array(arena, size_t, reach->functions.count);
     engine->trace = arena_array(arena, Trace, 1);
     list_each (Function *const, function, &reach->functions)

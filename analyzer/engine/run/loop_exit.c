@@ -101,10 +101,10 @@ static bool leave_switch(Carry *carry, const Carried *carried, Value at_top, Val
         return false;
     const uintptr_t key[] = {(uintptr_t)found.choice, (uintptr_t)found.side,
                              (uintptr_t)carry->counter};
-    Symbol *is_given = table_find(&engine->unknown_values, key, sizeof key);
+    Symbol *is_given = table_find(&engine->memos[MEMO_EARLY_EXIT], key, sizeof key);
     if (!is_given) {
         is_given = symbol_create(engine->algebra, SYMBOL_INPUT, NULL);
-        table_insert(&engine->unknown_values, key, sizeof key, is_given);
+        table_insert(&engine->memos[MEMO_EARLY_EXIT], key, sizeof key, is_given);
     }
     value.poly = value_integer(engine, poly_select(choice_of_test((Test){NOT_ZERO, is_given->poly}),
                                                    found.value, value.poly))

@@ -68,6 +68,24 @@ typedef struct {
     bool constants_are_symbols; // named constants stand for any value
 } EngineRequest;
 
+// Values that the engine makes up and then remembers, so that the same question gets the same
+// answer: two reads of an unknown `p->rows` are equal.
+typedef enum {
+    MEMO_LOAD,           // Value: what unknown memory holds
+    MEMO_RESULT,         // Value: what a function without a body returns
+    MEMO_PARSED_NUMBER,  // Value: what `atoi` or the like makes of a string
+    MEMO_DECLARED_BLOCK, // Value: what a configured accessor returns
+    MEMO_NARROWED,       // Symbol: an integer after it may have wrapped
+    MEMO_THREAD_INDEX,   // Symbol: the index of a kernel's thread in its grid
+    MEMO_EARLY_EXIT,     // Symbol: whether a loop was left early
+    MEMO_MAPPING,        // Mapping: the one copy of equal mappings
+    MEMO_MIRROR,         // Region: the device copy that unseen code mapped
+    MEMO_EXTENTS,        // Extents: the sizes that a region stands for
+    MEMO_VIEW,           // TensorView: the view that a region stands for
+    MEMO_ELEMENT_SIZE,   // Symbol: the size of a tensor's unknown element type
+    MEMO_COUNT,
+} Memo;
+
 struct Engine {
     Arena *arena;
     Algebra *algebra;
@@ -109,7 +127,8 @@ struct Engine {
         size_t count;
         Disposal disposal;
     } disposed;
-    Table names, fields, fields_by_name, globals, constants, unknown_values, visited_copies;
+    Table names, fields, fields_by_name, globals, constants, visited_copies;
+    Table memos[MEMO_COUNT];
     Table targets_by_arity; // see models/unknown.c
     Table allocations;      // see models/heap.c
     Table settled_loops;    // see carry_recall

@@ -44,12 +44,13 @@ const Poly *grid_offset(const State *state, const Poly *offset)
         if (!count)
             return NULL;
         const void *key[] = {axis->thread, count};
-        Symbol *index = table_find(&engine->unknown_values, (const void *)key, sizeof key);
+        Symbol *index =
+            table_find(&engine->memos[MEMO_THREAD_INDEX], (const void *)key, sizeof key);
         if (!index) {
             index = symbol_create(engine->algebra, SYMBOL_COUNTER, NULL);
             index->trips = count;
             index->step = 1;
-            table_insert(&engine->unknown_values, (const void *)key, sizeof key, index);
+            table_insert(&engine->memos[MEMO_THREAD_INDEX], (const void *)key, sizeof key, index);
         }
         offset = poly_substitute(in_first_block(offset, axis), axis->thread, index->poly);
     }

@@ -330,7 +330,7 @@ static Value unknown_value(const State *state, Spot *spot, const IrType *type)
                              spot->epoch,
                              type->kind,
                              (uintptr_t)scope};
-    Value *known = table_find(&engine->unknown_values, key, sizeof key);
+    Value *known = table_find(&engine->memos[MEMO_LOAD], key, sizeof key);
     if (known)
         return *known;
     bool is_element = scope || poly_depends_on(spot->offset, SYMBOL_COUNTER | SYMBOL_OPAQUE) ||
@@ -361,7 +361,7 @@ static Value unknown_value(const State *state, Spot *spot, const IrType *type)
         symbol->may_be_one =
             symbol->may_be_unchanged || (!spot->epoch && !spot->region->is_referent);
     }
-    table_insert(&engine->unknown_values, key, sizeof key,
+    table_insert(&engine->memos[MEMO_LOAD], key, sizeof key,
                  arena_copy(engine->arena, &value, sizeof value));
     return value;
 }
