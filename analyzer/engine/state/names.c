@@ -3,6 +3,7 @@
 #include "analyzer/engine/state/memory.h"
 #include "common/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
 const char *region_name(Engine *engine, const Region *region)
@@ -12,6 +13,9 @@ const char *region_name(Engine *engine, const Region *region)
     const char *owner = region_name(engine, region->parent);
     if (region->kind == REGION_MIRROR)
         return owner;
+    // A tuple's fields are numbers. Those of a temporary get the name of the variable they go to.
+    if (region->field && isdigit((unsigned char)region->field[0]))
+        return owner ? string_format(engine->arena, "get<%s>(%s)", region->field, owner) : NULL;
     if (!owner || strcmp(owner, "this") == 0 || !poly_is(region->offset, 0))
         return region->field;
     RegionKind kind = region->parent->kind;
