@@ -139,6 +139,10 @@ static FunctionSymbol *undeclared_callee(Lowerer *l, const char *name, const Rou
 ExprResult lower_unresolved_call(Lowerer *l, CXCursor expression, CursorList operands,
                                  ExprContext context)
 {
+    // `a == b` is a call too, with the operator's name after `a`. It is no call of `a`.
+    if (operands.count > 1 &&
+        string_starts_with(spelling_of(l->scratch, overloads_of(operands.items[1])), "operator"))
+        return lower_not_understood(l, expression);
     CXCursor name = operands.items[0];
     if (name.kind != CXCursor_DeclRefExpr && name.kind != CXCursor_MemberRefExpr)
         name = without_wrappers(l->scratch, name);
