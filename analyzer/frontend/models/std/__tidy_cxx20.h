@@ -1,4 +1,5 @@
-// What C++20 adds: <concepts>, <span>, <bit>, <numbers>, <format> and the common algorithms and views on ranges.
+// What C++20 adds: <concepts>, <span>, <bit>, <numbers>, <format> and the common algorithms and
+// views on ranges.
 #pragma once
 
 // clang-format off
