@@ -183,8 +183,7 @@ static void describe_assumptions(Arena *arena, const Site *site, Assumptions ass
         "an undeclared function that is given a buffer with its sizes does not change the sizes",
         "a pitched allocation rounds each row up to 512 bytes",
         "tensors are on the current device, and the library's stream starts as the default one",
-        "a missing header that is named in <> is a library's, and leaves the program's globals "
-        "alone",
+        "a missing header named in <> is a library's, and leaves the program's globals alone",
     };
     for (size_t i = 0; i < ASSUMPTION_COUNT; i++)
         if (assumptions & 1U << i)

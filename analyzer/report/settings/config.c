@@ -55,8 +55,10 @@ static const char *read_string(ConfigReader *reader, ConfigEntry entry)
 // The value's position among the `choices`, which spaces separate; 0 if it is absent.
 static size_t read_choice(ConfigReader *reader, ConfigEntry entry, const char *choices)
 {
+    if (!entry.node)
+        return 0;
     StringList names = string_split(reader->arena, choices, " ");
-    const char *text = entry.node ? read_string(reader, entry) : names.items[0];
+    const char *text = read_string(reader, entry);
     for (size_t i = 0; i < names.count; i++)
         if (strcasecmp(text, names.items[i]) == 0)
             return i;
