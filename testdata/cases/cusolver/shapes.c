@@ -130,3 +130,16 @@ void as_a_gpu_showed(void)
     cusolverDnSgesvdaStridedBatched_bufferSize(s, VALUES, 3, 8, 6, a, 10, 60, values, 3, NULL, 8, 24, NULL, 6, 18, &lwork, 2);
     cusolverDnSgesvdaStridedBatched(s, VALUES, 3, 8, 6, a, 10, 60, values, 3, NULL, 8, 24, NULL, 6, 18, unwritten(lwork, 1), lwork, info, NULL, 2); // verdict: undecided
 }
+
+// Padding in V made a complex call fault on a GPU, as it does a real one.
+void padded_singular_vectors(void)
+{
+    cusolverDnHandle_t s = new_solver();
+    cuComplex *a = (cuComplex *)matrix(16, 6), *u = (cuComplex *)unwritten(16, 3), *v = (cuComplex *)unwritten(14, 3);
+    float *values = unwritten(3, 1);
+    int lwork, *info = ints(1);
+    cusolverDnCgesvdaStridedBatched_bufferSize(s, VECTORS, 3, 8, 6, a, 8, 48, values, 3, u, 8, 24, v, 6, 18, &lwork, 1);
+    cusolverDnCgesvdaStridedBatched(s, VECTORS, 3, 8, 6, a, 8, 48, values, 3, u, 8, 24, v, 6, 18, (cuComplex *)unwritten(lwork, 2), lwork, info, NULL, 1); // verdict: proved
+    cusolverDnCgesvdaStridedBatched_bufferSize(s, VECTORS, 3, 8, 6, a, 8, 48, values, 3, u, 8, 24, v, 7, 21, &lwork, 1);
+    cusolverDnCgesvdaStridedBatched(s, VECTORS, 3, 8, 6, a, 8, 48, values, 3, u, 8, 24, v, 7, 21, (cuComplex *)unwritten(lwork, 2), lwork, info, NULL, 1); // verdict: undecided
+}
