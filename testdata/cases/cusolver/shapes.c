@@ -131,7 +131,7 @@ void as_a_gpu_showed(void)
     cusolverDnSgesvdaStridedBatched(s, VALUES, 3, 8, 6, a, 10, 60, values, 3, NULL, 8, 24, NULL, 6, 18, unwritten(lwork, 1), lwork, info, NULL, 2); // verdict: undecided
 }
 
-// Padding in V made a complex call fault on a GPU, as it does a real one.
+// Calls with padded matrices or strides have faulted on a GPU.
 void padded_singular_vectors(void)
 {
     cusolverDnHandle_t s = new_solver();
@@ -142,4 +142,6 @@ void padded_singular_vectors(void)
     cusolverDnCgesvdaStridedBatched(s, VECTORS, 3, 8, 6, a, 8, 48, values, 3, u, 8, 24, v, 6, 18, (cuComplex *)unwritten(lwork, 2), lwork, info, NULL, 1); // verdict: proved
     cusolverDnCgesvdaStridedBatched_bufferSize(s, VECTORS, 3, 8, 6, a, 8, 48, values, 3, u, 8, 24, v, 7, 21, &lwork, 1);
     cusolverDnCgesvdaStridedBatched(s, VECTORS, 3, 8, 6, a, 8, 48, values, 3, u, 8, 24, v, 7, 21, (cuComplex *)unwritten(lwork, 2), lwork, info, NULL, 1); // verdict: undecided
+    cusolverDnCgesvdaStridedBatched_bufferSize(s, VECTORS, 3, 8, 6, a, 8, 48, values, 3, u, 8, 24, v, 6, 21, &lwork, 1);
+    cusolverDnCgesvdaStridedBatched(s, VECTORS, 3, 8, 6, a, 8, 48, values, 3, u, 8, 24, v, 6, 21, (cuComplex *)unwritten(lwork, 2), lwork, info, NULL, 1); // verdict: undecided
 }
