@@ -106,11 +106,11 @@ void check_crossed_objects(Call *call)
     const ParamIndex size_params[] = {call_term_param(call, result->operand->rows),
                                       call_term_param(call, result->operand->columns)};
     // An object with one size for both its dimensions is square, and any such size will do.
-    bool are_free_sizes = size_params[0] != NO_PARAM && size_params[1] != NO_PARAM;
+    bool are_not_square = size_params[0] != NO_PARAM && size_params[1] != NO_PARAM;
     for (int i = 0; i < 2; i++)
-        are_free_sizes &= has_extent(inputs[i], sizes[i]) && !has_extent(inputs[i], sizes[!i]) &&
+        are_not_square &= has_extent(inputs[i], sizes[i]) && !has_extent(inputs[i], sizes[!i]) &&
                           inputs[i]->rows != inputs[i]->columns;
-    if (are_free_sizes && are_crossed(call, sizes, objects))
+    if (are_not_square && are_crossed(call, sizes, objects))
         report(call, RULE_SHAPE_MISMATCH, inputs, size_params);
     else if (are_crossed(call, (const Poly *[]){inputs[0]->pitch, inputs[1]->pitch}, objects) &&
              !covers_its_rows(call, inputs[0]) && !covers_its_rows(call, inputs[1]))
