@@ -2,6 +2,8 @@
 #include "tests/runtime_probe/gpu/kit/sweep.h"
 
 #include "rules/libraries.h"
+#include "rules/tables.h"
+#include "tests/runtime_probe/gpu/kit/calls.h"
 #include "tests/support/sandbox.h"
 
 #include <criterion/criterion.h>
@@ -29,6 +31,21 @@ Test(sweep, leaves_no_disagreement_with_cusolver_unexplained)
 {
     expect_agreement("cusolver", SOURCE_DIR "/testdata/sweep/cusolver.tsv",
                      SOURCE_DIR "/testdata/sweep/cusolver-explained.txt");
+}
+
+// A limit that no drawn call meets would otherwise show only on a GPU, by ending the sweep.
+Test(sweep, has_a_valid_call_for_each_solver_and_size)
+{
+    const CheckedLibrary *cusolver = library_of_name("cusolver");
+    Random random = {1};
+    for (const Routine *routine = routines; routine < routines + routine_count; routine++) {
+        if (routine->library != cusolver || !library_sweeps(cusolver, routine))
+            continue;
+        for (Sizes sizes = 0; sizes < SIZES_COUNT; sizes++) {
+            Numbers call = call_at_random(&random, routine, sizes, HABITS_USUAL);
+            cr_expect(call_is_within_limits(&call), "%s", routine->symbol);
+        }
+    }
 }
 
 Test(sweep, sees_each_kind_of_disagreement)

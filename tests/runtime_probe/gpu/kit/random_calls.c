@@ -161,6 +161,16 @@ static void pad(Random *random, Numbers *call, Role role, int64_t multiple)
     call_fit(call, multiple);
 }
 
+static void leave_room(const Draw *draw, Numbers *call, int64_t multiple)
+{
+    pad(draw->random, call, ROLE_LD, multiple);
+    pad(draw->random, call, ROLE_STRIDE, multiple);
+    bool is_spread = draw->is_solver && draw->sizes == SIZES_MEDIUM;
+    for (ParamIndex i = 0; is_spread && i < call->routine->arity; i++)
+        if (call->routine->params[i].role == ROLE_STRIDE) // shows what lands between the blocks
+            call->values[i] *= 8;
+}
+
 static bool has_known_sizes(const Numbers *call)
 {
     for (int i = 0; i < call->routine->operand_count; i++) {
@@ -203,11 +213,9 @@ Numbers call_at_random(Random *random, const Routine *routine, Sizes sizes, Habi
             call.values[i] = draw_value(&draw, &routine->params[i], call.values[i]);
         int64_t multiple = sizes == SIZES_ALIGNED ? 16 : 1;
         call_fit(&call, multiple);
-        pad(random, &call, ROLE_LD, multiple);
-        pad(random, &call, ROLE_STRIDE, multiple);
-        for (ParamIndex i = 0; is_solver && sizes == SIZES_MEDIUM && i < routine->arity; i++)
-            if (routine->params[i].role == ROLE_STRIDE) // shows what lands between the blocks
-                call.values[i] *= 8;
+        // Some solvers take only dense matrices, which padding at random hardly ever leaves.
+        if (!is_solver || draw.attempt < MOST_DRAWS / 400 || draw.attempt % 2)
+            leave_room(&draw, &call, multiple);
         if (!call_refusal(&call).is_refused && (!is_solver || call_is_within_limits(&call)) &&
             term_holds(routine->is_idle, &call, ANSWER_NO) == ANSWER_NO && has_known_sizes(&call))
             return call;
