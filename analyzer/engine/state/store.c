@@ -14,11 +14,12 @@ bool memory_holds_values(const State *state, const Region *region)
     return region->kind == REGION_FIELD;
 }
 
-void memory_fill(State *state, Region *region, Fill fill)
+// Forgets what the region and its fields hold.
+static void reset(State *state, Region *region, Fill fill, uint32_t epoch)
 {
     Object object = state_object(state, region);
     object.fill = fill;
-    object.epoch = ++state->engine->clock;
+    object.epoch = epoch;
     object.gap = fill >= FILL_EXTERNAL ? gap_here(state->engine) : NULL;
     object.cells = NULL;
     object.changed_fields = NULL;
@@ -26,6 +27,11 @@ void memory_fill(State *state, Region *region, Fill fill)
     state_put(state, region, object);
     list_each (Region *const, field, &region->fields)
         state_remove(state, *field);
+}
+
+void memory_fill(State *state, Region *region, Fill fill)
+{
+    reset(state, region, fill, ++state->engine->clock);
     if (fill == FILL_UNDEFINED)
         initialised_clear(state, region);
     else
@@ -216,15 +222,8 @@ static void copy_each_field(State *state, Region *to, const Memory *memory, cons
 static void copy_record(State *state, Region *to, const Memory *memory, const Region *from,
                         Fill fill)
 {
-    Object object = state_object(state, to);
-    object.epoch = object.fill == fill ? object.epoch : ++state->engine->clock;
-    object.fill = fill;
-    object.gap = NULL;
-    object.cells = NULL;
-    object.changed_fields = NULL;
-    state_put(state, to, object);
-    list_each (Region *const, field, &to->fields)
-        state_remove(state, *field);
+    Object old = state_object(state, to);
+    reset(state, to, fill, old.fill == fill ? old.epoch : ++state->engine->clock);
     copy_each_field(state, to, memory, from);
 }
 

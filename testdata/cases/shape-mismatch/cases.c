@@ -1,6 +1,5 @@
 #include "../cases.h"
-
-#include <cublasLt.h>
+#include "../descriptors.h"
 
 void sizes_exchanged(cublasHandle_t h, const float *x)
 {
@@ -12,21 +11,6 @@ void wrong_op(cublasHandle_t h)
 {
     int rows = 30, cols = 7;
     cublasSgemv(h, T, rows, cols, &one, matrix(rows, cols), rows, matrix(cols, 1), 1, &zero, matrix(rows, 1), 1); // expect: shape-mismatch "CUBLAS_OP_N"
-}
-
-static cublasLtMatrixLayout_t layout(int rows, int cols)
-{
-    cublasLtMatrixLayout_t made;
-    cublasLtMatrixLayoutCreate(&made, CUDA_R_32F, rows, cols, rows);
-    return made;
-}
-
-static cublasLtMatmulDesc_t product(cublasOperation_t op)
-{
-    cublasLtMatmulDesc_t made;
-    cublasLtMatmulDescCreate(&made, CUBLAS_COMPUTE_32F, CUDA_R_32F);
-    cublasLtMatmulDescSetAttribute(made, CUBLASLT_MATMUL_DESC_TRANSA, &op, sizeof op);
-    return made;
 }
 
 void layouts_disagree(cublasLtHandle_t lt, const float *a, const float *b, float *d)

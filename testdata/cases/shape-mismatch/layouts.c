@@ -1,25 +1,10 @@
 // cublasLt layouts whose sizes are parameters.
 #include "../cases.h"
+#include "../descriptors.h"
 
 #include <assert.h>
-#include <cublasLt.h>
 
-static cublasLtMatrixLayout_t layout(int rows, int columns)
-{
-    cublasLtMatrixLayout_t made;
-    cublasLtMatrixLayoutCreate(&made, CUDA_R_32F, rows, columns, rows);
-    return made;
-}
-
-static cublasLtMatmulDesc_t with_op(cublasOperation_t op)
-{
-    cublasLtMatmulDesc_t made;
-    cublasLtMatmulDescCreate(&made, CUBLAS_COMPUTE_32F, CUDA_R_32F);
-    cublasLtMatmulDescSetAttribute(made, CUBLASLT_MATMUL_DESC_TRANSA, &op, sizeof op);
-    return made;
-}
-
-#define PRODUCT(op, a_layout, b_layout) cublasLtMatmul(lt, with_op(op), &one, a, a_layout, b, b_layout, &zero, c, layout(m, n), c, layout(m, n), NULL, NULL, 0, 0)
+#define PRODUCT(op, a_layout, b_layout) cublasLtMatmul(lt, product(op), &one, a, a_layout, b, b_layout, &zero, c, layout(m, n), c, layout(m, n), NULL, NULL, 0, 0)
 #define WRAPPER(name) void name(cublasLtHandle_t lt, cublasOperation_t op, int m, int n, int k, int other, const float *a, const float *b, float *c)
 
 WRAPPER(not_as_it_is_stored)
