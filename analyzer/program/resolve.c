@@ -3,6 +3,8 @@
 #include "common/path.h"
 #include "common/text.h"
 
+#include <string.h>
+
 typedef struct {
     const IrUnit *unit;
     bool is_in_a_program; // its unit has a `main`
@@ -137,10 +139,35 @@ static Function *resolve_virtual(const Program *program, const IrCall *call, con
     return resolve_function(program, key, from);
 }
 
+// A C++ file that declares a function of a `.c` file without `extern "C"` links only if the build
+// compiles that file as C++ too, as `g++` and `nvcc -x cu` do.
+static Function *resolve_in_c(const Program *program, const IrCall *call, const IrUnit *from)
+{
+    // The key of a C++ function goes on from that of the C function, with `#` and its parameters.
+    const char *parameters = call->key ? strchr(call->key, '#') : NULL;
+    if (!parameters || call->is_library || call->is_guessed ||
+        table_get(&program->definitions, call->key))
+        return NULL;
+    const char *key = string_slice(program->arena, call->key, (size_t)(parameters - call->key));
+    Function *function = resolve_function(program, key, from);
+    if (!function || function->ir->parameter_count != call->arguments.count ||
+        !string_ends_with(function->unit->path, ".c"))
+        return NULL;
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        const IrType *given = call->arguments.items[i].value->type;
+        const IrType *wanted = function->ir->variables.items[i]->type;
+        if (given->kind != wanted->kind || given->size != wanted->size)
+            return NULL;
+    }
+    return function;
+}
+
 Callee resolve_call(const Program *program, const IrCall *call, const IrUnit *from)
 {
     Function *function = call->is_virtual && call->key ? resolve_virtual(program, call, from)
                                                        : resolve_function(program, call->key, from);
+    if (!function && !call->is_virtual)
+        function = resolve_in_c(program, call, from);
     if (function || !call->name)
         return (Callee){.function = function};
     const Routine *routine = routine_by_symbol(call->name);
