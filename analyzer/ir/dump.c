@@ -15,25 +15,13 @@ typedef struct {
 #define format(dump, ...) string_format((dump)->arena, __VA_ARGS__)
 
 static const char *const operators[] = {
-    [IR_NEGATE] = "-",
-    [IR_NOT] = "!",
-    [IR_IS_CONSTANT] = "constant ",
-    [IR_COMPLEMENT] = "~",
-    [IR_ADD] = "+",
-    [IR_SUBTRACT] = "-",
-    [IR_MULTIPLY] = "*",
-    [IR_DIVIDE] = "/",
-    [IR_REMAINDER] = "%",
-    [IR_SHIFT_LEFT] = "<<",
-    [IR_SHIFT_RIGHT] = ">>",
-    [IR_BIT_AND] = "&",
-    [IR_BIT_OR] = "|",
-    [IR_BIT_XOR] = "^",
-    [IR_EQUAL] = "==",
-    [IR_NOT_EQUAL] = "!=",
-    [IR_LESS] = "<",
-    [IR_LESS_EQUAL] = "<=",
-    [IR_GREATER] = ">",
+    [IR_NEGATE] = "-",         [IR_NOT] = "!",         [IR_IS_CONSTANT] = "constant ",
+    [IR_TEXT] = "text ",       [IR_COMPLEMENT] = "~",  [IR_ADD] = "+",
+    [IR_SUBTRACT] = "-",       [IR_MULTIPLY] = "*",    [IR_DIVIDE] = "/",
+    [IR_REMAINDER] = "%",      [IR_SHIFT_LEFT] = "<<", [IR_SHIFT_RIGHT] = ">>",
+    [IR_BIT_AND] = "&",        [IR_BIT_OR] = "|",      [IR_BIT_XOR] = "^",
+    [IR_JOIN] = "join",        [IR_EQUAL] = "==",      [IR_NOT_EQUAL] = "!=",
+    [IR_LESS] = "<",           [IR_LESS_EQUAL] = "<=", [IR_GREATER] = ">",
     [IR_GREATER_EQUAL] = ">=",
 };
 

@@ -89,6 +89,7 @@ typedef enum {
     IR_NEGATE,
     IR_NOT,
     IR_IS_CONSTANT, // whether the engine knows the number: lets a model skip what it cannot follow
+    IR_TEXT, // a number that stands for the text at this address, or for this integer's digits
     IR_COMPLEMENT,
 
     // On `a` and `b`. The difference of two pointers is in bytes.
@@ -104,6 +105,7 @@ typedef enum {
     IR_BIT_AND,
     IR_BIT_OR,
     IR_BIT_XOR,
+    IR_JOIN, // of two numbers from IR_TEXT: the one for the two texts put together
     IR_EQUAL,
     IR_NOT_EQUAL,
     IR_LESS,

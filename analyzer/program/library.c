@@ -3,6 +3,7 @@
 #include "analyzer/ir/offload.h"
 #include "common/text.h"
 
+#include <math.h>
 #include <string.h>
 
 #define HOST .space = SPACE_HOST
@@ -170,21 +171,50 @@ bool library_name_is_per_thread(const char *name)
     return string_ends_with(name, "_ptds") || string_ends_with(name, "_ptsz");
 }
 
-// `std::malloc`, `__builtin_memcpy` and `cuMemcpyHtoD_v2_ptds` go by their plain names.
+// `std::malloc` and `__builtin_memcpy` go by their plain names.
+static const char *plain_name(const char *name)
+{
+    static const char *const prefixes[] = {"::", "std::", "__builtin_"};
+    for (size_t i = 0; i < LENGTH(prefixes); i++)
+        if (string_starts_with(name, prefixes[i]))
+            name += strlen(prefixes[i]);
+    return name;
+}
+
+const MathFunction *math_function(const char *name, size_t arity)
+{
+    static const MathFunction all[] = {
+        {"abs", .unary = fabs},    {"fabs", .unary = fabs},  {"sqrt", .unary = sqrt},
+        {"sin", .unary = sin},     {"cos", .unary = cos},    {"tan", .unary = tan},
+        {"exp", .unary = exp},     {"log", .unary = log},    {"tanh", .unary = tanh},
+        {"exp2", .unary = exp2},   {"log2", .unary = log2},  {"log10", .unary = log10},
+        {"floor", .unary = floor}, {"ceil", .unary = ceil},  {"round", .unary = round},
+        {"pow", .binary = pow},    {"fmod", .binary = fmod}, {"fmin", .binary = fmin},
+        {"fmax", .binary = fmax},  {"min", .binary = fmin},  {"max", .binary = fmax},
+    };
+    name = plain_name(name);
+    for (size_t i = 0; i < LENGTH(all); i++) {
+        if (arity != (all[i].binary ? 2 : 1) || !string_starts_with(name, all[i].name))
+            continue;
+        const char *suffix = name + strlen(all[i].name);
+        if (!*suffix || string_equal(suffix, "f"))
+            return &all[i];
+    }
+    return NULL;
+}
+
+// `cuMemcpyHtoD_v2_ptds` goes by `cuMemcpyHtoD`.
 const LibraryFunction *library_function(const char *name)
 {
     static const LibraryFunction offloading = {"", .action = LIBRARY_MAP};
     static const LibraryFunction intrinsic = {"", .action = LIBRARY_INTRINSIC};
-    static const char *const prefixes[] = {"::", "std::", "__builtin_"};
     if (!name)
         return NULL;
     if (string_starts_with(name, INTRINSIC_PREFIX))
         return &intrinsic;
     if (offload_routine(name))
         return &offloading;
-    for (size_t i = 0; i < LENGTH(prefixes); i++)
-        if (string_starts_with(name, prefixes[i]))
-            name += strlen(prefixes[i]);
+    name = plain_name(name);
     size_t length = strlen(name) - (library_name_is_per_thread(name) ? strlen("_ptds") : 0);
     if (length > strlen("_v2") && string_starts_with(name + length - strlen("_v2"), "_v2"))
         length -= strlen("_v2");

@@ -56,6 +56,14 @@ typedef struct {
 // NULL if the name is NULL or has no entry.
 const LibraryFunction *library_function(const char *name);
 
+// A function of <math.h>. One of the two pointers is set.
+typedef struct {
+    const char *name;
+    double (*unary)(double), (*binary)(double, double);
+} MathFunction;
+
+const MathFunction *math_function(const char *name, size_t arity); // or NULL
+
 // Whether the routine is cublasSetWorkspace, whose buffer the engine keeps in this field of the
 // handle.
 bool routine_sets_workspace(const Routine *routine);

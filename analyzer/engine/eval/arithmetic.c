@@ -124,25 +124,6 @@ static Value apply_to_pointer(Engine *engine, IrExprKind kind, Value a, Value b)
     return pointer;
 }
 
-static Value apply_to_reals(const IrExpr *expression, Value a, Value b)
-{
-    Value result = {.type = expression->type->data};
-    if (a.kind != VALUE_REAL || b.kind != VALUE_REAL || a.imaginary != 0 || b.imaginary != 0)
-        return result;
-    result.kind = VALUE_REAL;
-    if (expression->kind == IR_NEGATE)
-        result.real = -a.real;
-    else if (expression->kind == IR_ADD || expression->kind == IR_SUBTRACT)
-        result.real = expression->kind == IR_ADD ? a.real + b.real : a.real - b.real;
-    else if (expression->kind == IR_MULTIPLY)
-        result.real = a.real * b.real;
-    else if (expression->kind == IR_DIVIDE && b.real != 0)
-        result.real = a.real / b.real;
-    else
-        result.kind = VALUE_UNKNOWN;
-    return result;
-}
-
 static const Narrowing *find_narrowing(Point at, const IrExpr *expression, const Poly *result)
 {
     const IrType *type = expression->type;
@@ -183,6 +164,28 @@ static Value pass_on_readings(Engine *engine, IrExprKind kind, Value a, Value b,
                                                  : reading_combine(engine, a, b, result);
 }
 
+static Value convert(State *state, Value value, const IrType *type)
+{
+    Engine *engine = state->engine;
+    Value result = value;
+    bool is_real = value.kind == VALUE_UNKNOWN || value.kind == VALUE_REAL;
+    if (type->kind == TYPE_REAL)
+        result = to_real(value, type->data);
+    else if (type->kind == TYPE_INTEGER && is_real)
+        result = real_to_integer(state, value, type);
+    else if (type->kind == TYPE_INTEGER && type->size < 4 && value.kind == VALUE_INTEGER &&
+             poly_is_constant(value.poly, NULL))
+        result = value_integer(engine, wrap(value.poly, type->size, type->is_unsigned));
+    else if (is_real)
+        result = value_fresh(engine, type, SYMBOL_OPAQUE, NULL);
+    if (result.kind != VALUE_POINTER && result.kind != VALUE_COPY)
+        result.type = type->data;
+    result.varies = value_varies(value);
+    result.reading = value.reading;
+    result.expr = expr_convert(engine, value, type);
+    return result;
+}
+
 Value apply_operator(Point at, const IrExpr *expression, Value a, Value b)
 {
     Engine *engine = at.state->engine;
@@ -191,7 +194,7 @@ Value apply_operator(Point at, const IrExpr *expression, Value a, Value b)
     if (expression->type->kind == TYPE_REAL || a.kind != VALUE_INTEGER || b.kind != VALUE_INTEGER)
         return pass_on_readings(
             engine, expression->kind, a, b,
-            convert(engine, apply_to_reals(expression, a, b), expression->type));
+            convert(at.state, apply_to_reals(engine, expression, a, b), expression->type));
     // A wrapped product that feeds `%`, a shift or a mask is a hash, not a size, and becomes
     // unknown.
     bool is_hash = has_wrapped(a) && expression->kind >= IR_REMAINDER;
@@ -247,7 +250,7 @@ Value apply_cast(Point at, const IrExpr *cast, Value value)
 {
     const IrType *from = cast->a->type, *to = cast->type;
     int64_t constant;
-    Value result = convert(at.state->engine, value, to);
+    Value result = convert(at.state, value, to);
     if (from->kind == TYPE_INTEGER && from->size == 8 && to->kind == TYPE_INTEGER &&
         to->size == 4 && value.kind == VALUE_INTEGER && !value.narrowing &&
         (poly_is_constant(value.poly, &constant)
@@ -260,31 +263,5 @@ Value apply_cast(Point at, const IrExpr *cast, Value value)
     if (to->kind == TYPE_INTEGER && result.kind == VALUE_INTEGER && to->size && to->size < 4 &&
         (to->size < from->size || to->is_unsigned != from->is_unsigned))
         result.poly = narrow(at.state, result.poly, to);
-    return result;
-}
-
-Value convert(Engine *engine, Value value, const IrType *type)
-{
-    Value result = value;
-    int64_t constant;
-    if (type->kind == TYPE_REAL) {
-        if (value.kind == VALUE_INTEGER && poly_is_constant(value.poly, &constant))
-            result = (Value){.kind = VALUE_REAL, .real = (double)constant};
-        else if (value.kind != VALUE_REAL)
-            result = (Value){0};
-    } else if (type->kind == TYPE_INTEGER && value.kind == VALUE_REAL && value.real > INT32_MIN &&
-               value.real < INT32_MAX) {
-        result = value_constant(engine, (int64_t)value.real);
-    } else if (type->kind == TYPE_INTEGER && type->size < 4 && value.kind == VALUE_INTEGER &&
-               poly_is_constant(value.poly, NULL)) {
-        result = value_integer(engine, wrap(value.poly, type->size, type->is_unsigned));
-    } else if (value.kind == VALUE_UNKNOWN || value.kind == VALUE_REAL) {
-        result = value_fresh(engine, type, SYMBOL_OPAQUE, NULL);
-    }
-    if (result.kind != VALUE_POINTER && result.kind != VALUE_COPY)
-        result.type = type->data;
-    result.varies = value_varies(value);
-    result.reading = value.reading;
-    result.expr = expr_convert(engine, value, type);
     return result;
 }

@@ -34,6 +34,8 @@ static const Poly *difference(Engine *engine, Value a, Value b)
         return poly_subtract(a.poly, b.poly);
     if (a.kind == VALUE_REAL && b.kind == VALUE_REAL && a.imaginary == b.imaginary)
         return poly_constant(engine->algebra, (a.real > b.real) - (a.real < b.real));
+    if (a.kind == VALUE_FUNCTION && b.kind == VALUE_FUNCTION && a.function->key && b.function->key)
+        return poly_constant(engine->algebra, !value_equal(a, b));
     if (value_is_null(b) && a.kind != VALUE_REAL)
         return nullness(engine, a);
     if (value_is_null(a) && b.kind != VALUE_REAL)

@@ -5,6 +5,7 @@
 #include "analyzer/engine/state/memory.h"
 #include "analyzer/engine/state/reading.h"
 #include "analyzer/engine/state/trace.h"
+#include "analyzer/program/library.h"
 
 // One path, at one place in the code.
 typedef struct {
@@ -21,8 +22,18 @@ Region *variable_region(Engine *engine, Frame *frame, const IrVariable *variable
 // arithmetic.c
 Value apply_operator(Point at, const IrExpr *expression, Value a, Value b);
 Value apply_cast(Point at, const IrExpr *cast, Value value);
-Value convert(Engine *engine, Value value, const IrType *type);
 const Poly *poly_extreme(State *state, const Poly *a, const Poly *b, bool is_maximum);
+
+// reals.c
+Value apply_to_reals(Engine *engine, const IrExpr *expression, Value a, Value b);
+Value apply_math(Engine *engine, const MathFunction *function, Value a, Value b);
+Value to_real(Value value, DataType type);
+Value real_to_integer(State *state, Value real, const IrType *type);
+
+// texts.c
+Value text_of_literal(Engine *engine, const char *spelling); // its address
+Value text_of_value(Engine *engine, Value value);            // see IR_TEXT
+Value text_join(Engine *engine, Value a, Value b);
 
 // condition.c
 Test evaluate_test(Point at, const IrExpr *condition);

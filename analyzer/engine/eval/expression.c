@@ -154,6 +154,25 @@ static Value evaluate_field(Point at, const IrExpr *field)
     return view_as(engine, value_start_of(engine, region), field->type);
 }
 
+// A map may have pointers for keys. One into a known object gets a number of its own, unless the
+// object stands for those of all iterations of a loop.
+static const Poly *index_of(Engine *engine, Value position)
+{
+    const Region *region = position.kind == VALUE_POINTER ? position.region : NULL;
+    const Region *root = region ? region_root(position.region) : NULL;
+    const Nest *outermost = root ? engine->trace->nest : NULL;
+    while (outermost && outermost->outer)
+        outermost = outermost->outer;
+    int64_t offset;
+    // A record and its first field have one address, but the keys of a map have one type.
+    if (!root || root->kind == REGION_UNKNOWN || root->prototype || root->is_prototype ||
+        (outermost && root->birth > outermost->start) ||
+        (region != root && (region->parent != root || region->offset->kinds)) ||
+        !poly_is_constant(position.poly, &offset) || offset < 0 || offset >= INT32_MAX)
+        return value_poly(engine, position);
+    return poly_constant(engine->algebra, ((int64_t)region->id + 1) * INT32_MAX + offset);
+}
+
 static Value evaluate_index(Point at, const IrExpr *index)
 {
     Engine *engine = at.state->engine;
@@ -163,7 +182,7 @@ static Value evaluate_index(Point at, const IrExpr *index)
         return base;
     if (base.kind != VALUE_POINTER)
         return value_fresh(engine, index->type, SYMBOL_OPAQUE, NULL);
-    const Poly *bytes = poly_multiply(value_poly(engine, position), evaluate_integer(at, index->c));
+    const Poly *bytes = poly_multiply(index_of(engine, position), evaluate_integer(at, index->c));
     base.poly = value_integer(engine, poly_add(base.poly, bytes)).poly;
     base.narrowing = position.narrowing ? position.narrowing : base.narrowing;
     return base;
@@ -216,19 +235,6 @@ static Value evaluate_comparison(Point at, const IrExpr *comparison)
     return truth;
 }
 
-static Value evaluate_string(Engine *engine, const IrExpr *literal)
-{
-    if (!literal->name)
-        return value_fresh(engine, literal->type, SYMBOL_OPAQUE, NULL);
-    Region *text = table_get(&engine->literals, literal->name);
-    if (!text) {
-        text = region_of_text(engine,
-                              poly_constant(engine->algebra, 1 + (int64_t)engine->literals.count));
-        table_put(&engine->literals, literal->name, text);
-    }
-    return value_start_of(engine, text);
-}
-
 static Value evaluate_catches(State *state, const char *handled)
 {
     const char *types = state->exception.types;
@@ -249,7 +255,14 @@ static Value evaluate_by_kind(Point at, const IrExpr *expression)
     case IR_UNKNOWN:
         return value_fresh(engine, type, SYMBOL_OPAQUE, NULL);
     case IR_STRING:
-        return evaluate_string(engine, expression);
+        return expression->name ? text_of_literal(engine, expression->name)
+                                : value_fresh(engine, type, SYMBOL_OPAQUE, NULL);
+    case IR_TEXT:
+        return text_of_value(engine, evaluate(at, expression->a));
+    case IR_JOIN: {
+        Value head = evaluate(at, expression->a);
+        return text_join(engine, head, evaluate(at, expression->b));
+    }
     case IR_CATCHES:
         return evaluate_catches(at.state, expression->name);
     case IR_INTEGER:

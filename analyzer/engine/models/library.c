@@ -337,11 +337,30 @@ static void read_input(const Invocation *call, const LibraryFunction *function)
     }
 }
 
+static bool model_math(const Invocation *call)
+{
+    const IrType *type = result_type(call);
+    bool is_real = call->name && call->site->call->is_library && type &&
+                   (type->data == DATA_R_32F || type->data == DATA_R_64F);
+    const MathFunction *function = is_real ? math_function(call->name, call->count) : NULL;
+    Value a = nth_argument(call, 1), b = nth_argument(call, (int)call->count);
+    if (!function || a.region || b.region)
+        return false;
+    Value traced = fresh_result(call, SYMBOL_EXTERNAL);
+    Value result = to_real(apply_math(call->at.state->engine, function, a, b), type->data);
+    result.type = traced.type;
+    result.varies = traced.varies;
+    result.reading = traced.reading;
+    result.expr = traced.expr;
+    return_value(call, result);
+    return true;
+}
+
 bool model_library(const Invocation *call)
 {
     const LibraryFunction *function = library_function(call->name);
     if (!function)
-        return false;
+        return model_math(call);
     switch (function->action) {
     case LIBRARY_QUERY:
         order_may_wait(call->at.state);

@@ -58,7 +58,15 @@ static InstructionList list_assignments(Arena *arena, const IrFunction *function
     return assignments;
 }
 
-Carry carry_guess(State *before, Frame *frame, const Loop *loop)
+// Whether the variable points to a block that an earlier iteration made: see renewal.c.
+static bool may_be_renewed(State *state, Region *variable, uint32_t began)
+{
+    const Cell *cell = state_object(state, variable).cells;
+    const Region *target = cell && cell->value.kind == VALUE_POINTER ? cell->value.region : NULL;
+    return target && target->kind == REGION_HEAP && target->birth > began;
+}
+
+Carry carry_guess(State *before, Frame *frame, const Loop *loop, uint32_t began)
 {
     Engine *engine = before->engine;
     Carry carry = {.before = before,
@@ -71,7 +79,8 @@ Carry carry_guess(State *before, Frame *frame, const Loop *loop)
     list_each (const IrInstruction *const, assignment, &assignments) {
         const IrVariable *variable = (*assignment)->address->variable;
         Region *region = variable_region(engine, frame, variable);
-        if (memory_find(before->memory, region) && !find_carried(&carry, region))
+        if (memory_find(before->memory, region) && !find_carried(&carry, region) &&
+            !may_be_renewed(before, region, began))
             list_push(
                 engine->arena, &carry.carried,
                 (Carried){.region = region,
@@ -188,7 +197,7 @@ State *carry_enter(Carry *carry)
     return top;
 }
 
-static bool is_made_in_the_loop(const Carry *carry, Region *region)
+bool carry_is_made_in_the_loop(const Carry *carry, Region *region)
 {
     const Region *root = region_root(region);
     return region->birth > carry->start ||
@@ -234,7 +243,8 @@ void carry_recall(Carry *carry, const Loop *loop)
             seed.region = variable_region(engine, carry->frame, seed.region->variable);
         Carried *guess = find_carried(carry, seed.region);
         seed.steps_tried = MAX_TRIES;
-        if (!is_worth_recalling(&seed, guess != NULL) || is_made_in_the_loop(carry, seed.region))
+        if (!is_worth_recalling(&seed, guess != NULL) ||
+            carry_is_made_in_the_loop(carry, seed.region))
             continue;
         if (guess)
             *guess = seed;
@@ -278,12 +288,22 @@ static bool scalar_holds(Carry *carry, Carried *carried, State *top, State *end)
     return false;
 }
 
+static bool are_equal_cells(const Cell *a, const Cell *b)
+{
+    for (; a != b; a = a->older, b = b->older)
+        if (!a || !b || a->offset != b->offset || a->bytes != b->bytes || a->counter ||
+            b->counter || a->binding != b->binding || a->value.kind == VALUE_UNKNOWN ||
+            !value_equal(a->value, b->value))
+            return false;
+    return true;
+}
+
 // Decides how to carry a region whose values were not expected to change. True if they did not, or
 // if nothing was known of them anyway.
 static bool values_hold(Carry *carry, Carried *carried, State *top, State *end)
 {
     Object from = state_object(top, carried->region), to = state_object(end, carried->region);
-    if (from.cells == to.cells && from.fill == to.fill && from.epoch == to.epoch)
+    if (are_equal_cells(from.cells, to.cells) && from.fill == to.fill && from.epoch == to.epoch)
         return true;
     const Cell *cell = only_cell(&to, carried->region);
     if (cell) {
@@ -369,7 +389,7 @@ bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas)
             holds &= scalar_holds(carry, carried, top, end);
     RegionList differences = memory_differences(top->engine, top->memory, end->memory);
     list_each (Region *const, region, &differences)
-        if (!is_made_in_the_loop(carry, *region))
+        if (!carry_is_made_in_the_loop(carry, *region))
             holds &= region_holds(carry, *region, top, end, calls_cublas);
     Engine *engine = top->engine;
     if (calls_cublas && engine->has_many_streams &&

@@ -41,6 +41,7 @@ typedef struct {
     bool has_tried_range;
     bool may_wrap;              // an unsigned number that falls with the counter may go below zero
     const Poly *last_iteration; // a guess, which the next pass must confirm; or NULL
+    const Poly *iterations;     // those that were finished, at an exit other than the bound
     const Choice *has_options;  // made when first needed
 } Carry;
 
@@ -48,8 +49,11 @@ typedef struct {
 Value carried_read(State *state, const Carried *carried);
 void carried_write(State *state, const Carried *carried, Value value);
 
-// Starts with the variables that the loop assigns, and a guess at each one's step.
-Carry carry_guess(State *before, Frame *frame, const Loop *loop);
+// Starts with the variables that the loop assigns, and a guess at each one's step. `began` is the
+// time before any iterations that were unrolled.
+Carry carry_guess(State *before, Frame *frame, const Loop *loop, uint32_t began);
+
+bool carry_is_made_in_the_loop(const Carry *carry, Region *region);
 
 // An inner loop is analysed again in each pass over its outer loops. Once the run is costly, it
 // starts from its previous invariant, and so converges in one pass rather than several.
@@ -75,6 +79,10 @@ bool carry_walks_a_list(const Carry *carry);
 
 // Whether the loop multiplies a known number by another, as in `n *= 2`.
 bool carry_multiplies(const Carry *carry, State *top, State *end);
+
+// renewal.c. Where the iteration has replaced blocks by new ones just like them, gives those the
+// regions of the old.
+void carry_renew(const Carry *carry, const State *top, State *end);
 
 // tables.c. Generalises stores such as `table[i] = p` to every iteration of a loop that ran to its
 // bound. False, with `result` unchanged, if the iteration changed the table in any other way.

@@ -4,6 +4,7 @@
 // instead.
 #include "analyzer/engine/run/carried.h"
 #include "analyzer/engine/state/merge.h"
+#include "analyzer/solver/prove.h"
 #include "analyzer/solver/rewrite.h"
 
 enum {
@@ -54,6 +55,20 @@ static size_t unroll_limit(Engine *engine, const IrFunction *function, const Loo
     return limit < room ? limit : room;
 }
 
+// A number that is one of several, under the choices that the path has made.
+static const Poly *on_this_path(const Fact *facts, const Poly *number)
+{
+    Scenario open = scenario_begin(NULL);
+    scenario_resolve(&open, number);
+    for (int side = 0; open.pending && side < 2; side++) {
+        Scenario decided = scenario_begin(NULL);
+        decided.decisions = &(Decision){open.pending, side, NULL};
+        if (facts_refute(facts, ANY_SIGN, open.pending->sides[!side]))
+            return on_this_path(facts, scenario_resolve(&decided, number));
+    }
+    return number;
+}
+
 bool note_loop_test(Pass *pass, Test *stays)
 {
     Symbol *counter = pass->counter;
@@ -83,6 +98,9 @@ bool note_loop_test(Pass *pass, Test *stays)
         counter->trips = bound->algebra->zero;
     else if (!counter->trips)
         counter->trips = poly_plus(poly_quotient(room, step), 1);
+    if (poly_is_constant(on_this_path(pass->facts_before, counter->trips), &constant) &&
+        constant >= 0)
+        counter->trips = poly_constant(bound->algebra, constant);
     pass->wants_unrolling =
         poly_is_constant(counter->trips, &constant) && (size_t)constant <= pass->unroll_limit;
     return true;
@@ -125,6 +143,23 @@ static bool is_abnormal(const Pass *pass, const Edge *edge)
     return !flow->can_return[edge->target] && flow->can_return[pass->loop->header];
 }
 
+// The iterations that a loop finished before it took an exit other than its bound. If only what it
+// reads from outside can end it, as with the lines of a file, that is a size from outside.
+static const Poly *count_iterations(const Pass *pass, const State *top)
+{
+    unsigned kinds = pass->counter->bound ? SYMBOL_COUNTER : 0;
+    list_each (const Edge, edge, &pass->exits) {
+        const Fact *common = facts_in_common(edge->state->facts, top->facts);
+        for (const Fact *fact = edge->state->facts; fact != common; fact = fact->previous)
+            kinds |= is_abnormal(pass, edge) || fact->is_assertion ? 0 : fact_kinds(fact);
+    }
+    bool is_from_outside =
+        kinds & (SYMBOL_INPUT | SYMBOL_EXTERNAL) && !(kinds & (SYMBOL_OPAQUE | SYMBOL_COUNTER));
+    const IrType type = {TYPE_INTEGER, .is_unsigned = true};
+    return value_fresh(top->engine, &type, is_from_outside ? SYMBOL_EXTERNAL : SYMBOL_OPAQUE, NULL)
+        .poly;
+}
+
 // Passes on the loop's exits. Afterwards it is known only that one was taken, not in which
 // iteration.
 static void leave(Pass *outer, Carry *carry, const Pass *pass, State *top, Nest *nest)
@@ -147,17 +182,30 @@ static void leave(Pass *outer, Carry *carry, const Pass *pass, State *top, Nest 
     move_to(engine, carry->location);
     gap_open(engine, GAP_LOOP, NULL);
     const Poly *exit_taken = value_integer(engine, NULL).poly;
+    carry->iterations = count_iterations(pass, top);
+    if (!carry->counter->bound && carry->iterations->kinds == SYMBOL_EXTERNAL)
+        carry->counter->trips = carry->iterations;
     for (size_t i = 0; i < pass->exits.count; i++) {
         Edge edge = pass->exits.items[i];
         bool is_normal = !is_abnormal(pass, &edge);
+        bool is_complete = has_bound ? edge.state == pass->bound_exit
+                                     : carry->counter->trips == carry->iterations &&
+                                           repeats.count && is_normal && normal_exits == 1;
+        Test in_bounds = {NOT_NEGATIVE, carry->counter->bound};
+        bool is_early = is_normal && in_bounds.poly && facts_contain(edge.state->facts, in_bounds);
         edge.state->facts = carry->before->facts;
+        if (is_early)
+            edge.state->facts =
+                facts_assume(edge.state->facts,
+                             (Test){NOT_NEGATIVE, poly_substitute(in_bounds.poly, carry->counter,
+                                                                  carry->iterations)});
         if (is_normal ? normal_exits > 1 : pass->exits.count > 1)
             edge.state->facts = facts_push(
                 engine->arena, edge.state->facts,
                 (Fact){.test = test_equal(exit_taken, poly_constant(engine->algebra, (int64_t)i)),
                        .time = ++engine->clock,
                        .share = is_normal ? 1.0 / (double)normal_exits : 0});
-        carry_leave(carry, top, end, edge.state, has_bound && edge.state == pass->bound_exit);
+        carry_leave(carry, top, end, edge.state, is_complete);
         list_push(engine->arena, &outer->exits, edge);
     }
 }
@@ -227,19 +275,42 @@ static bool can_afford_all_trips(const Carry *carry, size_t cost)
 }
 
 // How many iterations to unroll before the rest are summarised.
-static size_t trips_to_unroll(const Carry *carry, const Pass *pass, State *top, bool is_settled,
-                              bool loses_pointers)
+static size_t trips_to_unroll(const Carry *carry, const Pass *pass, State *top,
+                              bool may_call_cublas, bool is_settled, bool loses_pointers)
 {
     const Engine *engine = top->engine;
     if (pass->wants_unrolling)
         return (size_t)poly_constant_term(carry->counter->trips) + 1;
-    if (is_settled && !carry->counter->bound && pass->repeats.count && engine->unrolling == 1 &&
-        !engine_is_over_soft_budget(engine) &&
+    if (may_call_cublas && !carry->counter->bound && pass->repeats.count &&
+        engine->unrolling == 1 && !engine_is_over_soft_budget(engine) &&
         (carry_multiplies(carry, top, pass->repeats.items[0]) || carry_walks_a_list(carry)))
         return UNROLL_SWEEP;
     // Two iterations show what one leaves to the next, such as freed memory or another pointer
     // mode, and which buffers come out of a table.
     return carry->ends_a_life || (is_settled && loses_pointers && pass->unroll_limit >= 2) ? 2 : 0;
+}
+
+// A loop that makes as many layers as an option says is also run for that option's default, since
+// known numbers show more faults than a table of any length does. Gives the test for the default.
+static Test find_default(const Pass *pass, const State *state)
+{
+    Scenario open = scenario_begin(NULL);
+    const Poly *trips = pass->counter->trips;
+    scenario_resolve(&open, trips);
+    if (!open.pending || pass->unroll_limit <= UNROLL_CALLS || engine_is_costly(state->engine) ||
+        !(open.pending->kinds & SYMBOL_INPUT) || open.pending->kinds & SYMBOL_GAP)
+        return (Test){0};
+    for (int side = 0; side < 2; side++) {
+        Scenario decided = scenario_begin(NULL);
+        decided.decisions = &(Decision){open.pending, side, NULL};
+        int64_t usual;
+        if (poly_is_constant(scenario_resolve(&decided, trips), &usual) && usual > 1 &&
+            (size_t)usual <= pass->unroll_limit &&
+            !facts_refute(state->facts, ANY_SIGN, open.pending->sides[side]))
+            return (Test){NOT_ZERO,
+                          poly_select(open.pending, trips->algebra->one, trips->algebra->zero)};
+    }
+    return (Test){0};
 }
 
 // A first iteration that sets things up is run by itself. After some more have been unrolled, the
@@ -268,7 +339,7 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
     size_t skipped_count = engine->skipped.count, unresolved_count = engine->unresolved_calls.count;
     size_t ambiguous_sizes = engine->ambiguous_sizes;
     TraceMark mark = trace_mark(engine);
-    Carry carry = carry_guess(state, outer->frame, outer->loop);
+    Carry carry = carry_guess(state, outer->frame, outer->loop, outer->began);
     if (stride != STRIDE_TWO)
         carry_recall(&carry, outer->loop);
     for (int i = 0; i < MAX_PASSES && !engine->gave_up; i++) {
@@ -277,8 +348,12 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
         Nest *nest = trace_enter_loop(engine, carry.counter, state->facts);
         State *top = carry_enter(&carry), *entry = state_fork(top);
         order_begin_iteration(carry.pending, carry.start);
-        Pass pass = {outer->frame, outer->loop, carry.counter, .unroll_limit = limit,
-                     .records_at_top = record_count};
+        Pass pass = {outer->frame,
+                     outer->loop,
+                     carry.counter,
+                     .unroll_limit = limit,
+                     .records_at_top = record_count,
+                     .facts_before = state->facts};
         size_t work = engine_work(engine), loads_at_top = engine->ambiguous_loads;
         run_iteration(&pass, entry, stride);
         work = engine_work(engine) - work;
@@ -286,6 +361,9 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
                                 (engine->ambiguous_loads > ambiguous_loads ||
                                  engine->ambiguous_sizes > ambiguous_sizes) &&
                                 can_afford_all_trips(&carry, work);
+        list_each (State *const, end, &pass.repeats)
+            if (stage != AT_START && !pass.wants_unrolling)
+                carry_renew(&carry, top, *end);
         trace_leave_loop(engine);
         carry.counter->is_trusted = false;
         bool holds = true, calls_cublas = engine->records.count > record_count;
@@ -296,10 +374,11 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
         bool loses_now = engine->ambiguous_loads > loads_at_top;
         bool loses_pointers =
             engine->ambiguous_loads > ambiguous_loads || carry_loses_pointers(&carry);
-        size_t trips =
-            may_unroll || pass.wants_unrolling
-                ? trips_to_unroll(&carry, &pass, top, holds && calls_cublas, loses_pointers)
-                : 0;
+        size_t trips = may_unroll || pass.wants_unrolling
+                           ? trips_to_unroll(&carry, &pass, top,
+                                             calls_cublas || engine->skipped.count > skipped_count,
+                                             holds && calls_cublas, loses_pointers)
+                           : 0;
         bool sets_up = false;
         list_each (State *const, end, &pass.repeats)
             sets_up |= stage == AT_START && !trips && calls_cublas && carry_sets_up(&carry, *end);
@@ -308,7 +387,9 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
             (stride == STRIDE_ONE
                  ? loses_pointers && calls_cublas && work < CHEAP_ITERATION
                  : stride == STRIDE_TWO && (loses_now || carry_loses_pointers(&carry)));
-        if (holds && !trips && !changes_stride && !sets_up) {
+        Test is_usual = stage == AT_START && !outer->is_split && !trips ? find_default(&pass, state)
+                                                                        : (Test){0};
+        if (holds && !trips && !changes_stride && !sets_up && !is_usual.poly) {
             carry_remember(&carry, outer->loop);
             leave(outer, &carry, &pass, top, nest);
             bound_endless_loop(&carry, &pass, top);
@@ -318,6 +399,16 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
         engine->skipped.count = skipped_count;
         engine->unresolved_calls.count = unresolved_count;
         trace_rewind(engine, mark);
+        if (is_usual.poly) {
+            State *sides[2];
+            split(state, is_usual, (const Fact[2]){0}, sides);
+            outer->is_split = true;
+            for (int side = 0; side < 2; side++)
+                if (sides[side])
+                    summarise(outer, sides[side], AT_START, STRIDE_ONE);
+            outer->is_split = false;
+            return;
+        }
         if (changes_stride || (trips && stride == STRIDE_TWO)) {
             summarise(outer, state, stage, stride + 1);
             return;
@@ -340,5 +431,6 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
 
 void run_loop(Pass *outer, State *state)
 {
+    outer->began = state->engine->clock;
     summarise(outer, state, AT_START, STRIDE_ONE);
 }

@@ -179,6 +179,7 @@ void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_comp
             carried_write(exit, carried, value);
         } else if (poly_mentions(value.poly, carry->counter)) {
             const Poly *trips = is_complete ? completed_trips(carry) : NULL;
+            trips = trips ? trips : carry->iterations;
             value.poly =
                 value_integer(engine, poly_substitute(value.poly, carry->counter, trips)).poly;
             carried_write(exit, carried, value);

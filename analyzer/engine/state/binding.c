@@ -206,6 +206,8 @@ Value bind_value(const State *state, const LoopBinding *binding, Value value)
     value.reading = NULL;
     value.narrowing = NULL;
     value.shape = NULL;
+    if (value.kind == VALUE_UNKNOWN)
+        value.fraction = (Fraction){0};
     if (value.block)
         value.block = arena_new(state->engine->arena, PoolBlock,
                                 bind_poly(state, binding, value.block->start),

@@ -115,7 +115,8 @@ struct Engine {
     bool has_made_streams, has_many_streams;
     Assumptions assumptions; // those that any proof of the run may rest on
     Table streams_by_number;
-    Table literals; // by spelling
+    Table literals;       // by spelling
+    StringList spellings; // of those, by their numbers from 1 on
 
     RegionList regions, mutable_globals;
     // globals that a gap on any path may have written before they got a region

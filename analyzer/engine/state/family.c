@@ -83,14 +83,6 @@ bool family_may_alias(const Fact *facts, const Region *a, const Region *b)
     return true;
 }
 
-// The field at the same path in another object.
-static Region *same_part(Engine *engine, const Region *part, Region *root)
-{
-    return part->kind == REGION_FIELD ? region_field(engine, same_part(engine, part->parent, root),
-                                                     part->offset, part->field)
-                                      : root;
-}
-
 static void havoc_fields_named(State *state, const Region *record, const NameSet *names)
 {
     list_each (Region *const, field, &record->fields)
@@ -177,11 +169,11 @@ void family_note_change(State *state, const Region *region, const Object *old)
     if (root->prototype && old->cells != new.cells)
         let_pointers_escape(state, new.cells);
     if (root->prototype)
-        weaken(state, same_part(engine, region, prototype), old, &new, is_for_all);
+        weaken(state, region_same_part(engine, region, prototype), old, &new, is_for_all);
     for (size_t i = 0; i < prototype->members.count; i++) {
         Region *member = prototype->members.items[i];
         if (memory_find(state->memory, member) && family_may_alias(state->facts, root, member))
-            weaken(state, same_part(engine, region, member), old, &new, !root->binding);
+            weaken(state, region_same_part(engine, region, member), old, &new, !root->binding);
     }
     // The address of the prototype's Object tells copy_of_prototype whether any field has changed.
     state_put(state, prototype, state_object(state, prototype));

@@ -272,6 +272,33 @@ void memory_store(State *state, Value address, Value value, int64_t bytes)
                         .value = value});
 }
 
+// Copies a few integers one by one, as those of a shape, so that paths and iterations can be
+// compared. False unless they are all known, and make up the whole of a new block.
+static bool copy_integers(State *state, Value to, Value from, const Poly *bytes)
+{
+    enum { MAX_BYTES = 64 };
+    Object source = state_object(state, from.region);
+    int64_t total, offset, size, covered = 0;
+    if (!poly_is_constant(bytes, &total) || total > MAX_BYTES || !poly_is(to.poly, 0) ||
+        !poly_is(from.poly, 0) || to.region->bytes != bytes || from.region->fields.count ||
+        state_object(state, to.region).cells)
+        return false;
+    const Cell *cells[MAX_BYTES] = {0};
+    for (const Cell *cell = source.cells; cell; cell = cell->older) {
+        if (cell->value.kind != VALUE_INTEGER || cell->counter ||
+            !poly_is_constant(cell->offset, &offset) || !poly_is_constant(cell->bytes, &size) ||
+            cell->bytes != source.cells->bytes || offset % size || offset < 0 ||
+            offset + size > total || cells[offset])
+            return false;
+        cells[offset] = cell;
+        covered += size;
+    }
+    for (offset = 0; covered == total && offset < total; offset++)
+        if (cells[offset])
+            add_cell(state, to.region, *cells[offset]);
+    return covered == total;
+}
+
 void memory_copy(State *state, Value to, Value from, const Poly *bytes)
 {
     if (to.kind != VALUE_POINTER) {
@@ -281,6 +308,8 @@ void memory_copy(State *state, Value to, Value from, const Poly *bytes)
     initialised_note_copy(state, to, from, bytes);
     memory_havoc_stood_for(state, to.region);
     memory_havoc_overlapping(state, to.region);
+    if (from.kind == VALUE_POINTER && copy_integers(state, to, from, bytes))
+        return;
     Cell cell = {.offset = to.poly, .bytes = bytes};
     if (from.kind == VALUE_POINTER && memory_holds_values(state, from.region)) {
         cell.value = memory_load(state, from, &(IrType){.kind = TYPE_RECORD});

@@ -33,8 +33,9 @@ void trace_rewind(Engine *engine, TraceMark mark)
 Nest *trace_enter_loop(Engine *engine, const Symbol *counter, const Fact *facts)
 {
     Trace *trace = engine->trace;
-    Nest *nest = arena_new(engine->arena, Nest, counter, trace->nest,
-                           trace->nest ? trace->nest->depth + 1 : 1, .before = facts);
+    Nest *nest =
+        arena_new(engine->arena, Nest, counter, trace->nest,
+                  trace->nest ? trace->nest->depth + 1 : 1, engine->clock, .before = facts);
     trace->is_abandoned |= nest->depth > MAX_NEST;
     trace->nest = nest;
     return nest;

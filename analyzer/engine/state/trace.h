@@ -15,6 +15,7 @@ typedef struct Nest {
     const Symbol *counter;
     const struct Nest *outer;
     int depth;           // 1 for the outermost
+    uint32_t start;      // by the engine's clock
     bool is_thread;      // it counts the threads of a block
     const Fact *before;  // the facts at the top of the loop
     const Fact *goes_on; // the facts under which an iteration repeats

@@ -1,4 +1,5 @@
 #include "analyzer/engine/state/engine.h"
+#include "common/text.h"
 
 Region *region_create(Engine *engine, Region region)
 {
@@ -40,6 +41,14 @@ Region *region_field(Engine *engine, Region *parent, const Poly *offset, const c
             list_push(engine->arena, namesakes, region);
     }
     return region;
+}
+
+Region *region_same_part(Engine *engine, const Region *part, Region *root)
+{
+    if (part->kind != REGION_FIELD)
+        return root;
+    return region_field(engine, region_same_part(engine, part->parent, root), part->offset,
+                        part->field);
 }
 
 Region *region_root(Region *region)
@@ -159,9 +168,11 @@ bool value_equal(Value a, Value b)
     case VALUE_REAL:
         return a.real == b.real && a.imaginary == b.imaginary && a.type == b.type;
     case VALUE_UNKNOWN:
-        return a.expr == b.expr;
+        return a.expr == b.expr && a.fraction.numerator == b.fraction.numerator &&
+               a.fraction.denominator == b.fraction.denominator;
     case VALUE_FUNCTION:
-        return a.function == b.function;
+        return a.function == b.function ||
+               (a.function->key && string_equal(a.function->key, b.function->key));
     case VALUE_COPY:
         return a.memory == b.memory;
     default:

@@ -106,8 +106,14 @@ typedef struct PoolBlock {
     uint32_t newest_until; // when the next one was
 } PoolBlock;
 
+// A floating-point number that is made of sizes. With no denominator it is some part of the
+// numerator, as `0.8 * n` is.
+typedef struct {
+    const Poly *numerator, *denominator;
+} Fraction;
+
 typedef enum {
-    VALUE_UNKNOWN,
+    VALUE_UNKNOWN,   // at most `fraction` is known of it
     VALUE_UNDEFINED, // never assigned
     VALUE_INTEGER,   // `poly`; 0 is also the null pointer
     VALUE_REAL,
@@ -134,6 +140,7 @@ typedef struct {
         struct {
             double real, imaginary;
         };
+        Fraction fraction;
         const IrExpr *function;
         const Memory *memory;
     };
@@ -144,6 +151,8 @@ Region *region_field(Engine *engine, Region *parent, const Poly *offset, const c
 // the later of the region's and the offset's
 uint32_t birth_of_place(const Region *region, const Poly *offset);
 Region *region_root(Region *region); // the whole allocation, above all fields
+// The field at the same path in another object.
+Region *region_same_part(Engine *engine, const Region *part, Region *root);
 const char *region_name(Engine *engine, const Region *region);
 const char *element_name(Engine *engine, const char *array, const char *index);
 // C code inherits by making the base its first member and casting the pointer, so `d.x` may alias

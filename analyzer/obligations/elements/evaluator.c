@@ -1,5 +1,6 @@
 #include "analyzer/obligations/elements/evaluator.h"
 
+#include "analyzer/program/library.h"
 #include "common/text.h"
 
 #include <math.h>
@@ -92,27 +93,12 @@ static double evaluate_operator(Evaluator *evaluator, const Iteration *at, const
 // A function that is not listed may well be constant on the data, as `floor` is on small numbers.
 static double evaluate_function(Evaluator *evaluator, const Iteration *at, const TraceExpr *expr)
 {
-    static const struct {
-        const char *name;
-        double (*unary)(double), (*binary)(double, double);
-    } functions[] = {
-        {"abs", .unary = fabs},    {"fabs", .unary = fabs},  {"sqrt", .unary = sqrt},
-        {"sin", .unary = sin},     {"cos", .unary = cos},    {"tan", .unary = tan},
-        {"exp", .unary = exp},     {"log", .unary = log},    {"tanh", .unary = tanh},
-        {"floor", .unary = floor}, {"ceil", .unary = ceil},  {"round", .unary = round},
-        {"pow", .binary = pow},    {"fmod", .binary = fmod}, {"fmin", .binary = fmin},
-        {"fmax", .binary = fmax},  {"min", .binary = fmin},  {"max", .binary = fmax},
-    };
+    const MathFunction *function = math_function(expr->name, expr->b ? 2 : 1);
     double a = evaluate_expr(evaluator, at, expr->a);
     double b = expr->b ? evaluate_expr(evaluator, at, expr->b) : 0;
-    for (size_t i = 0; i < LENGTH(functions) && !isnan(a) && !isnan(b); i++) {
-        if (!string_starts_with(expr->name, functions[i].name) || !expr->b != !functions[i].binary)
-            continue;
-        const char *suffix = expr->name + strlen(functions[i].name);
-        if (!*suffix || string_equal(suffix, "f"))
-            return expr->b ? functions[i].binary(a, b) : functions[i].unary(a);
-    }
-    return NAN;
+    if (!function || isnan(a) || isnan(b))
+        return NAN;
+    return expr->b ? function->binary(a, b) : function->unary(a);
 }
 
 static double evaluate_random(Evaluator *evaluator, const Iteration *at, const TraceExpr *expr)

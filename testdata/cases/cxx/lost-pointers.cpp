@@ -1,9 +1,9 @@
 // A pointer that has been through an unmodelled container may be the one that is freed.
 #include "../cases.h"
 
-#include <deque>
 #include <functional>
 #include <map>
+#include <queue>
 
 struct Owner {
     float *data = nullptr;
@@ -24,8 +24,8 @@ void owned_by_an_element()
 void queued()
 {
     float *x = matrix(8, 1);
-    std::deque<float *> queue;
-    queue.push_back(x);
+    std::queue<float *> queue;
+    queue.push(x);
     cublasSscal(new_handle(), 8, &one, x, 1); // verdict: proved
     cudaFree(queue.front());
     cublasSscal(new_handle(), 8, &one, x, 1); // verdict: undecided

@@ -100,7 +100,7 @@ void a_key_that_changes()
     std::map<std::string, float *> buffers;
     std::string name = "w";
     buffers[name] = matrix(4, 1);
-    name += "2";
+    name.push_back('2');
     buffers[name] = matrix(8, 1);
     cublasSscal(h, 8, &one, buffers["w"], 1); // verdict: undecided
 }

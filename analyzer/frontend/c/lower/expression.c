@@ -246,14 +246,14 @@ static ExprResult lower_generic_selection(Lowerer *l, CXCursor expression, ExprC
     return constant_or_unknown(l, expression, NULL);
 }
 
-// A short literal may be an option that the program compares its arguments with.
+// A short literal may be an option or a name, which the program compares with others.
 static const IrExpr *lower_string(Lowerer *l, CXCursor literal, CXType type)
 {
-    enum { MAX_OPTION_BYTES = 24 };
+    enum { MAX_NAME_BYTES = 48 };
     long long bytes = clang_Type_getSizeOf(type);
     return arena_new(l->arena, IrExpr, .kind = IR_STRING, .type = value_type(l, type),
-                     .name = bytes > 0 && bytes <= MAX_OPTION_BYTES ? spelling_of(l->arena, literal)
-                                                                    : NULL);
+                     .name = bytes > 0 && bytes <= MAX_NAME_BYTES ? spelling_of(l->arena, literal)
+                                                                  : NULL);
 }
 
 static ExprResult dispatch(Lowerer *l, CXCursor expression, ExprContext context)

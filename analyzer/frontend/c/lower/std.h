@@ -132,12 +132,20 @@ void construct_optional(Lowerer *l, const IrExpr *address, const RecordInfo *rec
 bool call_on_optional(Lowerer *l, const SourceCall *call, const RecordInfo *record,
                       ExprResult *result);
 
+// strings.c
+const IrExpr *text_number_of(Lowerer *l, ExprResult text); // NULL unless a string or a pointer
+void construct_string(Lowerer *l, const IrExpr *address, const RecordInfo *record,
+                      ExprResults arguments); // after construct_opaque
+bool call_on_strings(Lowerer *l, const SourceCall *call, ExprResult *result);
+
 // maps.c
-void construct_map_or_string(Lowerer *l, const IrExpr *address, const RecordInfo *record,
-                             ExprResults arguments); // after construct_opaque
+void construct_map(Lowerer *l, const IrExpr *address, const RecordInfo *record,
+                   ExprResults arguments); // after construct_opaque
+bool call_on_map_iterator(Lowerer *l, const SourceCall *call, ExprResult *result);
 bool call_on_map(Lowerer *l, const SourceCall *call, const RecordInfo *record, ExprResult *result);
 
 // utilities.c
+ExprResult tuple_part(Lowerer *l, ExprResult tuple, size_t index);
 void construct_tuple(Lowerer *l, const IrExpr *address, const RecordInfo *record,
                      ExprResults arguments);
 bool call_on_tuple(Lowerer *l, const SourceCall *call, const RecordInfo *record,

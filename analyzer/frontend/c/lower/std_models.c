@@ -30,6 +30,9 @@ static const struct {
     {"c10::complex", MODEL_NUMBER},
     {"__gnu_cxx::__normal_iterator", MODEL_ITERATOR},
     {"std::__wrap_iter", MODEL_ITERATOR},
+    {"std::_Deque_iterator", MODEL_ITERATOR},
+    {"std::_List_iterator", MODEL_ITERATOR},
+    {"std::_List_const_iterator", MODEL_ITERATOR},
     {"thrust::detail::normal_iterator", MODEL_ITERATOR},
     {"thrust::device_ptr", MODEL_ITERATOR},
     {"thrust::pointer", MODEL_ITERATOR},
@@ -37,6 +40,8 @@ static const struct {
     {"std::reference_wrapper", MODEL_REFERENCE},
     {"std::array", MODEL_ARRAY},
     {"std::vector", MODEL_VECTOR},
+    {"std::deque", MODEL_VECTOR},
+    {"std::list", MODEL_VECTOR},
     {"thrust::device_vector", MODEL_VECTOR},
     {"thrust::host_vector", MODEL_VECTOR},
     {"thrust::detail::vector_base", MODEL_VECTOR},
@@ -88,8 +93,9 @@ static void describe_template(Unit *unit, RecordInfo *record)
             record->model = MODEL_OPAQUE;
         break;
     case MODEL_ITERATOR:
-        // An iterator's argument is the pointer that it wraps.
-        if (!string_ends_with(record->name, "_ptr") && !string_ends_with(record->name, "pointer")) {
+        // A vector's iterator has the pointer that it wraps as its argument.
+        if (string_ends_with(record->name, "normal_iterator") ||
+            string_ends_with(record->name, "wrap_iter")) {
             const RecordInfo *inner = record_of(unit, element);
             if (inner && inner->model != MODEL_ITERATOR)
                 record->model = MODEL_OPAQUE;
@@ -98,6 +104,7 @@ static void describe_template(Unit *unit, RecordInfo *record)
         break;
     case MODEL_VECTOR:
         record->space = space_of_allocator(unit, template_argument(record->type, 1));
+        record->never_moves = word_is_among(record->name, "std::deque std::list");
         if (element.kind == CXType_Bool && string_equal(record->name, "std::vector"))
             record->model = MODEL_OPAQUE;
         break;
@@ -214,7 +221,8 @@ void model_construct(Lowerer *l, const IrExpr *address, const RecordInfo *record
             store(l, once_flag_field(l, address), zero_of(l, &ir_int_type));
         else
             construct_opaque(l, address, record, arguments);
-        construct_map_or_string(l, address, record, arguments);
+        construct_string(l, address, record, arguments);
+        construct_map(l, address, record, arguments);
     }
 }
 
@@ -289,7 +297,8 @@ bool model_call(Lowerer *l, const SourceCall *call, ExprResult *result)
     *result = (ExprResult){.type = call->result_type};
     if (call_on_scalars(l, call, result) || call_about_threads(l, call, result) ||
         call_on_type_info(l, call, result) || call_about_owners(l, call, result) ||
-        call_on_reverse_iterator(l, call, result))
+        call_on_reverse_iterator(l, call, result) || call_on_strings(l, call, result) ||
+        call_on_map_iterator(l, call, result))
         return true;
     if (call->object.address) {
         const RecordInfo *record = record_of(l->unit, call->object.type);

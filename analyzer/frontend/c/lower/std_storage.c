@@ -7,7 +7,7 @@
 // A vector that is given a size has an allocation of exactly that size, which bounds what a call
 // may touch. One that grows by steps, reserves or shrinks has an allocation of unknown size. To
 // change from the first kind to the second takes a new allocation, and the old one is then in
-// doubt.
+// doubt. A list or a deque always has the second kind, and room for any number.
 #include "analyzer/frontend/c/lower/std.h"
 
 typedef enum {
@@ -72,9 +72,10 @@ static void set_storage(Lowerer *l, Vector vector, const IrExpr *first, StorageK
 const IrExpr *allocate_storage(Lowerer *l, Vector vector, const IrExpr *count)
 {
     bool is_empty = count->kind == IR_INTEGER && !count->integer;
-    const IrExpr *first = allocate_elements(l, vector, is_empty ? NULL : count);
+    bool is_exact = !is_empty && !vector.record->never_moves;
+    const IrExpr *first = allocate_elements(l, vector, is_exact ? count : NULL);
     store(l, sequence_size(l, vector.address), count);
-    set_storage(l, vector, first, is_empty ? ROOM_UNSTATED : ROOM_EXACT);
+    set_storage(l, vector, first, is_exact ? ROOM_EXACT : ROOM_UNSTATED);
     if (vector.record->model == MODEL_VECTOR) {
         set(l, vector, least, count);
         set(l, vector, most, count);
@@ -110,12 +111,16 @@ void may_release_storage(Lowerer *l, Vector vector, const char *name)
 
 static const IrExpr *surely_fits(Lowerer *l, Vector vector, const IrExpr *count)
 {
+    if (vector.record->never_moves)
+        return long_constant(l, 1);
     return either(l, surely(l, compare(l, count, IR_LESS_EQUAL, get(l, vector, least))),
                   surely(l, compare(l, count, IR_LESS_EQUAL, vector_elements(l, vector).count)));
 }
 
 static const IrExpr *surely_outgrows(Lowerer *l, Vector vector, const IrExpr *count)
 {
+    if (vector.record->never_moves)
+        return long_constant(l, 0);
     return surely(l, compare(l, count, IR_GREATER, get(l, vector, most)));
 }
 

@@ -45,8 +45,8 @@ void expose_callable(Lowerer *l, ExprResult callable, GapKind gap, const char *n
 // Whether an unmodelled container destroys elements that own something.
 bool is_owning_container(Unit *unit, const RecordInfo *record)
 {
-    static const char *const containers[] = {"map",   "set",   "list",     "deque",
-                                             "queue", "stack", "optional", "variant"};
+    static const char *const containers[] = {"map",   "set",      "forward_list", "queue",
+                                             "stack", "optional", "variant"};
     if (!string_starts_with(record->name, "std::"))
         return false;
     bool is_container = false;

@@ -2,7 +2,7 @@
 #include "analyzer/frontend/c/lower/expression.h"
 #include "analyzer/frontend/c/lower/std.h"
 
-static ExprResult tuple_part(Lowerer *l, ExprResult tuple, size_t index)
+ExprResult tuple_part(Lowerer *l, ExprResult tuple, size_t index)
 {
     const RecordInfo *record = record_of(l->unit, tuple.type);
     ExprResult part = field_operand(l, address_of(l, tuple), &record->fields.items[index]);
@@ -155,18 +155,27 @@ static bool accumulate(Lowerer *l, const SourceCall *call, ExprResult *result)
     const RecordInfo *operation =
         arguments.count == 4 ? record_of(l->unit, arguments.items[3].type) : NULL;
     bool multiplies = operation && string_equal(operation->name, "std::multiplies");
+    bool adds = arguments.count == 3 || (operation && string_equal(operation->name, "std::plus"));
+    bool is_programs =
+        operation && operation->is_closure && !is_null(call_operator(l, operation, 2));
     const IrType *type = lower_type(l, call->result_type);
     Elements row;
-    if ((arguments.count != 3 && !multiplies) || type->kind != TYPE_INTEGER ||
+    if (!(adds || multiplies || is_programs) || type->kind != TYPE_INTEGER ||
         !find_range(l, arguments.items[0], arguments.items[1], &row) ||
         lower_type(l, row.type)->kind != TYPE_INTEGER)
         return false;
     const IrExpr *total = temporary(l, type), *first = snapshot(l, row.first);
     store(l, total, cast(l, value_of(l, arguments.items[2]), type));
     CountedLoop loop = begin_counting(l, snapshot(l, row.count));
+    ExprResult each = lvalue_at(l, element_at(l, first, loop.index, row.type), row.type);
+    ExprResults both = one_operand(l, lvalue_at(l, total, call->result_type));
+    list_push(l->scratch, &both, each);
+    size_t mark = l->cleanups.count;
     store(l, total,
-          arithmetic(l, multiplies ? IR_MULTIPLY : IR_ADD, type, load(l, total),
-                     cast(l, load(l, element_at(l, first, loop.index, row.type)), type)));
+          is_programs ? cast(l, value_of(l, invoke(l, arguments.items[3], both)), type)
+                      : arithmetic(l, multiplies ? IR_MULTIPLY : IR_ADD, type, load(l, total),
+                                   cast(l, value_of(l, each), type)));
+    finish_cleanups(l, mark);
     end_counting(l, loop);
     *result = value_result(l, call, load(l, total));
     return true;
@@ -236,7 +245,7 @@ bool call_utility(Lowerer *l, const SourceCall *call, ExprResult *result)
     }
     if (is_called(call, "max_element min_element"))
         return find_extreme(l, call, result);
-    if (is_called(call, "accumulate"))
+    if (is_called(call, "accumulate reduce"))
         return accumulate(l, call, result);
     if (is_called(call, "copy copy_n"))
         return copy_range(l, call, result);

@@ -1,5 +1,5 @@
-// The members of std::vector and of Thrust's vectors. A vector is a record with `data()` and
-// `size()`, and messages show these names. storage.c decides when the elements move.
+// The members of std::vector, of Thrust's vectors, and of lists and deques. Each is a record with
+// `data()` and `size()`, and messages show these names. storage.c decides when the elements move.
 #include "analyzer/frontend/c/lower/std.h"
 
 static bool is_zero(const IrExpr *value)
@@ -133,12 +133,17 @@ static const IrExpr *size_plus(Lowerer *l, Vector vector, const IrExpr *change)
 static ExprResult append(Lowerer *l, Vector vector, const SourceCall *call)
 {
     CXType type = vector.record->element;
-    const IrExpr *element = storage_for(l, type, NO_CONTEXT);
+    Elements elements = vector_elements(l, vector);
+    const IrExpr *end = element_at(l, elements.first, elements.count, type);
+    // The arguments may be elements, which growth would move.
+    bool may_move = !vector.record->never_moves;
+    const IrExpr *element = may_move ? storage_for(l, type, NO_CONTEXT) : snapshot(l, end);
     construct(l, element, type, forwarded(l, call->arguments));
     const IrExpr *count = size_plus(l, vector, long_constant(l, 1));
-    make_room(l, vector, count, call->callee->name);
-    Elements elements = vector_elements(l, vector);
-    store(l, element_at(l, elements.first, elements.count, type), load(l, element));
+    if (may_move) {
+        make_room(l, vector, count, call->callee->name);
+        store(l, end, load(l, element));
+    }
     store(l, sequence_size(l, vector.address), count);
     const IrExpr *last = arithmetic(l, IR_SUBTRACT, &ir_long_type, count, long_constant(l, 1));
     return lvalue_at(l, element_at(l, elements.first, last, type), type);
@@ -207,7 +212,13 @@ bool call_on_vector(Lowerer *l, const SourceCall *call, const RecordInfo *record
         truncate_storage(l, vector, long_constant(l, 0), name);
     } else if (is_called(call, "pop_back")) {
         truncate_storage(l, vector, size_plus(l, vector, long_constant(l, -1)), name);
-    } else if (is_called(call, "shrink_to_fit")) {
+    } else if (is_called(call, "pop_front")) {
+        Elements all = vector_elements(l, vector);
+        destroy_elements(l, (Elements){all.first, long_constant(l, 1), all.type});
+        store(l, sequence_size(l, vector.address), size_plus(l, vector, long_constant(l, -1)));
+        store(l, sequence_data(l, vector.address, record),
+              element_at(l, all.first, long_constant(l, 1), all.type));
+    } else if (is_called(call, "shrink_to_fit") && !record->never_moves) {
         shrink_storage(l, vector);
     } else if (is_called(call, "erase") ||
                (is_called(call, "insert emplace") && arguments.count > 1)) {

@@ -41,9 +41,10 @@ typedef struct RecordInfo {
     CXType type;
     const char *name;
     ClassModel model;
-    DataType number; // of a MODEL_NUMBER
-    CXType element;  // of a modelled container or pointer
-    Space space;     // of a vector's elements
+    DataType number;  // of a MODEL_NUMBER
+    CXType element;   // of a modelled container or pointer
+    Space space;      // of a vector's elements
+    bool never_moves; // a list or deque: a vector whose elements stay where they are
 
     LIST(CXType) bases;
     LIST(Field) fields;
