@@ -2,6 +2,7 @@
 #include "tests/frontend/c/reading.h"
 
 #include "analyzer/frontend/c/host/toolkit.h"
+#include "common/path.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -61,6 +62,7 @@ Test(stand_ins, types_have_the_sizes_and_link_names_of_the_installed_ones)
                                         "priority_queue<int>",
                                         "promise<int>",
                                         "queue<int>",
+                                        "ranlux24_base",
                                         "regex",
                                         "smatch",
                                         "runtime_error",
@@ -115,6 +117,31 @@ Test(stand_ins, thrust_links_to_the_installed_thrust)
                           "long f(thrust::device_vector<float> &v, thrust::device_ptr<int> p, "
                           "thrust::host_vector<int> &h)\n"
                           "{ return v.size() + sizeof v + sizeof p + sizeof h; }\n");
+}
+
+Test(stand_ins, libcudacxx_has_the_sizes_and_constants_of_the_installed_one)
+{
+    unsetenv("CUBLAS_TIDY_TOOLKIT");
+    const char *include = toolkit_find(test_arena, NULL).include;
+    if (!include || !path_exists(path_join(test_arena, include, "cccl/cuda/std/tuple")))
+        cr_skip_test("no libcu++ is installed");
+    expect_same_functions(
+        "a.cu",
+        "#include <cuda/std/array>\n#include <cuda/std/complex>\n"
+        "#include <cuda/std/limits>\n#include <cuda/std/tuple>\n"
+        "using Z = cuda::std::complex<float>;\n"
+        "long f(Z *z, cuda::std::array<int, 3> &a, cuda::std::tuple<char, long, int> &t) {\n"
+        "  constexpr int n = cuda::std::get<1>(cuda::std::make_tuple(2, 5));\n"
+        "  *z = Z(1, 2);\n"
+        "  return sizeof a + sizeof t + alignof(Z) + n +\n"
+        "         cuda::std::numeric_limits<short>::max(); }\n");
+}
+
+Test(stand_ins, the_built_in_headers_of_hip_need_nothing_more)
+{
+    cr_expect_not(is_damaged(read_text("a.cpp", "#include <hip/hip_runtime.h>\n#include <vector>\n"
+                                                "void f(std::vector<int> &) { hipFree(0); }\n")));
+    expect_lacks(sandbox_read("trace"), FALLS_BACK);
 }
 
 Test(stand_ins, common_uses_of_thrust_cub_and_cooperative_groups_need_nothing_more)

@@ -113,7 +113,7 @@ static const Provider std_providers[] = {
     {"chrono", "chrono"},
     {"random", "mt19937 random_device uniform_int_distribution uniform_real_distribution "
                "normal_distribution"},
-    {"type_traits", "is_same* enable_if* conditional*"},
+    {"type_traits", "is_same is_same_v enable_if enable_if_t conditional conditional_t"},
 };
 
 StandInList stand_ins(Arena *arena)
@@ -188,6 +188,10 @@ const char *cxx_stand_in_for(const char *name)
     // The stand-in does not know that the memory of a universal_vector is managed.
     if (string_starts_with(name, "thrust/"))
         return strstr(name, "universal") ? NULL : "thrust/device_vector.h";
+    if (string_starts_with(name, "cuda/std/") &&
+        word_is_among(name + strlen("cuda/std/"),
+                      "array cmath complex cstddef cstdint limits tuple type_traits utility"))
+        return "__tidy_libcudacxx.h";
     if (string_starts_with(name, "cub/"))
         return "__tidy_cub.h";
     return string_starts_with(name, "cooperative_groups") ? "__tidy_groups.h" : NULL;

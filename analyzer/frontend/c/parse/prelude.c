@@ -44,7 +44,8 @@ static const char part_of_cuda[] = "cmath math.h cuda.h cuda_runtime.h cuda_runt
 
 // Beside the stand-ins, only these of the toolkit's headers take long to parse.
 static const char heavy_cuda[] =
-    "cublas.h cublasLt.h cublas_v2.h cuda_bf16.h cuda_fp* curand_kernel.h cusparse* mma.h";
+    "cublas.h cublasLt.h cublas_v2.h cuda_bf16.h cuda_fp* curand_kernel.h cusparse* mma.h "
+    "hip/hip_fp16.h";
 
 // Nearly all of a CUDA program's sources can share a prelude that has these.
 static const char *const usual_cuda[] = {"cublas_v2.h", "cuda_runtime.h"};

@@ -16,7 +16,8 @@ static bool is_cxx_library(const Include *include)
         return string_equal(include->name, "complex.h"); // which means another thing in C++
     if (include->kind != INCLUDE_CUDA && include->kind != INCLUDE_THIRD_PARTY)
         return false;
-    if (include->kind == INCLUDE_CUDA && cxx_stand_in_for(include->name))
+    if (include->kind == INCLUDE_CUDA &&
+        (cxx_stand_in_for(include->name) || header_has_cuda_stand_in(include->name)))
         return false;
     return !string_ends_with(include->name, ".h") ||
            (strchr(include->name, '/') && !word_is_among(include->name, system_folders));
@@ -27,7 +28,8 @@ static bool opens_a_partial_namespace(const SourceFile *file)
 {
     for (const Token *token = file->code; token->kind; token++)
         if (token_spells(token, "using") && token_spells(token + 1, "namespace") &&
-            token_is_among(token + 2, "thrust cub cooperative_groups"))
+            (token_is_among(token + 2, "thrust cub cooperative_groups") ||
+             (token_spells(token + 2, "cuda") && token_spells(token + 4, "std"))))
             return true;
     return false;
 }
@@ -60,7 +62,7 @@ const char *stand_ins_foreseen_shortfall(const Survey *survey)
     }
     list_each (Visit *const, visit, &survey->visits) {
         if (opens_a_partial_namespace((*visit)->file))
-            return "a using-directive for Thrust, CUB or cooperative groups";
+            return "a using-directive for Thrust, CUB, libcu++ or cooperative groups";
         const char *feature = is_test ? rare_test_feature(survey, (*visit)->file) : NULL;
         if (feature)
             return feature;
@@ -88,7 +90,8 @@ const char *stand_ins_shortfall(Arena *arena, CXTranslationUnit unit, StringList
 {
     static const char *const scopes[] = {
         "'std'",     "'std::",     "'thrust", "'cub'",    "'cub::", "'cooperative_groups",
-        "'testing'", "'testing::", "'Catch",  "'doctest", NULL};
+        "'testing'", "'testing::", "'Catch",  "'doctest", "'cuda'", "'cuda::std",
+        NULL};
     list_each (const char *const, name, &missing)
         if (word_is_among(*name, "bits/* experimental/* ext/* parallel/* tr1/*") ||
             !strpbrk(*name, "./"))
@@ -151,13 +154,21 @@ static bool is_about_a_guess(Arena *arena, const char *message, const char *gues
 }
 
 // The prelude has more headers than the source asks for, and their names may clash with its own.
-// A call that fits no function of a library is no such clash.
+// A call that fits no function of a library is no such clash, and device code does not matter.
 static bool is_clash(const char *message, const char *note)
 {
-    static const char *const misfits[] = {"no matching",    "too few",         "too many",
-                                          "cannot initial", "reference to __", NULL};
+    static const char *const misfits[] = {
+        "no matching",         "too few", "too many", "cannot initial", "reference to __",
+        "__device__ function", NULL};
     return string_starts_with(note, "expanded from macro") ? string_starts_with(message, "expected")
                                                            : !starts_with_any(message, misfits);
+}
+
+// A guess may confuse types and values, or make one type of two by borrowing a name from `std`.
+static bool follows_from_guesses(const char *message, const char *guesses)
+{
+    return string_starts_with(message, "template argument for ") ||
+           (string_starts_with(message, "redefinition of") && strstr(guesses, "{ using std::"));
 }
 
 static bool is_suspect(Arena *arena, const Survey *survey, CXDiagnostic error, const char *guesses)
@@ -166,6 +177,8 @@ static bool is_suspect(Arena *arena, const Survey *survey, CXDiagnostic error, c
     // Clang wants a body for a template that is given a lambda, but loses nothing without one.
     if (strstr(message, "is used but not defined") || is_about_foreign_member(message) ||
         is_about_a_guess(arena, message, guesses))
+        return false;
+    if (guesses && follows_from_guesses(message, guesses))
         return false;
     if (strstr(message, "std::") || strstr(message, "thrust::") || strstr(message, "cub::") ||
         is_in_stand_in(arena, error))

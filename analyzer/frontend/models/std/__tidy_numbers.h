@@ -23,13 +23,15 @@ template <class T> class complex {
     template <class T> Result name(const complex<T> &, const T &);                                 \
     template <class T> Result name(const T &, const complex<T> &);
 #define __TIDY_ON_COMPLEX(Result, name) template <class T> Result name(const complex<T> &);
-__TIDY_ON_TWO_COMPLEX(complex<T>, operator+) __TIDY_ON_TWO_COMPLEX(complex<T>, operator-)
-__TIDY_ON_TWO_COMPLEX(complex<T>, operator*) __TIDY_ON_TWO_COMPLEX(complex<T>, operator/)
-__TIDY_ON_TWO_COMPLEX(bool, operator==) __TIDY_ON_TWO_COMPLEX(bool, operator!=) __TIDY_ON_TWO_COMPLEX(complex<T>, pow)
-__TIDY_ON_COMPLEX(T, abs) __TIDY_ON_COMPLEX(T, arg) __TIDY_ON_COMPLEX(T, imag) __TIDY_ON_COMPLEX(T, norm)
-__TIDY_ON_COMPLEX(T, real) __TIDY_ON_COMPLEX(complex<T>, conj) __TIDY_ON_COMPLEX(complex<T>, cos)
-__TIDY_ON_COMPLEX(complex<T>, exp) __TIDY_ON_COMPLEX(complex<T>, log) __TIDY_ON_COMPLEX(complex<T>, sin)
-__TIDY_ON_COMPLEX(complex<T>, sqrt) __TIDY_ON_COMPLEX(complex<T>, operator-)
+#define __TIDY_COMPLEX_FUNCTIONS \
+    __TIDY_ON_TWO_COMPLEX(complex<T>, operator+) __TIDY_ON_TWO_COMPLEX(complex<T>, operator-) \
+    __TIDY_ON_TWO_COMPLEX(complex<T>, operator*) __TIDY_ON_TWO_COMPLEX(complex<T>, operator/) \
+    __TIDY_ON_TWO_COMPLEX(bool, operator==) __TIDY_ON_TWO_COMPLEX(bool, operator!=) __TIDY_ON_TWO_COMPLEX(complex<T>, pow) \
+    __TIDY_ON_COMPLEX(T, abs) __TIDY_ON_COMPLEX(T, arg) __TIDY_ON_COMPLEX(T, imag) __TIDY_ON_COMPLEX(T, norm) \
+    __TIDY_ON_COMPLEX(T, real) __TIDY_ON_COMPLEX(complex<T>, conj) __TIDY_ON_COMPLEX(complex<T>, cos) \
+    __TIDY_ON_COMPLEX(complex<T>, exp) __TIDY_ON_COMPLEX(complex<T>, log) __TIDY_ON_COMPLEX(complex<T>, sin) \
+    __TIDY_ON_COMPLEX(complex<T>, sqrt) __TIDY_ON_COMPLEX(complex<T>, operator-)
+__TIDY_COMPLEX_FUNCTIONS
 template <class T> __promoted<T> real(T);
 template <class T> __promoted<T> imag(T);
 template <class T> complex<T> polar(const T &, const T & = T());
@@ -64,6 +66,9 @@ class seed_seq {
 template <class T, T a, T c, T m> __TIDY_ENGINE(linear_congruential_engine, 1, m - 1);
 template <class T, size_t w, size_t n, size_t m, size_t r, T a, size_t u, T d, size_t s, T b, size_t t, T c, size_t l, T f>
 __TIDY_ENGINE(mersenne_twister_engine, n + 1, ~T() >> (8 * sizeof(T) - w));
+template <class T, size_t w, size_t s, size_t r> __TIDY_ENGINE(subtract_with_carry_engine, r + 2, ~T() >> (8 * sizeof(T) - w));
+using ranlux24_base = subtract_with_carry_engine<uint_fast32_t, 24, 10, 24>;
+using ranlux48_base = subtract_with_carry_engine<uint_fast64_t, 48, 5, 12>;
 using minstd_rand0 = linear_congruential_engine<uint_fast32_t, 16807, 0, 2147483647>;
 using minstd_rand = linear_congruential_engine<uint_fast32_t, 48271, 0, 2147483647>;
 using default_random_engine = minstd_rand0;

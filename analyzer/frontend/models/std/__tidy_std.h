@@ -59,7 +59,7 @@ __attribute__((unavailable)) extern const int
     negative_binomial_distribution, not1, not2, not_fn, numpunct, ostreambuf_iterator, owner_less,
     partial_sort_copy, partition_copy, partition_point, piecewise_constant_distribution,
     piecewise_construct, piecewise_linear_distribution, ptr_fun, put_money, ranlux24,
-    ranlux24_base, ranlux48, ranlux48_base, remove_copy, remove_copy_if, replace_copy,
+    ranlux48, remove_copy, remove_copy_if, replace_copy,
     replace_copy_if, riemann_zeta, rotate_copy, search_n, set_new_handler, set_symmetric_difference,
     sph_bessel, sph_legendre, stringbuf, student_t_distribution, system_error, timed_mutex,
     to_wstring, transform_exclusive_scan, transform_inclusive_scan, tuple_cat, uncaught_exceptions,

@@ -279,8 +279,8 @@ _Setiosflags setiosflags(ios_base::fmtflags), resetiosflags(ios_base::fmtflags);
 template <class C> _Setfill<C> setfill(C);
 template <class C> _Put_time<C> put_time(const tm *, const C *);
 
-#define __TIDY_PRINT(T) template <class Traits> basic_ostream<char, Traits> &operator<<(basic_ostream<char, Traits> &, T);
-#define __TIDY_SCAN(T) template <class Traits> basic_istream<char, Traits> &operator>>(basic_istream<char, Traits> &, T);
+#define __TIDY_PRINT(T) ostream &operator<<(ostream &, T);
+#define __TIDY_SCAN(T) istream &operator>>(istream &, T);
 __TIDY_PRINT(char) __TIDY_PRINT(signed char) __TIDY_PRINT(unsigned char) __TIDY_PRINT(const char *)
 __TIDY_PRINT(const unsigned char *) __TIDY_PRINT(_Setw) __TIDY_PRINT(_Setprecision) __TIDY_PRINT(_Setbase)
 __TIDY_PRINT(_Setiosflags) __TIDY_PRINT(_Setfill<char>) __TIDY_PRINT(_Put_time<char>)
