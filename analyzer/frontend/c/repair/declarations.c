@@ -477,14 +477,24 @@ static bool may_declare(const TokenUse *use)
 {
     const Token *before = use->token - 1;
     if (token_is_among(before, "( ,"))
-        return !use->callee || token_is_capitals(use->callee);
+        return !use->callee ||
+               (token_is_capitals(use->callee) && !token_spells(use->token + 1, "("));
     if (token_is_among(before, "; { } )"))
         return !token_spells(use->token + 1, "(");
-    return !token_is_among(before, "= == != < <= >= + - / % ? [ ! || << += -= case return else");
+    return !token_is_among(before, "= == != < <= >= + - / % ? : [ ! || << += -= case return else");
+}
+
+// Whether the error is about a name in a namespace or type that is itself a guess.
+static bool is_in_guessed_scope(const Repairs *repairs, const ParseError *error)
+{
+    return error_says(error, "no member named") &&
+           table_find(&repairs->guessed, error->scope, strcspn(error->scope, "<"));
 }
 
 void guess_plain_value(Repairs *repairs, const ParseError *error)
 {
+    if (is_in_guessed_scope(repairs, error))
+        guess_value(repairs, error);
     if (!error_says(error, "use of undeclared identifier") || !error->token ||
         table_get(&repairs->guessed, error->name))
         return;
