@@ -57,7 +57,7 @@ static ArenaBlock *new_block(const Arena *arena, size_t capacity)
 {
     size_t size = sizeof(ArenaBlock) + capacity;
     ArenaBlock *block = arena->is_shared ? mmap(NULL, size, PROT_READ | PROT_WRITE,
-                                                MAP_SHARED | MAP_ANONYMOUS, -1, 0)
+                                                MAP_SHARED | MAP_ANONYMOUS | MAP_POPULATE, -1, 0)
                                          : calloc(1, size);
     if (!block || block == MAP_FAILED)
         out_of_memory();

@@ -253,13 +253,13 @@ typedef struct {
     Location location;
     const IrExpr *address, *value, *size;
     const IrType *type;
-    Space space;
-    IrMapKind map;
-    IrMapFlags flags;
-    const IrExpr *condition; // of the `if` clause that goes with a data clause, or NULL
-    GapKind gap;
-    IrEffects effects;
+    Space space : 8;
+    IrMapKind map : 8;
+    IrMapFlags flags : 8;
+    GapKind gap : 8;
+    IrEffects effects : 8;
     bool is_narrow;
+    const IrExpr *condition;    // of the `if` clause that goes with a data clause, or NULL
     const char *unless_defined; // IR_HAVOC does nothing if the function with this key has a body
     const char *text;           // the user's name for what is allocated or mapped, or NULL
     const IrCall *call;
@@ -281,13 +281,13 @@ typedef enum {
 typedef struct {
     LIST(IrInstruction) instructions;
     IrExitKind exit;
-    const IrExpr *value;
     uint32_t next, other; // indices of blocks
-    Location location;    // of the exit
 
     // The block where an exception from a call in this block, or from its exit, goes on: one that
     // runs destructors, or chooses a handler. With 0 it leaves the function.
     uint32_t unwind;
+    const IrExpr *value;
+    Location location; // of the exit
     const char *thrown;
 } IrBlock;
 

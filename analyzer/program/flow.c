@@ -1,7 +1,7 @@
 #include "analyzer/program/flow.h"
 
 typedef struct {
-    Arena *arena;
+    Arena *arena, *scratch;
     const IrFunction *function;
     Flow *flow;
     BlockList postorder;
@@ -27,22 +27,22 @@ static size_t list_targets(const IrBlock *block, uint32_t targets[MAX_TARGETS])
 static void order_blocks(Graph *graph)
 {
     BlockList stack = {0};
-    uint8_t *visits = arena_array(graph->arena, uint8_t, graph->function->blocks.count);
-    list_push(graph->arena, &stack, 0);
+    uint8_t *visits = arena_array(graph->scratch, uint8_t, graph->function->blocks.count);
+    list_push(graph->scratch, &stack, 0);
     visits[0] = 1;
     while (stack.count) {
         uint32_t block = stack.items[stack.count - 1], targets[MAX_TARGETS];
         if (visits[block] > list_targets(&graph->function->blocks.items[block], targets)) {
-            list_push(graph->arena, &graph->postorder, block);
+            list_push(graph->scratch, &graph->postorder, block);
             graph->rank[block] = (uint32_t)graph->postorder.count;
             stack.count--;
             continue;
         }
         uint32_t target = targets[visits[block]++ - 1];
-        list_push(graph->arena, &graph->sources[target], block);
+        list_push(graph->scratch, &graph->sources[target], block);
         if (!visits[target]) {
             visits[target] = 1;
-            list_push(graph->arena, &stack, target);
+            list_push(graph->scratch, &stack, target);
         }
     }
 }
@@ -54,7 +54,7 @@ static void find_loop(Graph *graph, uint32_t header)
     BlockList stack = {0};
     list_each (const uint32_t, source, &graph->sources[header])
         if (graph->rank[*source] <= graph->rank[header])
-            list_push(graph->arena, &stack, *source);
+            list_push(graph->scratch, &stack, *source);
     if (!stack.count)
         return;
     Loop *loop = arena_new(graph->arena, Loop, .header = header, .parent = innermost[header]);
@@ -67,7 +67,7 @@ static void find_loop(Graph *graph, uint32_t header)
             continue;
         innermost[block] = loop;
         list_push(graph->arena, &loop->blocks, block);
-        list_append(graph->arena, &stack, &graph->sources[block]);
+        list_append(graph->scratch, &stack, &graph->sources[block]);
     }
 }
 
@@ -78,7 +78,7 @@ static void find_returning_blocks(Graph *graph)
     BlockList stack = {0};
     list_each (const uint32_t, block, &graph->postorder)
         if (blocks[*block].exit == EXIT_RETURN)
-            list_push(graph->arena, &stack, *block);
+            list_push(graph->scratch, &stack, *block);
     while (stack.count) {
         uint32_t block = stack.items[--stack.count];
         if (can_return[block])
@@ -86,7 +86,7 @@ static void find_returning_blocks(Graph *graph)
         can_return[block] = true;
         list_each (const uint32_t, source, &graph->sources[block])
             if (blocks[*source].unwind != block)
-                list_push(graph->arena, &stack, *source);
+                list_push(graph->scratch, &stack, *source);
     }
 }
 
@@ -97,12 +97,14 @@ Flow *flow_analyse(Arena *arena, const IrFunction *function)
                            .innermost = arena_array(arena, Loop *, count));
     if (!count)
         return flow;
+    Arena *scratch = arena_create();
     Graph graph = {arena,
+                   scratch,
                    function,
                    flow,
-                   {0},
-                   arena_array(arena, uint32_t, count),
-                   arena_array(arena, BlockList, count)};
+                   .rank = arena_array(scratch, uint32_t, count),
+                   .sources = arena_array(scratch, BlockList, count)};
+    flow->body.steps = (BlockList){arena_array(arena, uint32_t, count), .capacity = count};
     order_blocks(&graph);
     find_returning_blocks(&graph);
     list_each (const uint32_t, block, &graph.postorder)
@@ -112,6 +114,7 @@ Flow *flow_analyse(Arena *arena, const IrFunction *function)
         find_loop(&graph, block);
         list_push(arena, &flow->innermost[block]->steps, block);
     }
+    arena_destroy(scratch);
     return flow;
 }
 

@@ -218,9 +218,9 @@ const LibraryFunction *library_function(const char *name)
     size_t length = strlen(name) - (library_name_is_per_thread(name) ? strlen("_ptds") : 0);
     if (length > strlen("_v2") && string_starts_with(name + length - strlen("_v2"), "_v2"))
         length -= strlen("_v2");
-    for (size_t i = 0; i < LENGTH(functions); i++)
-        if (*functions[i].name == *name && strncmp(functions[i].name, name, length) == 0 &&
-            !functions[i].name[length])
+    for (size_t i = 0; length > 1 && i < LENGTH(functions); i++)
+        if (functions[i].name[0] == name[0] && functions[i].name[1] == name[1] &&
+            strncmp(functions[i].name, name, length) == 0 && !functions[i].name[length])
             return &functions[i];
     return NULL;
 }

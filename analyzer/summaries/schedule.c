@@ -17,6 +17,7 @@ struct Entry {
 
 struct Schedule {
     Arena *arena;
+    Arena *reports; // shared, so that a worker does not inherit them
     const AnalysisOptions *options;
     Program *program;
     FunctionPlan *plans;
@@ -44,7 +45,7 @@ Schedule *schedule_begin(Arena *arena, UnitList units, const AnalysisOptions *op
     // Sorted, so that the order on the command line does not decide which of two findings is kept.
     units.items = arena_copy(arena, (const void *)units.items, units.count * sizeof *units.items);
     list_sort(&units, by_path);
-    Schedule *schedule = arena_new(arena, Schedule, arena, options,
+    Schedule *schedule = arena_new(arena, Schedule, arena, arena_create_shared(arena), options,
                                    .program = program_link(arena, units.items, units.count));
     schedule->plans = plan_functions(arena, schedule->program);
     for (size_t i = 0; i < schedule->program->functions.count; i++)
@@ -141,7 +142,7 @@ EntryOutcome entry_run(Arena *arena, Schedule *schedule, const Entry *entry)
 
 bool entry_accept(Schedule *schedule, Entry *entry, const char *report, size_t size)
 {
-    if (report && report_decode(schedule->arena, report, size, &entry->report))
+    if (report && report_decode(schedule->reports, report, size, &entry->report))
         return true;
     entry->report = (EntryReport){.advice = INLINE_TOO_LARGE, .gave_up = true};
     return false;

@@ -174,7 +174,7 @@ Results results_of(Arena *arena, const Translations *translations, UnitList unit
         .schedule = schedule_begin(arena, units, analysis_options),
         .cache = translations->cache,
         .unit_hashes.arena = arena,
-        .report_cache.by_key.arena = arena,
+        .report_cache.by_key.arena = arena_create_shared(arena),
     };
     list_each (Translation, translation, &translations->translations)
         table_insert(&analyser.unit_hashes, &translation->lowered.unit,

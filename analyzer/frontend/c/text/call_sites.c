@@ -3,6 +3,7 @@
 #include "rules/libraries.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // How deeply macros that call cuBLAS may use one another.
 enum { MACRO_DEPTH_LIMIT = 8 };
@@ -22,6 +23,9 @@ const Routine *routine_at(const Token *name)
 {
     char spelling[80];
     if (!library_of_text(name->start, name->length) || name->length >= sizeof spelling)
+        return NULL;
+    if (memcmp(token_stop(name) - strlen("_t"), "_t", strlen("_t")) ==
+        0) // most such names are types
         return NULL;
     snprintf(spelling, sizeof spelling, "%.*s", (int)name->length, name->start);
     const Routine *routine = routine_by_spelling(spelling, call_arity(name));
