@@ -17,6 +17,9 @@ typedef struct {
     // Other sources use half-precision types, so a precompiled header without them would save
     // nothing.
     bool shares_narrow_floats;
+    // The functions of its headers that lead to cuBLAS, and so matter though it does not call them.
+    // NULL if any function may.
+    const StringList *wanted_functions;
     // editor buffers, passed on because the front end's module has its own copy of common/; or NULL
     const UnsavedFiles *unsaved;
 } Source;

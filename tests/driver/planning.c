@@ -164,3 +164,24 @@ Test(planning, links_pipes_and_hidden_folders_do_no_harm)
                 "mkfifo pipe.c");
     expect_plan("t t/z/a.c", "t/z/a.c");
 }
+
+Test(planning, a_function_of_a_header_that_leads_to_cublas_is_wanted_though_nothing_calls_it)
+{
+    sandbox_write("wrap.cpp", "#include \"a.h\"\n" WRAPPER);
+    sandbox_write("a.h", "void wrap(void *, int, float *, float *, float *, int);\n"
+                         "inline void inner() { wrap(0, 4, 0, 0, 0, 3); }\n"
+                         "inline void outer() { inner(); }\ninline void other() {}\n");
+    File *unit = units_for(".").items[0];
+    const StringList *wanted = plan_source(tree, unit, NULL).wanted_functions;
+    cr_expect_str_eq(strings_join(test_arena, *wanted, " "), "inner outer");
+}
+
+Test(planning, a_name_that_cannot_link_brings_in_no_file)
+{
+    sandbox_write("a/wrap.cpp", "#include \"lost.h\"\n" WRAPPER
+                                "void f(Plan p) { wrap(0, p.execute(), 0, 0, 0, 4); }");
+    sandbox_write("a/loop.c", "void g(int m) { for (; m < 4; m++) cublasSscal(0, m, 0, 0, 1); }");
+    sandbox_write("b/execute.cpp", "int execute() { return 1; }");
+    sandbox_write("b/module.cpp", "MODULE(name, m) {}");
+    expect_plan(".", "a/loop.c a/wrap.cpp");
+}

@@ -193,6 +193,7 @@ static void mention(IndexScanner *scanner, Entity *item, Name *name)
     }
     int following = symbol_of(&scanner->ahead);
     Mention *entry = &item->mentions.items[name->last_position];
+    entry->has_arguments |= following == '(';
     entry->is_called |= following == '(' || following == '<';
     entry->may_write |= item->is_macro || may_write(scanner, following);
 }

@@ -15,8 +15,9 @@ typedef LIST(Entity *) EntityList;
 
 typedef struct {
     Name *name;
-    bool is_called;
-    bool may_write; // it is assigned, or is passed or selected from in a way that allows that
+    bool has_arguments; // it stands before `(`
+    bool is_called;     // or before `<`
+    bool may_write;     // it is assigned, or is passed or selected from in a way that allows that
 } Mention;
 
 typedef struct {

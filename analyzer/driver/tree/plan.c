@@ -92,11 +92,12 @@ static int by_most_included(const void *a, const void *b)
     return first->index < second->index ? -1 : 1;
 }
 
-static FileList choose_units(Tree *tree, bool takes_all)
+static FileList choose_units(Tree *tree)
 {
     FileList headers = {0}, units = {0};
     list_each (File *const, file, &tree->files) {
-        if (file_is_source(*file) && !(*file)->error && (takes_all || can_matter(tree, *file)))
+        if (file_is_source(*file) && !(*file)->error &&
+            (tree->takes_all || can_matter(tree, *file)))
             make_unit(tree, *file);
     }
     list_each (File *const, file, &tree->files) {
@@ -110,7 +111,7 @@ static FileList choose_units(Tree *tree, bool takes_all)
     // A header is better read through one that includes it, which may supply what it needs.
     list_sort(&headers, by_most_included);
     list_each (File *const, header, &headers) {
-        bool is_asked_for = takes_all && (*header)->input->is_named;
+        bool is_asked_for = tree->takes_all && (*header)->input->is_named;
         if (!(*header)->parsed_in && (is_asked_for || sees_unhosted_code(tree, *header)))
             make_unit(tree, *header);
     }
@@ -188,7 +189,8 @@ const bool *plan_files_of_shard(const Tree *tree, size_t number)
 FileList plan_units(Tree *tree, const Options *options)
 {
     relevance_mark(tree, options->takes_all_files);
-    FileList units = choose_units(tree, options->takes_all_files || options->dumps_ir);
+    tree->takes_all = options->takes_all_files || options->dumps_ir;
+    FileList units = choose_units(tree);
     share_guards(tree, &units);
     tree->uses_narrow_floats = uses_narrow_floats(tree);
     FileList owned = focus_units(tree, &units);
@@ -212,6 +214,21 @@ bool plan_wants_header(const File *file)
     return file->input && file->names_cublas && file->is_owned && file->parsed_in != file;
 }
 
+static const StringList *wanted_functions(const Tree *tree, const File *unit)
+{
+    StringList *names = arena_array(tree->arena, StringList, 1);
+    for (size_t i = 0; i < unit->visible.count; i++) {
+        const File *file = visible_file(tree, unit, i);
+        if (file == unit || !file->is_needed)
+            continue;
+        list_each (Entity *const, item, &file->symbols.items)
+            list_each (Name *const, name, &(*item)->names)
+                if ((*item)->has_callers_needed)
+                    list_push(tree->arena, names, (*name)->text);
+    }
+    return names;
+}
+
 Source plan_source(Tree *tree, File *file, const char *cache_folder)
 {
     const Command *command = file->input->command;
@@ -222,6 +239,7 @@ Source plan_source(Tree *tree, File *file, const char *cache_folder)
         .may_assume_macros = !command->has_compiler,
         .cache_folder = cache_folder,
         .shares_narrow_floats = tree->uses_narrow_floats,
+        .wanted_functions = tree->takes_all ? NULL : wanted_functions(tree, file),
         .unsaved = unsaved_in_use(),
     };
     if (source.may_assume_macros)

@@ -113,9 +113,16 @@ static void add_nearest(Linker *linker, const File *from, Name *name, Knowledge 
     }
 }
 
-static bool may_lack_declarations(const File *file)
+// C needs no declaration, and a header may count on one that its includer has seen. In a C++ source
+// the declaration is guessed, and links to nothing.
+static bool may_link_undeclared(const File *file, Mention mention)
 {
-    return file->lacks_header || !file_is_source(file) || file->input->language == LANGUAGE_C;
+    if (file_is_source(file))
+        return file->input->language == LANGUAGE_C && mention.has_arguments;
+    bool is_declared = false;
+    list_each (Entity *const, item, &mention.name->items)
+        is_declared |= (*item)->is_declaration;
+    return mention.has_arguments || (mention.is_called && is_declared);
 }
 
 static const EntityList *meaning_of(Linker *linker, const File *file, Mention mention)
@@ -123,7 +130,8 @@ static const EntityList *meaning_of(Linker *linker, const File *file, Mention me
     static const EntityList nothing;
     if (mention.name->items.count == 0 || string_equal(mention.name->text, "main"))
         return &nothing;
-    const uintptr_t key[] = {file->index, (uintptr_t)mention.name, mention.is_called};
+    const uintptr_t key[] = {file->index, (uintptr_t)mention.name, mention.is_called,
+                             mention.has_arguments};
     EntityList *meaning = table_find(&linker->meanings, key, sizeof key);
     if (meaning)
         return meaning;
@@ -132,7 +140,7 @@ static const EntityList *meaning_of(Linker *linker, const File *file, Mention me
 
     EntityList visible =
         file->is_flag ? mention.name->items : visible_items(linker, file, mention.name);
-    bool is_implicit = visible.count == 0 && mention.is_called && may_lack_declarations(file);
+    bool is_implicit = visible.count == 0 && may_link_undeclared(file, mention);
     Knowledge knowledge = is_implicit ? KNOWN_BY_A_CALL : KNOWN_NOT;
     list_each (Entity *const, item, &visible) {
         if ((*item)->is_declaration && !(*item)->is_internal && knowledge != KNOWN_AS_VIRTUAL)

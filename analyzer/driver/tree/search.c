@@ -115,7 +115,6 @@ Resolved search_resolve(Tree *tree, const SearchPath *search, File *from, Indexe
         guess.file = file_in_unreadable_folder(tree, beside, include.name);
     for (size_t i = 0; !guess.file && i < search->folders.count; i++)
         guess.file = file_in_unreadable_folder(tree, search->folders.items[i], include.name);
-    from->lacks_header |= !guess.file && include.is_quoted;
     return guess;
 }
 

@@ -69,7 +69,6 @@ static void follow_includes(Tree *tree, const SearchPath *search, File *root, si
             follow(tree->arena, root, include, file->resolved[i]);
         }
         file->resolved_under = search;
-        root->lacks_header |= file->lacks_header;
     }
 }
 

@@ -25,7 +25,6 @@ struct File {
 
     LIST(uint32_t) visible; // itself and all that it includes, in order of index
     StringList found_quote_folders, found_folders; // that it needs and was not given
-    bool lacks_header;
     bool has_unknown_include; // `#include MACRO`: only a parse can tell what it includes
 
     // Set by relevance.c.
@@ -56,8 +55,8 @@ typedef struct {
     FileList files;    // the inputs come first, in their order
     Table known_paths; // for include_find
     Table by_id, by_path, by_name, search_paths, libraries;
-    bool uses_narrow_floats; // set by plan.c
-    Table placeholders;      // the pseudo-files of -D flags and of unreadable paths
+    bool takes_all, uses_narrow_floats; // set by plan.c
+    Table placeholders;                 // the pseudo-files of -D flags and of unreadable paths
 } Tree;
 
 // Leaves out inputs that have an error, and Fortran.

@@ -87,11 +87,13 @@ const char *cache_folder(const Cache *cache)
 static Hash key_of(const Cache *cache, const Source *source)
 {
     const int choices[] = {source->language, source->may_assume_macros,
-                           source->shares_narrow_floats};
+                           source->shares_narrow_floats, source->wanted_functions != NULL};
     Hash key = hash_more(hash_string(cache->tool, source->path), choices, sizeof choices);
     StringList flags = flags_spelling(cache->arena, &source->flags);
     list_each (const Location, call, &source->untried_calls)
         key = hash_more(hash_string(key, call->file), &call->offset, sizeof call->offset);
+    if (source->wanted_functions)
+        key = hash_strings(key, source->wanted_functions);
     return hash_strings(hash_strings(key, &flags), &source->assumed_macros);
 }
 

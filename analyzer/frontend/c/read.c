@@ -10,9 +10,11 @@
 #include "analyzer/frontend/c/parse/unread.h"
 #include "analyzer/frontend/c/repair/repair.h"
 #include "analyzer/frontend/c/text/limits.h"
+#include "analyzer/frontend/c/text/unused.h"
 #include "common/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PARSE_LIMIT = 10 };
 
@@ -40,7 +42,24 @@ static bool falls_back(const Parser *parser, const char *cause)
     return cause != NULL;
 }
 
-typedef enum { PARSE_DONE, PARSE_FAILED, PARSE_NEEDS_OTHER_LIBRARIES } ParseOutcome;
+// The first of clang's errors that has the words, or NULL.
+static const char *error_with(const Parser *parser, const char *words)
+{
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(parser->unit);
+    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(all); i < count; i++) {
+        const char *message = diagnostic_message(parser->arena, clang_getDiagnosticInSet(all, i));
+        if (strstr(message, words))
+            return message;
+    }
+    return NULL;
+}
+
+typedef enum {
+    PARSE_DONE,
+    PARSE_FAILED,
+    PARSE_NEEDS_OTHER_LIBRARIES,
+    PARSE_NEEDS_ALL_FUNCTIONS,
+} ParseOutcome;
 
 static ParseOutcome parse_and_repair(Parser *parser, Repairs *repairs, Directives *directives)
 {
@@ -49,6 +68,8 @@ static ParseOutcome parse_and_repair(Parser *parser, Repairs *repairs, Directive
         if (!parser_run(parser))
             return PARSE_FAILED;
         trace_parse(parser, round);
+        if (parser->has_deleted_functions && error_with(parser, "deleted function"))
+            return PARSE_NEEDS_ALL_FUNCTIONS;
         bool has_stand_ins = project_uses_cxx_stand_ins(parser->project);
         const char *cause = has_stand_ins ? stand_ins_shortfall(parser->arena, parser->unit,
                                                                 parser_missing_headers(parser))
@@ -63,18 +84,6 @@ static ParseOutcome parse_and_repair(Parser *parser, Repairs *repairs, Directive
                 usual_headers_clash(parser->configuration.survey, parser->unit, parser->guesses);
         return falls_back(parser, cause) ? PARSE_NEEDS_OTHER_LIBRARIES : PARSE_DONE;
     }
-}
-
-// Clang's words for a header that it found and may not read, or NULL.
-static const char *refused_header(const Parser *parser)
-{
-    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(parser->unit);
-    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(all); i < count; i++) {
-        const char *message = diagnostic_message(parser->arena, clang_getDiagnosticInSet(all, i));
-        if (string_starts_with(message, "cannot open file '"))
-            return message;
-    }
-    return NULL;
 }
 
 static StringList files_read_by(const Parser *parser)
@@ -115,6 +124,9 @@ static Lowered read_source(Arena *arena, const Source *source, Libraries librari
     if (project_uses_cxx_stand_ins(project) &&
         falls_back(&parser, stand_ins_foreseen_shortfall(parser.configuration.survey)))
         return read_source(arena, source, LIBRARIES_USUAL);
+    parser.has_deleted_functions =
+        source->wanted_functions && project->language != LANGUAGE_C &&
+        delete_unused_functions(parser.configuration.survey, *source->wanted_functions);
     Directives directives = {.arena = arena, .rewritten.arena = arena, .declared.arena = arena};
     Repairs *repairs = repairs_begin(&parser);
     // The calls in a template that is not parsed are unread, and come back here if no unit reads
@@ -127,9 +139,16 @@ static Lowered read_source(Arena *arena, const Source *source, Libraries librari
         return read_source(arena, source,
                            libraries == LIBRARIES_STAND_INS ? LIBRARIES_USUAL : LIBRARIES_EXACT);
     }
+    if (outcome == PARSE_NEEDS_ALL_FUNCTIONS) {
+        parser_close(&parser);
+        Source whole = *source;
+        whole.wanted_functions = NULL;
+        return read_source(arena, &whole, libraries);
+    }
     if (outcome == PARSE_DONE && !parser_try_templates(&parser, source->untried_calls))
         outcome = PARSE_FAILED;
-    result.error = outcome == PARSE_DONE ? refused_header(&parser) : "libclang could not parse it";
+    result.error = outcome == PARSE_DONE ? error_with(&parser, "cannot open file '")
+                                         : "libclang could not parse it";
     if (!result.error) {
         IrUnit *unit = arena_new(arena, IrUnit, .path = source->path,
                                  .missing_headers = parser_missing_headers(&parser),

@@ -16,7 +16,9 @@ static bool is_pattern(CXCursor declaration)
 
 static void collect_function(Unit *unit, CXCursor function)
 {
-    if (!clang_isCursorDefinition(function) || is_compiler_written(function))
+    if (!clang_isCursorDefinition(function) || is_compiler_written(function) ||
+        (function.kind == CXCursor_FunctionDecl &&
+         clang_getCursorAvailability(function) == CXAvailability_NotAvailable))
         return;
     if (is_pattern(function) || is_pattern(clang_getCursorLexicalParent(function))) {
         list_push(unit->scratch, &unit->patterns, function);

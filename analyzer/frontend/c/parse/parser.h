@@ -12,6 +12,7 @@ typedef struct {
     Project *project;
     Configuration configuration;
     const char *cache_folder;
+    bool has_deleted_functions; // see unused.h
 
     // What repairs have added.
     StringList implied_headers;
