@@ -27,6 +27,12 @@ static const Poly *nullness(Engine *engine, Value value)
     }
 }
 
+// A function with no body may be an alias of another.
+static bool is_defined_function(const Engine *engine, Value value)
+{
+    return value.kind == VALUE_FUNCTION && program_function_at(engine->program, value.function);
+}
+
 // An integer with the sign of a - b.
 static const Poly *difference(Engine *engine, Value a, Value b)
 {
@@ -34,7 +40,7 @@ static const Poly *difference(Engine *engine, Value a, Value b)
         return poly_subtract(a.poly, b.poly);
     if (a.kind == VALUE_REAL && b.kind == VALUE_REAL && a.imaginary == b.imaginary)
         return poly_constant(engine->algebra, (a.real > b.real) - (a.real < b.real));
-    if (a.kind == VALUE_FUNCTION && b.kind == VALUE_FUNCTION && a.function->key && b.function->key)
+    if (is_defined_function(engine, a) && is_defined_function(engine, b))
         return poly_constant(engine->algebra, !value_equal(a, b));
     if (value_is_null(b) && a.kind != VALUE_REAL)
         return nullness(engine, a);

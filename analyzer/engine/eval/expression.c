@@ -154,22 +154,31 @@ static Value evaluate_field(Point at, const IrExpr *field)
     return view_as(engine, value_start_of(engine, region), field->type);
 }
 
-// A map may have pointers for keys. One into a known object gets a number of its own, unless the
-// object stands for those of all iterations of a loop.
-static const Poly *index_of(Engine *engine, Value position)
+// Whether the object is one of many that a running loop makes, or may have the address of a key
+// that has been freed.
+static bool has_unclear_address(const Engine *engine, const Region *root)
 {
-    const Region *region = position.kind == VALUE_POINTER ? position.region : NULL;
-    const Region *root = region ? region_root(position.region) : NULL;
-    const Nest *outermost = root ? engine->trace->nest : NULL;
+    const Nest *outermost = engine->trace->nest;
     while (outermost && outermost->outer)
         outermost = outermost->outer;
+    return root->kind == REGION_UNKNOWN || root->prototype || root->is_prototype ||
+           (outermost && root->birth > outermost->start) ||
+           (engine->first_freed_key && root->birth > engine->first_freed_key);
+}
+
+// A map may have pointers for keys. One into a known object, or to a record that is its field, gets
+// a number of its own.
+static const Poly *index_of(Engine *engine, Value position)
+{
     int64_t offset;
-    // A record and its first field have one address, but the keys of a map have one type.
-    if (!root || root->kind == REGION_UNKNOWN || root->prototype || root->is_prototype ||
-        (outermost && root->birth > outermost->start) ||
-        (region != root && (region->parent != root || region->offset->kinds)) ||
-        !poly_is_constant(position.poly, &offset) || offset < 0 || offset >= INT32_MAX)
+    if (position.kind != VALUE_POINTER || !poly_is_constant(position.poly, &offset))
         return value_poly(engine, position);
+    Region *region = position.region, *root = region_root(region);
+    if (has_unclear_address(engine, root) || offset < 0 || offset >= INT32_MAX ||
+        (region != root &&
+         (region->parent != root || region->offset->kinds || !region->fields.count)))
+        return value_poly(engine, position);
+    root->is_key = true;
     return poly_constant(engine->algebra, ((int64_t)region->id + 1) * INT32_MAX + offset);
 }
 

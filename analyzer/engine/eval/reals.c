@@ -94,8 +94,10 @@ Value real_to_integer(State *state, Value real, const IrType *type)
         return value_fresh(engine, type, SYMBOL_OPAQUE, NULL);
     if (fraction.denominator)
         return value_integer(engine, poly_quotient(fraction.numerator, fraction.denominator));
-    Value part = value_fresh(engine, type, SYMBOL_EXTERNAL, NULL);
-    poly_as_symbol(part.poly)->is_natural = true;
+    // It is some quotient, since it may be 0, which a size from outside may not.
+    const Poly *some = value_fresh(engine, type, SYMBOL_EXTERNAL, NULL).poly;
+    poly_as_symbol(some)->is_natural = true;
+    Value part = value_integer(engine, poly_quotient(some, poly_constant(engine->algebra, 2)));
     state->facts = facts_assume(state->facts, test_at_least(fraction.numerator, part.poly));
     return part;
 }

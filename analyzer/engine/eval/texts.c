@@ -41,7 +41,7 @@ static const char *spelling_of(const Engine *engine, Value text)
         (size_t)number > engine->spellings.count)
         return NULL;
     const char *spelling = engine->spellings.items[number - 1];
-    return *spelling == '"' && !strchr(spelling, '\\') ? spelling : NULL;
+    return strchr(spelling, '\\') ? NULL : spelling;
 }
 
 Value text_join(Engine *engine, Value a, Value b)

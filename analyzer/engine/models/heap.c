@@ -81,6 +81,8 @@ void model_end_life(Point at, const Region *region, const IrInstruction *ending,
     Object object = state_object(state, region);
     if (object.life == LIFE_ENDED)
         return;
+    if (region->is_key && !state->engine->first_freed_key)
+        state->engine->first_freed_key = state->engine->clock;
     object.life = is_sure && !region->is_prototype ? LIFE_ENDED : LIFE_UNSURE;
     object.life_gap = gap_here(state->engine);
     object.ending = arena_new(state->engine->arena, Ending, ending, at.frame);

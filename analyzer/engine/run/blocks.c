@@ -122,6 +122,21 @@ static StateList split_for_instruction(Frame *frame, StateList states,
     return split_by_entries(frame, states, instruction->call->pointer);
 }
 
+// What the engine had spent when it began to run the same code for a second path.
+typedef struct {
+    size_t work, repeated_work;
+} Spent;
+
+static Spent spent_so_far(const Engine *engine)
+{
+    return (Spent){engine_work(engine), engine->repeated_work};
+}
+
+static void count_as_repeated(Engine *engine, Spent before)
+{
+    engine->repeated_work = before.repeated_work + engine_work(engine) - before.work;
+}
+
 static void run_block(BlockWalk *walk, const IrBlock *block, StateList states)
 {
     Frame *frame = walk->pass->frame;
@@ -130,8 +145,12 @@ static void run_block(BlockWalk *walk, const IrBlock *block, StateList states)
     list_each (const IrInstruction, instruction, &block->instructions) {
         next.count = 0;
         states = split_for_instruction(frame, states, instruction);
-        list_each (State *const, state, &states)
-            execute((Point){*state, frame, instruction->location}, instruction, &next);
+        for (size_t i = 0; i < states.count; i++) {
+            Spent before = i ? spent_so_far(walk->engine) : (Spent){0};
+            execute((Point){states.items[i], frame, instruction->location}, instruction, &next);
+            if (i)
+                count_as_repeated(walk->engine, before);
+        }
         size_t kept = 0;
         list_each (State *const, state, &next)
             if ((*state)->exception.is_in_flight)
@@ -140,7 +159,7 @@ static void run_block(BlockWalk *walk, const IrBlock *block, StateList states)
                 next.items[kept++] = *state;
         next.count = kept;
         if (next.count > states.count)
-            states_merge(&next, MAX_PATHS);
+            states_merge(&next, engine_path_limit(walk->engine));
         StateList used = states;
         states = next;
         next = used;
@@ -153,8 +172,12 @@ static void run_block(BlockWalk *walk, const IrBlock *block, StateList states)
 static void run_inner_loop(BlockWalk *walk, const Loop *loop, StateList states)
 {
     Pass inner = {.frame = walk->pass->frame, .loop = loop};
-    list_each (State *const, state, &states)
-        run_loop(&inner, *state);
+    for (size_t i = 0; i < states.count; i++) {
+        Spent before = spent_so_far(walk->engine);
+        run_loop(&inner, states.items[i]);
+        if (i)
+            count_as_repeated(walk->engine, before);
+    }
     list_each (const Edge, edge, &inner.exits)
         send(walk, edge->state, edge->target);
 }
@@ -187,7 +210,7 @@ void run_pass(Pass *pass, StateList entries)
         const IrBlock *code = &function->ir->blocks.items[*block];
         move_to(engine,
                 code->instructions.count ? code->instructions.items[0].location : code->location);
-        states_merge(&states, engine_is_over_soft_budget(engine) ? 1 : MAX_PATHS);
+        states_merge(&states, engine_path_limit(engine));
         if (walk.flow->innermost[*block] == pass->loop)
             run_block(&walk, code, states);
         else

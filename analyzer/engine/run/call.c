@@ -3,7 +3,8 @@
 #include "common/text.h"
 
 // A function that does not lead to cuBLAS is inlined if it has at most this many instructions.
-enum { CHEAP = 600, CHEAP_IF_IT_ALLOCATES = 6000, MAX_DEPTH = 2500, MAX_RECURSION = 6 };
+enum { TINY = 40, CHEAP = 600, CHEAP_IF_IT_ALLOCATES = 6000 };
+enum { MAX_DEPTH = 2500, MAX_RECURSION = 6 };
 
 StateList run_function(State *state, Frame given)
 {
@@ -39,7 +40,7 @@ StateList run_function(State *state, Frame given)
                 state_remove(edge->state, frame->locals[i]);
         list_push(engine->arena, &returned, edge->state);
     }
-    states_merge(&returned, engine_is_over_soft_budget(engine) ? 1 : MAX_PATHS);
+    states_merge(&returned, engine_path_limit(engine));
     return returned;
 }
 
@@ -68,6 +69,16 @@ static bool is_endless_recursion(const Invocation *call, const Function *functio
                     engine_is_over_soft_budget(call->at.state->engine));
 }
 
+// Whether the object that the callee works on is one that the engine has lost track of. Its code
+// would then show little that its effects do not.
+static bool works_on_lost_object(const Invocation *call, const Function *function)
+{
+    Value object = nth_argument(call, 1);
+    const Region *root = object.kind == VALUE_POINTER ? region_root(object.region) : NULL;
+    return root && root->kind == REGION_UNKNOWN && !root->is_text &&
+           root->address->kinds & SYMBOL_GAP && function_is_method(function->ir);
+}
+
 static bool is_worth_following(const Invocation *call, const Function *function, GapKind *why_not)
 {
     Point at = call->at;
@@ -81,6 +92,9 @@ static bool is_worth_following(const Invocation *call, const Function *function,
         return false;
     if (engine_may_reach_cublas(at.state->engine, function))
         return true;
+    if (function->cost > TINY && engine_is_costly(at.state->engine) &&
+        works_on_lost_object(call, function))
+        return false;
     return !engine_is_over_soft_budget(at.state->engine) &&
            function->cost <= (function->allocates ? CHEAP_IF_IT_ALLOCATES : CHEAP);
 }

@@ -208,6 +208,8 @@ static void leave(Pass *outer, Carry *carry, const Pass *pass, State *top, Nest 
         carry_leave(carry, top, end, edge.state, is_complete);
         list_push(engine->arena, &outer->exits, edge);
     }
+    if (carry->counter->family && carry->counter->trips == carry->iterations)
+        engine->assumptions |= ASSUME_SIZES; // the table is taken to have an entry
 }
 
 // The counter's value when the loop's bound test fails. NULL unless every path that repeats has
@@ -290,14 +292,26 @@ static size_t trips_to_unroll(const Carry *carry, const Pass *pass, State *top,
     return carry->ends_a_life || (is_settled && loses_pointers && pass->unroll_limit >= 2) ? 2 : 0;
 }
 
-// A loop that makes as many layers as an option says is also run for that option's default, since
-// known numbers show more faults than a table of any length does. Gives the test for the default.
+static bool allocates_unknown_sizes(const Engine *engine, size_t first_region)
+{
+    for (size_t i = first_region; i < engine->regions.count; i++) {
+        const Region *region = engine->regions.items[i];
+        if (region->kind == REGION_HEAP && region->space != SPACE_HOST &&
+            poly_depends_on(region->bytes, SYMBOL_OPAQUE))
+            return true;
+    }
+    return false;
+}
+
+// A loop that makes as many layers as an option says, of sizes that are not followed, is also run
+// for the option's default, where each has known sizes. Gives the test for the default.
 static Test find_default(const Pass *pass, const State *state)
 {
     Scenario open = scenario_begin(NULL);
     const Poly *trips = pass->counter->trips;
     scenario_resolve(&open, trips);
-    if (!open.pending || pass->unroll_limit <= UNROLL_CALLS || engine_is_costly(state->engine) ||
+    if (!open.pending || pass->unroll_limit <= UNROLL_CALLS ||
+        state->engine->has_split_on_default || engine_is_costly(state->engine) ||
         !(open.pending->kinds & SYMBOL_INPUT) || open.pending->kinds & SYMBOL_GAP)
         return (Test){0};
     for (int side = 0; side < 2; side++) {
@@ -337,7 +351,7 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
     size_t record_count = engine->records.count, ambiguous_loads = engine->ambiguous_loads;
     size_t limit = may_unroll ? unroll_limit(engine, outer->frame->function->ir, outer->loop) : 0;
     size_t skipped_count = engine->skipped.count, unresolved_count = engine->unresolved_calls.count;
-    size_t ambiguous_sizes = engine->ambiguous_sizes;
+    size_t ambiguous_sizes = engine->ambiguous_sizes, regions = engine->regions.count;
     TraceMark mark = trace_mark(engine);
     Carry carry = carry_guess(state, outer->frame, outer->loop, outer->began);
     if (stride != STRIDE_TWO)
@@ -387,8 +401,9 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
             (stride == STRIDE_ONE
                  ? loses_pointers && calls_cublas && work < CHEAP_ITERATION
                  : stride == STRIDE_TWO && (loses_now || carry_loses_pointers(&carry)));
-        Test is_usual = stage == AT_START && !outer->is_split && !trips ? find_default(&pass, state)
-                                                                        : (Test){0};
+        Test is_usual = stage == AT_START && !trips && allocates_unknown_sizes(engine, regions)
+                            ? find_default(&pass, state)
+                            : (Test){0};
         if (holds && !trips && !changes_stride && !sets_up && !is_usual.poly) {
             carry_remember(&carry, outer->loop);
             leave(outer, &carry, &pass, top, nest);
@@ -402,11 +417,10 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
         if (is_usual.poly) {
             State *sides[2];
             split(state, is_usual, (const Fact[2]){0}, sides);
-            outer->is_split = true;
+            engine->has_split_on_default = true;
             for (int side = 0; side < 2; side++)
                 if (sides[side])
                     summarise(outer, sides[side], AT_START, STRIDE_ONE);
-            outer->is_split = false;
             return;
         }
         if (changes_stride || (trips && stride == STRIDE_TWO)) {

@@ -23,9 +23,7 @@ typedef struct {
     bool wants_unrolling;
     bool is_first_trip; // the first iteration of an unrolled loop
     size_t records_at_top;
-    // Of the pass that run_loop is given.
-    uint32_t began;          // by the engine's clock
-    bool is_split;           // an option's default is being run apart from its other values
+    uint32_t began;          // of the pass that run_loop is given: by the engine's clock
     const State *bound_exit; // the state that left because the counter reached its bound
     const Fact *facts_before, *facts_at_bound;
     StateList repeats; // the states that return to the header

@@ -4,7 +4,7 @@
 #include "analyzer/program/library.h"
 
 // Budgets count steps and bytes, not time, so that every run gives the same answer.
-enum { COSTLY = 10000, STEP_BUDGET = 150000, BYTE_BUDGET = 120 << 20 };
+enum { COSTLY = 10000, REPEATED_WORK = 8000, STEP_BUDGET = 150000, BYTE_BUDGET = 120 << 20 };
 
 size_t engine_work(const Engine *engine)
 {
@@ -22,6 +22,15 @@ size_t engine_work_left(const Engine *engine)
 bool engine_is_costly(const Engine *engine)
 {
     return engine->entry_cost + engine->steps + engine->algebra->effort / 8 >= COSTLY;
+}
+
+size_t engine_path_limit(const Engine *engine)
+{
+    size_t limit = engine_is_over_soft_budget(engine) ? 1 : MAX_PATHS;
+    for (size_t left = engine->repeated_work; left >= REPEATED_WORK && limit > 1;
+         left -= REPEATED_WORK)
+        limit /= 2;
+    return limit;
 }
 
 bool engine_is_over_soft_budget(const Engine *engine)

@@ -143,7 +143,9 @@ struct Engine {
     size_t conflict_count;
     uint32_t clock;
     uint32_t last_blind_free; // when memory was last freed other than by a known pointer
+    uint32_t first_freed_key; // see Region.is_key; 0 if there is none
     size_t steps;
+    size_t repeated_work;              // on code that another path has just run
     size_t entry_cost;                 // the Function.cost of the entry
     size_t ambiguous_loads;            // reads of a pointer that is one of several known ones
     size_t ambiguous_sizes;            // likewise, of an integer
@@ -161,9 +163,10 @@ struct Engine {
     LIST(const IrInstruction *) unresolved_calls; // through pointers that may be to cuBLAS
     const Gap *lost_path;                         // a jump that could not be followed, or NULL
     bool has_extremes;
-    bool is_in_table_kernel;  // see run/kernel.c
-    bool is_trying_allocator; // see run/pools.c
-    bool gave_up;             // the budget ran out, so the records are not to be trusted
+    bool has_split_on_default; // done once, since each split doubles the work: see run/loop.c
+    bool is_in_table_kernel;   // see run/kernel.c
+    bool is_trying_allocator;  // see run/pools.c
+    bool gave_up;              // the budget ran out, so the records are not to be trusted
 };
 
 // Whether the build lets the GPU use the host memory that the pointer leads to.
@@ -200,3 +203,8 @@ bool engine_is_costly(const Engine *engine);
 // join. Over the hard budget, the run stops.
 bool engine_is_over_soft_budget(const Engine *engine);
 bool engine_is_over_hard_budget(Engine *engine);
+
+// How many paths may stay apart at a join. Each runs the same code again, so the number falls as
+// that work adds up.
+enum { MAX_PATHS = 8 };
+size_t engine_path_limit(const Engine *engine);

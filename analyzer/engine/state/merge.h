@@ -4,8 +4,6 @@
 
 #include "analyzer/engine/state/state.h"
 
-enum { MAX_PATHS = 8 };
-
 // Leaves at most `limit` states in the list.
 void states_merge(StateList *states, size_t limit);
 

@@ -60,3 +60,8 @@ void one_of_two(int n, int is_large)
         scaled = 2.0 * n;
     cublasSscal(new_handle(), (int)scaled, &one, matrix(n, 1), 1); // verdict: undecided
 }
+
+void a_share_may_be_empty(int n)
+{
+    cublasSscal(new_handle(), 1, &one, matrix((int)(0.1 * n), 1), 1); // verdict: undecided
+}

@@ -65,3 +65,14 @@ void product_by_a_lambda()
     int count = std::accumulate(shape.begin(), shape.end(), 1, [](int a, int b) { return a * b; });
     cublasSscal(new_handle(), 24, &one, matrix(count, 1), 1); // verdict: proved
 }
+
+void added_to_while_it_is_walked()
+{
+    cublasHandle_t h = new_handle();
+    std::list<int> work{8};
+    for (int count : work) {
+        cublasSscal(h, 8, &one, matrix(count, 1), 1); // expect: out-of-bounds
+        if (count == 8)
+            work.push_back(2);
+    }
+}

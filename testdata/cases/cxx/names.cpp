@@ -2,6 +2,8 @@
 #include "../cases.h"
 
 #include <map>
+#include <memory>
+#include <stdexcept>
 #include <string>
 #include <unordered_map>
 
@@ -100,4 +102,44 @@ void by_an_address_from_the_loop()
         sizes[x] = 8;
         cublasSscal(h, 8, &one, x, 1); // verdict: proved
     }
+}
+
+void by_an_address_that_may_come_back()
+{
+    std::map<float *, int> sizes;
+    float *old = matrix(8, 1);
+    sizes[old] = 8;
+    cudaFree(old);
+    float *x = matrix(2, 1);
+    cublasSscal(new_handle(), sizes.count(x) ? sizes[x] : 2, &one, x, 1); // verdict: undecided
+}
+
+void ended_by_a_null_character()
+{
+    cublasSscal(new_handle(), 64, &one, buffer_for("wide\0r"), 1); // verdict: undecided
+}
+
+struct Freeing {
+    void operator()(float *data) const { cudaFree(data); }
+};
+
+void given_to_a_key_that_is_taken()
+{
+    std::map<int, std::unique_ptr<float, Freeing>> all;
+    float *second = matrix(8, 1);
+    all.emplace(1, matrix(8, 1));
+    all.emplace(1, second);
+    cublasSscal(new_handle(), 8, &one, second, 1); // verdict: undecided
+}
+
+void missing()
+{
+    std::map<int, float *> all;
+    float *x;
+    try {
+        x = all.at(1);
+    } catch (const std::out_of_range &) {
+        x = matrix(8, 1);
+    }
+    cublasSscal(new_handle(), 8, &one, x, 1); // verdict: proved
 }

@@ -65,9 +65,13 @@ const IrExpr *surely(Lowerer *l, const IrExpr *condition)
 
 CountedLoop begin_counting(Lowerer *l, const IrExpr *count)
 {
+    return begin_counting_to(l, snapshot(l, cast(l, count, &ir_long_type)));
+}
+
+CountedLoop begin_counting_to(Lowerer *l, const IrExpr *count)
+{
     CountedLoop loop = {.counter = temporary(l, &ir_long_type)};
     loop.index = load(l, loop.counter);
-    count = snapshot(l, cast(l, count, &ir_long_type));
     store(l, loop.counter, long_constant(l, 0));
     loop.header = new_block(l);
     continue_at(l, loop.header);

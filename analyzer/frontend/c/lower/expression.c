@@ -4,6 +4,8 @@
 #include "analyzer/frontend/c/lower/recovery.h"
 #include "analyzer/frontend/c/lower/statement.h"
 
+#include <string.h>
+
 const IrExpr *lower_value(Lowerer *l, CXCursor expression)
 {
     return value_of(l, evaluate(l, expression, (ExprContext){.wants_value = true}));
@@ -251,9 +253,12 @@ static const IrExpr *lower_string(Lowerer *l, CXCursor literal, CXType type)
 {
     enum { MAX_NAME_BYTES = 48 };
     long long bytes = clang_Type_getSizeOf(type);
+    const char *spelling =
+        bytes > 0 && bytes <= MAX_NAME_BYTES ? spelling_of(l->arena, literal) : "";
+    // With a prefix or a null character, two spellings may be of one text.
+    bool is_plain = *spelling == '"' && !strstr(spelling, "\\0");
     return arena_new(l->arena, IrExpr, .kind = IR_STRING, .type = value_type(l, type),
-                     .name = bytes > 0 && bytes <= MAX_NAME_BYTES ? spelling_of(l->arena, literal)
-                                                                  : NULL);
+                     .name = is_plain ? spelling : NULL);
 }
 
 static ExprResult dispatch(Lowerer *l, CXCursor expression, ExprContext context)

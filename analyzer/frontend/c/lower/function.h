@@ -109,6 +109,7 @@ typedef struct {
     uint32_t header, step, after;
 } CountedLoop;
 CountedLoop begin_counting(Lowerer *l, const IrExpr *count);
+CountedLoop begin_counting_to(Lowerer *l, const IrExpr *count); // which is read at each test
 void end_counting(Lowerer *l, CountedLoop loop);
 void tidy_blocks(Arena *scratch, IrFunction *function);
 

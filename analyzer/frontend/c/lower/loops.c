@@ -196,8 +196,12 @@ void lower_range_for(Lowerer *l, CXCursor statement)
     if (!has_model && range.address && is_object(l, range.type))
         lose_track_of(l, load(l, range.address));
 
+    // The loop also comes to what its body adds to a list.
+    const RecordInfo *class = record_of(l->unit, range.type);
     CountedLoop loop =
-        begin_counting(l, has_model ? elements.count : ir_unknown(l->arena, &ir_long_type));
+        has_model && class && class->never_moves
+            ? begin_counting_to(l, elements.count)
+            : begin_counting(l, has_model ? elements.count : ir_unknown(l->arena, &ir_long_type));
     ScopeMark iteration = open_scope(l, statement);
     const IrExpr *element = has_model ? element_at(l, elements.first, loop.index, elements.type)
                                       : ir_unknown(l->arena, &ir_address_type);

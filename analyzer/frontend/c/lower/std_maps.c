@@ -1,5 +1,6 @@
 // std::map and std::unordered_map. A map is an array of pairs without bounds, whose index is the
 // key. It is otherwise opaque, so an operation that has no model makes it unknown.
+#include "analyzer/frontend/c/lower/statement.h"
 #include "analyzer/frontend/c/lower/std.h"
 
 typedef struct {
@@ -176,10 +177,21 @@ static bool call_to_add(Lowerer *l, const SourceCall *call, Map map)
         given.count > 1 && call->context.is_discarded && !is_map_iterator(l, given.items[0])
             ? key_number(l, map, given.items[0])
             : NULL;
-    if (key)
-        add_entry(l, map, snapshot(l, if_followed(l, call, map, entry_at(l, map, key))),
-                  operands_from(given, 1));
-    return key != NULL;
+    if (!key)
+        return false;
+    const IrExpr *entry = snapshot(l, if_followed(l, call, map, entry_at(l, map, key)));
+    // The others may make a value and drop it again.
+    if (!is_called(call, "try_emplace") && needs_destruction(l->unit, map.mapped)) {
+        uint32_t is_new = begin_if(l, truth_of(l, load(l, presence_field(l, entry))));
+        ExprResults values = operands_from(given, 1);
+        list_each (const ExprResult, value, &values)
+            if (value->is_movable || value->type.kind == CXType_Pointer)
+                havoc(l, is_object(l, value->type) ? address_of(l, *value) : value_of(l, *value),
+                      GAP_CONTAINER, MAY_WRITE | MAY_FREE, call->callee->name);
+        end_if(l, is_new);
+    }
+    add_entry(l, map, entry, operands_from(given, 1));
+    return true;
 }
 
 bool call_on_map(Lowerer *l, const SourceCall *call, const RecordInfo *record, ExprResult *result)
@@ -203,6 +215,9 @@ bool call_on_map(Lowerer *l, const SourceCall *call, const RecordInfo *record, E
         entry = snapshot(l, if_followed(l, call, map, entry));
         if (is_called(call, "operator[]"))
             add_entry(l, map, entry, (ExprResults){0});
+        else
+            throw_unless(l, truth_of(l, load(l, presence_field(l, entry))),
+                         "std::out_of_range;std::logic_error;std::exception;");
         *result = lvalue_at(l, value_field(l, map, entry), map.mapped);
     } else if (is_test || is_called(call, "size empty")) {
         *result = unknown_operand(l, call->result_type);
