@@ -114,6 +114,8 @@ typedef enum {
     IR_GREATER_EQUAL,
 } IrExprKind;
 
+#define TEXT_FIELD "text()" // where a string object keeps its number from IR_TEXT
+
 // Kept small, because expressions take most of the IR's memory.
 struct IrExpr {
     IrExprKind kind;

@@ -266,18 +266,24 @@ static void parse_number(const Invocation *call, const LibraryFunction *function
     State *state = call->at.state;
     Engine *engine = state->engine;
     Value text = nth_argument(call, function->source);
+    const IrType *type =
+        text.region ? call->site->call->arguments.items[0].value->type->target : NULL;
+    if (type && type->kind == TYPE_RECORD)
+        text = memory_load(state, value_field(engine, text, TEXT_FIELD), &ir_long_type);
     const Region *root = text.kind == VALUE_POINTER ? region_root(text.region) : NULL;
-    bool is_input =
-        root &&
-        (state_object(state, root).fill == FILL_INPUT ||
-         (root->kind == REGION_UNKNOWN && root->address->kinds & SYMBOL_INPUT && !root->is_text));
+    bool is_input = root ? state_object(state, root).fill == FILL_INPUT ||
+                               (root->kind == REGION_UNKNOWN &&
+                                root->address->kinds & SYMBOL_INPUT && !root->is_text)
+                         : text.poly && text.poly->kinds == SYMBOL_INPUT;
     gap_open(engine, GAP_CALL, call->name);
     if (call->count > 1) // the `endptr` of strtol
         memory_havoc(state, nth_argument(call, 2));
     if (!result_type(call))
         return;
     const uintptr_t key[] = {(uintptr_t)function, (uintptr_t)text.region, (uintptr_t)text.poly,
-                             root ? state_object(state, root).epoch : ++engine->clock};
+                             root        ? state_object(state, root).epoch
+                             : text.poly ? 0
+                                         : ++engine->clock};
     Value *number = table_find(&engine->memos[MEMO_PARSED_NUMBER], key, sizeof key);
     if (!number) {
         Value value = fresh_result(call, is_input ? SYMBOL_INPUT : SYMBOL_EXTERNAL);

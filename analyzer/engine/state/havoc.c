@@ -124,6 +124,9 @@ static Fill fill_for(const State *state, const Region *region, Fill fill)
 static void overwrite(HavocWalk *walk, Region *region)
 {
     State *state = walk->state;
+    const IrType *type = region->variable ? region->variable->type : NULL;
+    if (type && type->is_const && type->kind == TYPE_REAL && state_object(state, region).cells)
+        return; // as alpha and beta often are, which an undeclared function is given
     state->engine->steps++;
     region_escape(region);
     trace_gap(state, region, walk->havoc->fill);

@@ -76,3 +76,14 @@ void added_to_while_it_is_walked()
             work.push_back(2);
     }
 }
+
+void by_capacity()
+{
+    std::vector<int> none, some;
+    some.push_back(1);
+    some.push_back(2);
+    cublasSscal(new_handle(), 8, &one, matrix(none.capacity() || !some.capacity() ? 1 : 8, 1), 1); // verdict: proved
+    cublasSscal(new_handle(), 8, &one, matrix(some.capacity() == 2 ? 8 : 1, 1), 1);                // verdict: proved
+    some.push_back(3);
+    cublasSscal(new_handle(), 8, &one, matrix(some.capacity() == 3 ? 8 : 1, 1), 1); // verdict: undecided
+}

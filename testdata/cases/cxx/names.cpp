@@ -143,3 +143,12 @@ void missing()
     }
     cublasSscal(new_handle(), 8, &one, x, 1); // verdict: proved
 }
+
+int main(int, char **argv)
+{
+    cublasHandle_t h = new_handle();
+    std::string second = argv[2];
+    int rows = std::stoi(argv[1]), cols = std::stoi(second);
+    cublasSscal(h, rows * std::stoi(second), &one, matrix(rows, cols), 1); // verdict: proved
+    cublasSscal(h, rows, &one, matrix(cols, 1), 1);                        // verdict: conditional
+}

@@ -71,3 +71,12 @@ void timed_without_data(cublasHandle_t h)
 {
     cublasSaxpy(h, 16, &one, unwritten(16, 1), 1, unwritten(16, 1), 1);
 }
+
+void scaled_product(const void *alpha, void *beta);
+
+void a_constant_stays_zero(void)
+{
+    const float beta = 0;
+    scaled_product(&one, (void *)&beta);
+    cublasSgemv(new_handle(), N, 4, 4, &one, matrix(4, 4), 4, matrix(4, 1), 1, &beta, unwritten(4, 1), 1); // verdict: proved
+}

@@ -72,6 +72,7 @@ typedef struct {
 
 Elements vector_elements(Lowerer *l, Vector vector);
 const IrExpr *allocate_storage(Lowerer *l, Vector vector, const IrExpr *count);
+const IrExpr *storage_capacity(Lowerer *l, Vector vector);
 void take_storage(Lowerer *l, Vector vector, Vector giver);
 void may_release_storage(Lowerer *l, Vector vector, const char *name);
 const IrExpr *replace_storage(Lowerer *l, Vector vector, const IrExpr *count, const char *name);

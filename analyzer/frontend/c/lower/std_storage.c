@@ -83,6 +83,18 @@ const IrExpr *allocate_storage(Lowerer *l, Vector vector, const IrExpr *count)
     return first;
 }
 
+const IrExpr *storage_capacity(Lowerer *l, Vector vector)
+{
+    const IrExpr *capacity = temporary(l, &ir_long_type), *lowest = get(l, vector, least);
+    store(l, capacity, lowest);
+    uint32_t differs = begin_if(l, surely(l, compare(l, lowest, IR_EQUAL, get(l, vector, most))));
+    uint32_t after = begin_else(l, differs);
+    store(l, capacity, ir_unknown(l->arena, &ir_long_type));
+    assume(l, compare(l, load(l, capacity), IR_GREATER_EQUAL, lowest));
+    end_if(l, after);
+    return load(l, capacity);
+}
+
 void take_storage(Lowerer *l, Vector vector, Vector giver)
 {
     static const char *const numbers[] = {room, least, most};

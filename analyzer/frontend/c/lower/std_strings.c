@@ -10,7 +10,7 @@ static bool is_string(Lowerer *l, CXType type)
 
 static const IrExpr *text_field(Lowerer *l, const IrExpr *string)
 {
-    return ir_field(l->arena, string, "text()", &ir_long_type);
+    return ir_field(l->arena, string, TEXT_FIELD, &ir_long_type);
 }
 
 const IrExpr *text_number_of(Lowerer *l, ExprResult text)

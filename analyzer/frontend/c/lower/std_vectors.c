@@ -224,7 +224,9 @@ bool call_on_vector(Lowerer *l, const SourceCall *call, const RecordInfo *record
                (is_called(call, "insert emplace") && arguments.count > 1)) {
         (is_called(call, "erase") ? erase : insert)(l, vector, call);
         *result = unknown_operand(l, call->result_type);
-    } else if (is_called(call, "capacity max_size")) {
+    } else if (is_called(call, "capacity")) {
+        *result = value_result(l, call, storage_capacity(l, vector));
+    } else if (is_called(call, "max_size")) {
         *result = unknown_operand(l, call->result_type);
     } else {
         return false;
