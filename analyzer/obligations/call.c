@@ -13,8 +13,23 @@ const Poly *call_integer(const Call *call, ParamIndex param)
                : NULL;
 }
 
+// A loop's bound may be an option's default or its value, and each shows other faults.
+static void resolve_bounds(Call *call, const Poly *poly)
+{
+    SymbolList symbols = {0};
+    if (poly->kinds & SYMBOL_COUNTER)
+        poly_gather_symbols(poly, &symbols);
+    list_each (Symbol *const, symbol, &symbols) {
+        const Poly *trips = (*symbol)->trips;
+        if (trips && trips->kinds & SYMBOL_INPUT && !(trips->kinds & SYMBOL_GAP))
+            scenario_resolve(&call->scenario, trips);
+    }
+}
+
 static Value resolve(Call *call, Value value)
 {
+    if (value.poly && value.kind != VALUE_COPY)
+        resolve_bounds(call, value.poly);
     if (value.poly && value.kind != VALUE_COPY)
         value.poly =
             value_integer(call->engine, scenario_resolve(&call->scenario, value.poly)).poly;

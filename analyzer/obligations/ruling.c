@@ -133,11 +133,12 @@ typedef struct {
     unsigned kinds;
     const Gap *gap;
     bool runs_to_the_end; // no test of data may skip an iteration
+    bool may_converge;    // or else one may only end a loop, as in Symbol.ends_on_data
 } Dependence;
 
 static Dependence dependence_of(const Call *call, const Fact *facts, const Poly *margin)
 {
-    Dependence dependence = {.runs_to_the_end = true};
+    Dependence dependence = {.runs_to_the_end = true, .may_converge = true};
     SymbolList symbols = {0};
     poly_gather_symbols(margin, &symbols);
     for (size_t i = 0; i < symbols.count; i++) {
@@ -147,6 +148,7 @@ static Dependence dependence_of(const Call *call, const Fact *facts, const Poly 
             continue;
         list_push(call->engine->arena, &dependence.counters, symbol);
         dependence.runs_to_the_end &= symbol->bound && !symbol->is_uncertain;
+        dependence.may_converge &= symbol->bound && symbol->ends_on_data;
         Scenario scenario = call->scenario;
         poly_gather_symbols(scenario_resolve(&scenario, symbol->bound), &symbols);
     }
@@ -159,8 +161,9 @@ static Dependence dependence_of(const Call *call, const Fact *facts, const Poly 
             has_test_of_data |= (kinds & SYMBOL_OPAQUE && !facts->is_assertion) ||
                                 (kinds & SYMBOL_COUNTER && kinds & SYMBOL_FREE & ~dependence.kinds);
         list_each (Symbol *const, counter, &dependence.counters)
-            if (facts->origin == FROM_LOOP && poly_mentions(facts->test.poly, *counter))
-                dependence.runs_to_the_end &= !has_test_of_data;
+            if (facts->origin == FROM_LOOP && has_test_of_data &&
+                poly_mentions(facts->test.poly, *counter))
+                dependence.runs_to_the_end = dependence.may_converge = false;
     }
     return dependence;
 }
@@ -221,11 +224,33 @@ static const Fact *fails_for_all_sizes(const Call *call, const Fact *facts, cons
     return NULL;
 }
 
+// A buffer that is just one iteration short of a loop's bound was meant to last that long, so to
+// converge sooner does not excuse it.
+static const Fact *fails_only_at_the_end(const Call *call, const Fact *facts, const Poly *margin,
+                                         Dependence dependence)
+{
+    const Fact *sooner = facts;
+    list_each (Symbol *const, counter, &dependence.counters) {
+        Scenario scenario = call->scenario;
+        const Poly *trips = scenario_resolve(&scenario, (*counter)->trips);
+        if ((*counter)->is_uncertain)
+            sooner = facts_assume(sooner, test_at_least(poly_plus(trips, -2), (*counter)->poly));
+    }
+    dependence.runs_to_the_end = true;
+    return dependence.may_converge && proves(sooner, SIZES, (Test){NOT_NEGATIVE, margin})
+               ? fails_for_all_sizes(call, facts, margin, &dependence)
+               : NULL;
+}
+
 // A margin in a loop that may stop early. If the last iteration needs something of the sizes, that
 // is the call's condition. If it would fail for any, only the data can tell whether it is reached.
 static Ruling rule_on_early_exit(const Call *call, const Fact *facts, const Poly *margin,
                                  const Dependence *dependence)
 {
+    const Fact *failure = fails_only_at_the_end(call, facts, margin, *dependence);
+    if (failure)
+        return (Ruling){VERDICT_FAULTY, NULL, SEVERITY_WARNING,
+                        "the loop ends before its last iteration", .facts = failure};
     const Poly *at_last = margin;
     list_each (Symbol *const, counter, &dependence->counters) {
         Scenario scenario = call->scenario;

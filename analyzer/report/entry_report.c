@@ -102,6 +102,7 @@ static void report_members(Codec *codec, EntryReport *report)
     report->advice =
         codec_name(codec, "advice", MEMBER_OPTIONAL, advice_names, (int)report->advice);
     codec_bool(codec, "gave_up", &report->gave_up);
+    codec_bool(codec, "is_fruitless", &report->is_fruitless);
 }
 
 const char *report_encode(Arena *arena, EntryReport report)

@@ -59,6 +59,7 @@ typedef struct EntryReport {
     LIST(Location) unresolved_calls; // through pointers that may be to cuBLAS
     InlineAdvice advice;
     bool gave_up;
+    bool is_fruitless; // a long run that left undecided all the calls that it came to or passed by
 } EntryReport;
 
 const char *report_encode(Arena *arena, EntryReport report);

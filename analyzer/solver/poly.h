@@ -72,6 +72,7 @@ typedef struct {
     bool is_trusted;
     LIST(const Poly *) falling; // those values, to be checked after the iteration
     bool is_uncertain;          // the loop may end before its bound
+    bool ends_on_data; // but only on a test of floating-point numbers, as one that converges does
 } Symbol;
 
 typedef LIST(Symbol *) SymbolList;

@@ -219,6 +219,23 @@ static InlineAdvice inline_advice_of(const Engine *engine)
     return INLINE_USEFUL;
 }
 
+static bool is_undecided(const Site *site)
+{
+    list_each (const Tally, tally, &site->tallies)
+        if (tally->outermost.verdict == VERDICT_UNDECIDED)
+            return true;
+    return site->outermost_gap != NULL;
+}
+
+static bool is_fruitless(const EntryReport *report, const Engine *engine)
+{
+    list_each (const Site, site, &report->coverage.sites)
+        if (!is_undecided(site))
+            return false;
+    return engine_is_costly(engine) && !report->claims.claims.count &&
+           (report->coverage.sites.count || engine->skipped.count || engine->gave_up);
+}
+
 EntryReport report_of_entry(Arena *arena, EngineRequest request, bool is_outermost)
 {
     EntryReport report = {.claims = {.index.arena = arena, .counts.arena = arena},
@@ -234,6 +251,7 @@ EntryReport report_of_entry(Arena *arena, EngineRequest request, bool is_outermo
             judge_leaks(&report, engine);
             note_indirect_calls(arena, &report, engine);
         }
+        report.is_fruitless = (round == 0 || report.is_fruitless) && is_fruitless(&report, engine);
         list_each (const SkippedFunction, skipped, &engine->skipped) {
             bool is_same = skipped > engine->skipped.items && skipped[-1].gap == skipped->gap;
             list_push(arena, &report.skipped,

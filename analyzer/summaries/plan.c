@@ -83,6 +83,20 @@ static FunctionPlan *first_copy(Table *copies, FunctionPlan *plan)
     return table_get(copies, key);
 }
 
+static const FunctionPlan *first_instance(Table *instances, FunctionPlan *plan)
+{
+    const IrFunction *ir = plan->function->ir;
+    if (plan->has_root || plan->function->calls_cublas || !ir->location.file)
+        return NULL;
+    // One macro may define several functions at one place.
+    const char *key = string_format(instances->arena, "%s:%u:%s", ir->location.file,
+                                    ir->location.offset, ir->name);
+    const FunctionPlan *first = table_get(instances, key);
+    if (!first)
+        table_put(instances, key, plan);
+    return first;
+}
+
 static size_t waves_before(const FunctionPlan *plans, const FunctionList *functions, size_t waves)
 {
     list_each (Function *const, function, functions)
@@ -93,7 +107,7 @@ static size_t waves_before(const FunctionPlan *plans, const FunctionList *functi
 FunctionPlan *plan_functions(Arena *arena, const Program *program)
 {
     FunctionPlan *plans = arena_array(arena, FunctionPlan, program->functions.count);
-    Table copies = {.arena = arena};
+    Table copies = {.arena = arena}, instances = {.arena = arena};
     mark_called_functions(arena, program, plans);
     list_each (Function *const, each, &program->functions) {
         Function *function = *each;
@@ -106,10 +120,11 @@ FunctionPlan *plan_functions(Arena *arena, const Program *program)
             continue;
         plan->original = first_copy(&copies, plan);
         plan->original->is_called |= plan->has_root;
-        if (plan->original == plan)
-            plan->waves++;
-        else if (plan->original->waves > plan->waves)
-            plan->waves = plan->original->waves;
+        plan->first_instance = plan->original == plan ? first_instance(&instances, plan) : NULL;
+        const FunctionPlan *earlier = plan->first_instance ? plan->first_instance : plan->original;
+        if (earlier->waves > plan->waves)
+            plan->waves = earlier->waves;
+        plan->waves += plan->original == plan;
     }
     return plans;
 }

@@ -8,6 +8,9 @@ typedef struct FunctionPlan {
     // Each unit that includes a header has a copy of its functions, and only the first copy is run.
     // This points to that copy's plan; NULL if the function is not an entry.
     struct FunctionPlan *original;
+    // Of an outermost instance of a template: the first such instance, which is run before it. Or
+    // NULL.
+    const struct FunctionPlan *first_instance;
     size_t waves;      // how many waves it takes to run it and its callees
     size_t links;      // the length of the chain of small wrappers that ends with it
     bool has_root;     // an outermost function other than itself leads to it
@@ -16,6 +19,7 @@ typedef struct FunctionPlan {
 
     // What running the entries has shown.
     InlineAdvice advice;
+    bool is_fruitless;                // as in EntryReport
     const struct EntryReport *report; // of an entry
 
     // Some call of it was not followed, so it stands as an outermost function for that call.

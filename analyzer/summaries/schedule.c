@@ -26,6 +26,8 @@ struct Schedule {
     size_t next_wave;
 };
 
+static const EntryReport not_run = {.advice = INLINE_TOO_LARGE, .gave_up = true};
+
 static void add_entry(Schedule *schedule, FunctionPlan *plan)
 {
     Entry *entry = arena_new(schedule->arena, Entry, plan->function, .plan = plan);
@@ -58,8 +60,10 @@ EntryList schedule_next_wave(Schedule *schedule)
 {
     // Advice is published between waves, so that no entry depends on the order within its wave.
     if (schedule->next_wave > 0)
-        list_each (Entry *const, entry, &schedule->waves.items[schedule->next_wave - 1])
+        list_each (Entry *const, entry, &schedule->waves.items[schedule->next_wave - 1]) {
             (*entry)->plan->advice = (*entry)->report.advice;
+            (*entry)->plan->is_fruitless = (*entry)->report.is_fruitless;
+        }
     return schedule->next_wave < schedule->waves.count
                ? schedule->waves.items[schedule->next_wave++]
                : (EntryList){0};
@@ -84,6 +88,13 @@ static InlineAdvice advice_for(const Schedule *schedule, const Function *functio
     return original ? original->advice : INLINE_USEFUL;
 }
 
+// A typed test, or any other template that only leads to cuBLAS, fares much the same for each type.
+// If its first instance was fruitless, the others count as beyond the budget.
+static bool is_worth_running(const FunctionPlan *plan)
+{
+    return plan->is_called || !plan->first_instance || !plan->first_instance->is_fruitless;
+}
+
 EntryInputs entry_inputs(Arena *arena, Schedule *schedule, const Entry *entry)
 {
     enum { DIGEST_WORDS = sizeof(Digest) / sizeof(uint32_t) };
@@ -94,7 +105,7 @@ EntryInputs entry_inputs(Arena *arena, Schedule *schedule, const Entry *entry)
                  (*function)->globals.count;
     uint32_t *links = arena_array(arena, uint32_t, words), *next = links;
     *next++ = entry->plan->is_called;
-    *next++ = entry->plan->is_run_alone;
+    *next++ = 2U * entry->plan->is_run_alone + is_worth_running(entry->plan);
     *next++ = reach.class.constructor ? reach.class.constructor->place : 0;
     list_each (Function *const, each, &reach.functions) {
         Function *function = *each;
@@ -128,9 +139,10 @@ EntryOutcome entry_run(Arena *arena, Schedule *schedule, const Entry *entry)
                              advice,
                              is_met,
                              .skips_wrappers = entry->plan->is_run_alone};
-    EntryOutcome outcome = {
-        .report = report_encode(arena, report_of_entry(arena, request, !entry->plan->is_called)),
-        reach.functions};
+    EntryReport report = is_worth_running(entry->plan)
+                             ? report_of_entry(arena, request, !entry->plan->is_called)
+                             : not_run;
+    EntryOutcome outcome = {.report = report_encode(arena, report), reach.functions};
     // Every entry runs the initialisers of the constants that it reaches. The digests have those.
     list_each (Function *const, function, &reach.functions)
         if (is_met[(*function)->place] &&
@@ -144,7 +156,7 @@ bool entry_accept(Schedule *schedule, Entry *entry, const char *report, size_t s
 {
     if (report && report_decode(schedule->reports, report, size, &entry->report))
         return true;
-    entry->report = (EntryReport){.advice = INLINE_TOO_LARGE, .gave_up = true};
+    entry->report = not_run;
     return false;
 }
 

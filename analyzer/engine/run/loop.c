@@ -160,6 +160,38 @@ static const Poly *count_iterations(const Pass *pass, const State *top)
         .poly;
 }
 
+static bool tests_data(const Fact *facts, const Fact *older)
+{
+    SymbolList symbols = {0};
+    for (const Fact *common = facts_in_common(facts, older); facts != common;
+         facts = facts->previous)
+        if (!facts->either)
+            fact_gather_symbols(facts, &symbols);
+    list_each (Symbol *const, symbol, &symbols)
+        if ((*symbol)->gap && (*symbol)->gap->kind == GAP_DATA)
+            return true;
+    return false;
+}
+
+// In `while (loader.next(batch))` the bound is tested in a callee. It is the one test that the only
+// exit has passed, and that every iteration which goes on has failed.
+static void find_hidden_bound(Pass *pass, const State *top)
+{
+    const State *exit = pass->exits.count == 1 ? pass->exits.items[0].state : NULL;
+    const Fact *test = exit ? exit->facts : NULL;
+    if (!test || test->previous != top->facts || test->either ||
+        test->test.relation != NOT_NEGATIVE)
+        return;
+    Test stays = test_negated(test->test);
+    list_each (State *const, end, &pass->repeats)
+        if (!facts_contain((*end)->facts, stays))
+            return;
+    if (note_loop_test(pass, &stays)) {
+        pass->bound_exit = exit;
+        pass->facts_at_bound = top->facts;
+    }
+}
+
 // Passes on the loop's exits. Afterwards it is known only that one was taken, not in which
 // iteration.
 static void leave(Pass *outer, Carry *carry, const Pass *pass, State *top, Nest *nest)
@@ -174,10 +206,13 @@ static void leave(Pass *outer, Carry *carry, const Pass *pass, State *top, Nest 
     bool has_bound = pass->bound_exit && pass->facts_at_bound == top->facts && repeats.count;
     size_t normal_exits = 0;
     carry->counter->is_uncertain = !has_bound;
+    carry->counter->ends_on_data = has_bound;
     list_each (const Edge, edge, &pass->exits) {
         normal_exits += !is_abnormal(pass, edge);
-        carry->counter->is_uncertain |=
-            !edge->state->exception.is_from_gap && edge->state != pass->bound_exit;
+        if (edge->state->exception.is_from_gap || edge->state == pass->bound_exit)
+            continue;
+        carry->counter->is_uncertain = true;
+        carry->counter->ends_on_data &= tests_data(edge->state->facts, top->facts);
     }
     move_to(engine, carry->location);
     gap_open(engine, GAP_LOOP, NULL);
@@ -312,7 +347,7 @@ static Test find_default(const Pass *pass, const State *state)
     scenario_resolve(&open, trips);
     if (!open.pending || pass->unroll_limit <= UNROLL_CALLS ||
         state->engine->has_split_on_default || engine_is_costly(state->engine) ||
-        !(open.pending->kinds & SYMBOL_INPUT) || open.pending->kinds & SYMBOL_GAP)
+        !(open.pending->kinds & SYMBOL_INPUT))
         return (Test){0};
     for (int side = 0; side < 2; side++) {
         Scenario decided = scenario_begin(NULL);
@@ -371,6 +406,7 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
         size_t work = engine_work(engine), loads_at_top = engine->ambiguous_loads;
         run_iteration(&pass, entry, stride);
         work = engine_work(engine) - work;
+        find_hidden_bound(&pass, top);
         pass.wants_unrolling |= may_unroll &&
                                 (engine->ambiguous_loads > ambiguous_loads ||
                                  engine->ambiguous_sizes > ambiguous_sizes) &&

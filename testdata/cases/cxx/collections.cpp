@@ -222,3 +222,22 @@ void elements_moved_in_bulk(cublasHandle_t h)
     }
     cublasSscal(h, 8, &one, copies[0]->data, 1);
 }
+
+struct Sized {
+    int count;
+    explicit Sized(int n) : count(n) {}
+    virtual ~Sized() = default;
+    virtual int used() const { return count; }
+};
+
+struct Doubled : Sized {
+    using Sized::Sized;
+    int used() const override { return 2 * count; }
+};
+
+void made_by_an_inherited_constructor()
+{
+    std::unique_ptr<Sized> made = std::make_unique<Doubled>(4);
+    cublasSscal(new_handle(), made->used(), &one, matrix(8, 1), 1); // verdict: proved
+    cublasSscal(new_handle(), made->used(), &one, matrix(4, 1), 1); // expect: out-of-bounds
+}

@@ -118,3 +118,52 @@ void tiles_of_uneven_width(int columns)
         done += width;
     }
 }
+
+void one_iteration_short(int n)
+{
+    cublasHandle_t h = new_handle();
+    float *basis = matrix(n, 20), *whole = matrix(n, 21), *few = matrix(n, 5), norm;
+    for (int j = 0; j < 20; j++) {
+        cublasSscal(h, n, &one, basis + (j + 1) * n, 1); // expect: out-of-bounds "the loop ends before its last iteration"
+        cublasSscal(h, n, &one, whole + (j + 1) * n, 1); // verdict: proved
+        cublasSscal(h, n, &one, few + j * n, 1);         // verdict: undecided
+        cublasSnrm2(h, n, whole, 1, &norm);
+        if (norm < 1e-6f)
+            break;
+    }
+}
+
+void stopped_by_the_data_before_the_call(const float *weights)
+{
+    cublasHandle_t h = new_handle();
+    float *x = matrix(8, 19);
+    for (int j = 0; j < 20; j++) {
+        if (weights[j] < 0)
+            break;
+        cublasSscal(h, 8, &one, x + 8 * j, 1); // verdict: undecided
+    }
+}
+
+struct cursor {
+    float *all, *batch;
+    int done, total;
+};
+
+static int next_batch(struct cursor *cursor)
+{
+    if (cursor->done >= cursor->total)
+        return 0;
+    cursor->batch = cursor->all + cursor->done;
+    cursor->done += 64;
+    return 1;
+}
+
+void bounded_in_a_callee(void)
+{
+    cublasHandle_t h = new_handle();
+    struct cursor even = {matrix(2560, 1), NULL, 0, 2560}, odd = {matrix(2500, 1), NULL, 0, 2500};
+    while (next_batch(&even))
+        cublasSscal(h, 64, &one, even.batch, 1); // verdict: proved
+    while (next_batch(&odd))
+        cublasSscal(h, 64, &one, odd.batch, 1); // expect: out-of-bounds
+}

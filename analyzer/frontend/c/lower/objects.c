@@ -190,18 +190,22 @@ static ExprResults converted_for(Lowerer *l, CXCursor constructor, ExprResults a
     return converted;
 }
 
-// Whether the class has constructors that are not among its methods: templates, and those that
+typedef enum { HIDES_NONE, HIDES_INHERITED = 1, HIDES_TEMPLATES = 2 } HiddenConstructors;
+
+// The constructors that are not among a class's methods: templates, and those that
 // `using Base::Base` brings in.
-static bool has_hidden_constructors(Lowerer *l, const RecordInfo *record)
+static HiddenConstructors hidden_constructors(Lowerer *l, const RecordInfo *record)
 {
     CXCursor class = clang_getTypeDeclaration(record->type);
     CursorList members = written_members_of(l->scratch, class);
+    HiddenConstructors hidden = HIDES_NONE;
     list_each (const CXCursor, member, &members)
-        if (clang_getTemplateCursorKind(*member) == CXCursor_Constructor ||
-            (member->kind == CXCursor_UsingDeclaration &&
-             string_equal(spelling_of(l->scratch, *member), spelling_of(l->scratch, class))))
-            return true;
-    return false;
+        if (clang_getTemplateCursorKind(*member) == CXCursor_Constructor)
+            hidden |= HIDES_TEMPLATES;
+        else if (member->kind == CXCursor_UsingDeclaration &&
+                 string_equal(spelling_of(l->scratch, *member), spelling_of(l->scratch, class)))
+            hidden |= HIDES_INHERITED;
+    return hidden;
 }
 
 static bool suits_exactly(Lowerer *l, CXCursor constructor, ExprResults arguments)
@@ -222,14 +226,22 @@ static void construct_by_arguments(Lowerer *l, const IrExpr *address, const Reco
         if (is_written_constructor(*method) && accepts(l, *method, arguments))
             list_push(l->scratch, &viable, *method);
     list_each (const CXCursor, candidate, &viable) {
-        bool is_best =
-            suits_exactly(l, *candidate, arguments) || !has_hidden_constructors(l, record);
+        bool is_best = suits_exactly(l, *candidate, arguments) || !hidden_constructors(l, record);
         list_each (const CXCursor, other, &viable)
             is_best &= other == candidate || is_better(l, *candidate, *other, arguments);
         if (is_best) {
             call_constructor(l, *candidate, address, converted_for(l, *candidate, arguments));
             return;
         }
+    }
+    bool has_own = false;
+    list_each (const CXCursor, method, &record->methods)
+        has_own |= is_written_constructor(*method) &&
+                   (size_t)clang_Cursor_getNumArguments(*method) >= arguments.count;
+    if (!has_own && record->bases.count == 1 && hidden_constructors(l, record) == HIDES_INHERITED) {
+        construct(l, address, record->bases.items[0], arguments);
+        construct_members_but(l, address, record, record->bases.items[0]);
+        return;
     }
     havoc(l, address, GAP_CALL, MAY_WRITE, record->name);
     list_each (const ExprResult, argument, &arguments) {
