@@ -58,8 +58,7 @@ static Table *findings_of(const Shards *shards, size_t number)
     options.is_quiet = true;
     Translations translations = units_read(arena, shards->inputs, &options);
     FindingList findings =
-        results_of(arena, &translations, translations_units(arena, &translations),
-                   shards->analysis_options, &options)
+        results_of(arena, &translations, NULL, shards->analysis_options, &options)
             .analysis.findings;
     Table *identities = arena_new(arena, Table, .arena = arena);
     list_each (Finding, finding, &findings)

@@ -34,6 +34,7 @@ typedef struct {
     Arena *scratch;
     Text *out; // NULL when reading
     Bytes in;
+    const char *end_of_code; // when reading
     IrPool *pool;
     bool failed;
     int depth;
@@ -580,14 +581,15 @@ static void move_unit(IrCodec *codec, IrUnit **slot)
     MOVE_LIST(codec, unit.faulty_annotations, move_remark);
     MOVE_LIST(codec, unit.missing_headers, move_name);
     MOVE_LIST(codec, unit.assumed_macros, move_name);
-    MOVE_LIST(codec, unit.undefined_macros, move_name);
-    MOVE_LIST(codec, unit.other_configurations, move_name);
     MOVE_LIST(codec, unit.guessed_assertions, move_name);
     MOVE_LIST(codec, unit.ambiguous_fields, move_name);
     MOVE_U32(codec, unit.skipped_statements);
     MOVE_FLAG(codec, unit.is_fortran);
     MOVE_FLAG(codec, unit.keeps_locals);
     MOVE_FLAG(codec, unit.names_device_memory);
+    codec->end_of_code = codec->in.next;
+    MOVE_LIST(codec, unit.undefined_macros, move_name);
+    MOVE_LIST(codec, unit.other_configurations, move_name);
     *slot = keep(codec, *slot, &unit, sizeof unit);
 }
 
@@ -634,6 +636,7 @@ bool ir_decode(IrPool *pool, Bytes *input, Lowered *lowered)
     *lowered = (Lowered){0};
     move_lowered(&codec, lowered);
     arena_destroy(codec.scratch);
+    lowered->code_size = codec.end_of_code ? (size_t)(codec.end_of_code - input->next) : 0;
     *input = codec.in;
     if (codec.failed)
         *lowered = (Lowered){0};

@@ -33,4 +33,7 @@ typedef struct {
     // directory listing, or stays absent. Empty if the dependencies are unknown; the unit is then
     // not cached.
     StringList paths_consulted;
+
+    // Set by ir_decode: the first so many bytes hold all that the analysis of a function reads.
+    size_t code_size;
 } Lowered;

@@ -380,3 +380,19 @@ Test(cache, runs_at_the_same_time_agree)
                     "grep -q cublas- 1 && cmp 1 2 && cmp 1 3 && cmp 1 4"),
         0);
 }
+
+Test(cache, another_configuration_reuses_the_reports_of_code_that_is_the_same)
+{
+    sandbox_write("two/wrap.c", WRAPPER);
+    sandbox_write("two/call.c", "#ifdef SMALL\n#define N 8\n#else\n#define N 48\n#endif\n"
+                                "void wrap(void *, int, float *, float *, float *, int);\n"
+                                "void f(void *h, float *a, float *c) {\n"
+                                "    cudaMalloc((void **)&c, N); cudaMemset(c, 0, N);\n"
+                                "    wrap(h, 4, a, a, c, 4);\n"
+                                "#ifdef SMALL\n    cublasSscal(h, 1, a, c, 1);\n#else\n"
+                                "    cublasSscal(h, 2, a, c, 1);\n#endif\n}\n");
+    Outcome outcome = sandbox_run("cublas-tidy -v --no-cache two");
+    expect_contains(outcome.err, "analysed 2 of 2 functions anew");
+    expect_contains(outcome.err, "analysed 1 of 2 functions anew");
+    expect_contains(outcome.out, "-DSMALL");
+}

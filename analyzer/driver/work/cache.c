@@ -172,12 +172,12 @@ bool cache_load(Cache *cache, const Source *source, IrPool *pool, Lowered *lower
     Arena *scratch = arena_create();
     Hash inputs = {0};
     Bytes encoded = read_entry(cache, scratch, "ir", key_of(cache, source), &inputs);
-    bool holds = encoded.next != NULL;
-    if (holds) {
-        *hash = hash_more((Hash){0}, encoded.next, (size_t)(encoded.end - encoded.next));
-        holds = ir_decode(pool, &encoded, lowered) &&
-                XXH128_isEqual(inputs, hash_dependencies(cache, source, &lowered->paths_consulted));
-    }
+    const char *start = encoded.next;
+    bool holds =
+        start && ir_decode(pool, &encoded, lowered) &&
+        XXH128_isEqual(inputs, hash_dependencies(cache, source, &lowered->paths_consulted));
+    if (holds)
+        *hash = hash_more((Hash){0}, start, lowered->code_size);
     arena_destroy(scratch);
     return holds;
 }

@@ -16,7 +16,7 @@ typedef struct Cache Cache;
 Cache *cache_open(Arena *arena, const char *parent, const char *environment);
 const char *cache_folder(const Cache *cache); // a path for this process and its workers only
 
-// `hash` becomes that of the encoded result.
+// `hash` becomes that of the encoded code.
 bool cache_load(Cache *cache, const Source *source, IrPool *pool, Lowered *lowered, Hash *hash);
 
 // `encoded` is `lowered` as bytes. Keeps nothing if a file has changed since the parse `began`.

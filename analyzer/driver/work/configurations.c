@@ -78,13 +78,11 @@ Results results_of_all_configurations(Arena *arena, const Translations *translat
                                       const AnalysisOptions *analysis_options,
                                       const Options *options)
 {
-    Results results = results_of(arena, translations, translations_units(arena, translations),
-                                 analysis_options, options);
+    Results results = results_of(arena, translations, NULL, analysis_options, options);
     Analysis *all = &results.analysis;
     size_t findings = all->findings.count, calls = all->calls.count;
     list_each (Translations *const, other, &translations->others) {
-        Results more =
-            results_of(arena, *other, translations_units(arena, *other), analysis_options, options);
+        Results more = results_of(arena, *other, &results, analysis_options, options);
         merge(arena, all, more.analysis, *other);
         list_each (const char *const, error, &more.errors)
             strings_add_once(arena, &results.errors, *error);

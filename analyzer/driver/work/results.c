@@ -4,7 +4,6 @@
 #include "analyzer/driver/work/results.h"
 
 #include "analyzer/driver/options/messages.h"
-#include "analyzer/driver/work/report_cache.h"
 #include "analyzer/driver/work/workers.h"
 #include "analyzer/summaries/schedule.h"
 
@@ -17,8 +16,9 @@ static const char MALFORMED[] = "its report is malformed, which is a fault in cu
 typedef struct {
     Entry *entry;
     Hash links;
-    Hash key;            // of its report, once that is known
-    const char *failure; // why it has no report, if it has none
+    Hash key;                  // of its report, once that is known
+    const ReportCache *holder; // of that report
+    const char *failure;       // why it has no report, if it has none
 } Task;
 
 typedef struct {
@@ -27,7 +27,8 @@ typedef struct {
     Schedule *schedule;
     Table unit_hashes; // by the address of the unit
     ReportCache report_cache;
-    Cache *cache; // or NULL
+    const ReportCache *first_reports; // or NULL
+    Cache *cache;                     // or NULL
     Hash run_key, spellings;
     Progress progress;
     LIST(Task *) pending;
@@ -53,6 +54,19 @@ static Hash key_of(const Analyser *analyser, Hash links, const FunctionList *fun
     return key;
 }
 
+static bool look_in(const Analyser *analyser, const ReportCache *reports, Task *task,
+                    const FunctionList *functions)
+{
+    const CachedReport *met = reports ? report_cache_find(reports, task->links) : NULL;
+    if (!met)
+        return false;
+    task->key = key_of(analyser, task->links, functions, met->text);
+    if (!report_cache_find(reports, task->key))
+        return false;
+    task->holder = reports;
+    return true;
+}
+
 // Sets the task's hashes, as far as the cache allows. Returns whether it has the report.
 static bool look_up(Analyser *analyser, Task *task)
 {
@@ -60,11 +74,10 @@ static bool look_up(Analyser *analyser, Task *task)
     EntryInputs inputs = entry_inputs(scratch, analyser->schedule, task->entry);
     task->links =
         hash_more((Hash){0}, inputs.links.next, (size_t)(inputs.links.end - inputs.links.next));
-    const CachedReport *met = report_cache_find(&analyser->report_cache, task->links);
-    if (met)
-        task->key = key_of(analyser, task->links, &inputs.functions, met->text);
+    bool is_known = look_in(analyser, &analyser->report_cache, task, &inputs.functions) ||
+                    look_in(analyser, analyser->first_reports, task, &inputs.functions);
     arena_destroy(scratch);
-    return met && report_cache_find(&analyser->report_cache, task->key);
+    return is_known;
 }
 
 // The result is the report's key, and two records for the cache.
@@ -120,12 +133,12 @@ static void run_missing(Analyser *analyser, Task *tasks, size_t count)
 
 static void accept_report(Analyser *analyser, const Task *task)
 {
-    CachedReport *found = report_cache_find(&analyser->report_cache, task->key);
+    CachedReport *found = report_cache_find(task->holder, task->key);
     Bytes report = found ? found->text : (Bytes){0};
     size_t size = found ? (size_t)(report.end - report.next) : 0;
     if (entry_accept(analyser->schedule, task->entry, report.next, size) && found) {
         found->is_current = true;
-        report_cache_find(&analyser->report_cache, task->links)->is_current = true;
+        report_cache_find(task->holder, task->links)->is_current = true;
         return;
     }
     const IrFunction *function = entry_function(task->entry);
@@ -138,7 +151,7 @@ static void run_wave(Analyser *analyser, EntryList wave)
 {
     Task *tasks = arena_array(analyser->arena, Task, wave.count);
     for (size_t i = 0; i < wave.count; i++)
-        tasks[i] = (Task){.entry = wave.items[i]};
+        tasks[i] = (Task){.entry = wave.items[i], .holder = &analyser->report_cache};
     run_missing(analyser, tasks, wave.count);
     for (size_t i = 0; i < wave.count; i++)
         accept_report(analyser, &tasks[i]);
@@ -161,9 +174,10 @@ static Hash run_key_of(Arena *arena, UnitList units, const AnalysisOptions *opti
     return hash;
 }
 
-Results results_of(Arena *arena, const Translations *translations, UnitList units,
+Results results_of(Arena *arena, const Translations *translations, const Results *first,
                    const AnalysisOptions *analysis_options, const Options *options)
 {
+    UnitList units = translations_units(arena, translations);
     Analyser analyser = {
         // The budgets end an entry long before these limits, which only catch a fault of ours.
         .workers = {"the analysis", options->jobs ? options->jobs : core_count(),
@@ -172,6 +186,7 @@ Results results_of(Arena *arena, const Translations *translations, UnitList unit
                     .work = work, .finish = finish},
         .arena = arena,
         .schedule = schedule_begin(arena, units, analysis_options),
+        .first_reports = first ? &first->reports : NULL,
         .cache = translations->cache,
         .unit_hashes.arena = arena,
         .report_cache.by_key.arena = arena_create_shared(arena),
@@ -207,5 +222,5 @@ Results results_of(Arena *arena, const Translations *translations, UnitList unit
         cache_store_reports(analyser.cache, analyser.run_key, analyser.spellings,
                             report_cache_save(scratch, &analyser.report_cache));
     arena_destroy(scratch);
-    return (Results){schedule_finish(analyser.schedule), analyser.errors};
+    return (Results){schedule_finish(analyser.schedule), analyser.errors, analyser.report_cache};
 }

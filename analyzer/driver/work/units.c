@@ -85,7 +85,7 @@ static void finish(Workers *workers, size_t index, Bytes result, const char *fai
             *lowered = (Lowered){.error = string_copy(loader->arena, failure)};
             continue;
         }
-        translation->hash = hash_more((Hash){0}, start, (size_t)(result.next - start));
+        translation->hash = hash_more((Hash){0}, start, lowered->code_size);
         if (loader->result.cache && lowered->unit)
             cache_store(loader->result.cache, &translation->source, lowered,
                         (Bytes){start, result.next}, loader->began);
