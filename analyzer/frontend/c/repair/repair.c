@@ -23,7 +23,7 @@ static Repairs no_repairs(Parser *parser)
 // most of each parse, and errors in the many that nothing uses cost further parses.
 bool repairs_foresee_slow_templates(Repairs *repairs)
 {
-    enum { MANY_TOKENS = 16000, MANY_WITH_INSTALLED_LIBRARIES = 4000 };
+    enum { MANY_TOKENS = 6000 };
     const Parser *parser = repairs->parser;
     const Survey *survey = parser->configuration.survey;
     bool lacks_header = false;
@@ -40,8 +40,7 @@ bool repairs_foresee_slow_templates(Repairs *repairs)
             if (token_spells(item->first, "template"))
                 tokens += item->last - item->first;
     }
-    return tokens > (project_uses_cxx_stand_ins(parser->project) ? MANY_TOKENS
-                                                                 : MANY_WITH_INSTALLED_LIBRARIES);
+    return tokens > MANY_TOKENS;
 }
 
 Repairs *repairs_begin(Parser *parser)
