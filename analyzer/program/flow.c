@@ -71,7 +71,7 @@ static void find_loop(Graph *graph, uint32_t header)
     }
 }
 
-static void find_returning_blocks(Graph *graph)
+static void find_returning_blocks(Graph *graph, const bool *is_dead_end)
 {
     const IrBlock *blocks = graph->function->blocks.items;
     bool *can_return = graph->flow->can_return;
@@ -81,7 +81,7 @@ static void find_returning_blocks(Graph *graph)
             list_push(graph->scratch, &stack, *block);
     while (stack.count) {
         uint32_t block = stack.items[--stack.count];
-        if (can_return[block])
+        if (can_return[block] || is_dead_end[block])
             continue;
         can_return[block] = true;
         list_each (const uint32_t, source, &graph->sources[block])
@@ -90,7 +90,7 @@ static void find_returning_blocks(Graph *graph)
     }
 }
 
-Flow *flow_analyse(Arena *arena, const IrFunction *function)
+Flow *flow_analyse(Arena *arena, const IrFunction *function, const bool *is_dead_end)
 {
     size_t count = function->blocks.count;
     Flow *flow = arena_new(arena, Flow, .can_return = arena_array(arena, bool, count),
@@ -106,7 +106,7 @@ Flow *flow_analyse(Arena *arena, const IrFunction *function)
                    .sources = arena_array(scratch, BlockList, count)};
     flow->body.steps = (BlockList){arena_array(arena, uint32_t, count), .capacity = count};
     order_blocks(&graph);
-    find_returning_blocks(&graph);
+    find_returning_blocks(&graph, is_dead_end);
     list_each (const uint32_t, block, &graph.postorder)
         flow->innermost[*block] = &flow->body;
     for (size_t i = graph.postorder.count; i-- > 0;) {

@@ -19,5 +19,6 @@ typedef struct {
     Loop **innermost; // by block; NULL if the block is unreachable
 } Flow;
 
-Flow *flow_analyse(Arena *arena, const IrFunction *function);
+// `is_dead_end` tells which blocks call a function that never returns.
+Flow *flow_analyse(Arena *arena, const IrFunction *function, const bool *is_dead_end);
 bool loop_contains(const Flow *flow, const Loop *loop, uint32_t block);

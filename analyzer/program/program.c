@@ -254,9 +254,32 @@ Global *program_global(const Program *program, const IrVariable *variable)
     return table_find(&program->globals, &variable, sizeof variable);
 }
 
+// Whether the function only reports an error, as `die(message)` does. One with branches may be a
+// program's main loop, or end in a jump that is not followed.
+static bool never_returns(const IrFunction *function)
+{
+    enum { MAX_BLOCKS = 16 };
+    for (uint32_t i = 0, block = 0; i < MAX_BLOCKS && block < function->blocks.count; i++) {
+        const IrBlock *code = &function->blocks.items[block];
+        if (code->exit != EXIT_JUMP)
+            return !function->has_handlers && (code->exit == EXIT_STOP || code->exit == EXIT_THROW);
+        block = code->next;
+    }
+    return false;
+}
+
 const Flow *function_flow(Program *program, Function *function)
 {
-    if (!function->flow)
-        function->flow = flow_analyse(program->arena, function->ir);
-    return function->flow;
+    if (function->flow)
+        return function->flow;
+    const IrFunction *ir = function->ir;
+    bool *is_dead_end = arena_array(program->arena, bool, ir->blocks.count);
+    for (size_t i = 0; i < ir->blocks.count; i++)
+        list_each (const IrInstruction, instruction, &ir->blocks.items[i].instructions) {
+            const Function *callee = instruction->call && !instruction->call->is_virtual
+                                         ? program_callee(program, instruction->call).function
+                                         : NULL;
+            is_dead_end[i] |= callee && never_returns(callee->ir);
+        }
+    return function->flow = flow_analyse(program->arena, ir, is_dead_end);
 }

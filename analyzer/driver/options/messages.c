@@ -37,12 +37,14 @@ void say_verbosely(const Options *options, const char *format, ...)
 
 // A log gets a line for each so many seconds that every worker has spent. A short run thus prints
 // the same as one from the cache, however busy the machine is.
-enum { SECONDS_PER_LINE = 15 };
+enum { SECONDS_PER_LINE = 15, SLOW_SECONDS = 1 };
 
 Progress progress_begin(const Options *options, const char *things, size_t workers)
 {
     Progress progress = {.things = things, .interval = (double)workers * SECONDS_PER_LINE};
-    if (options->is_quiet || options->is_verbose || options->is_launcher)
+    if (options->is_verbose)
+        progress.style = PROGRESS_OF_SLOW_JOBS;
+    else if (options->is_quiet || options->is_launcher)
         progress.style = PROGRESS_HIDDEN;
     else if (isatty(STDERR_FILENO) && !string_equal(getenv("TERM"), "dumb"))
         progress.style = PROGRESS_ON_ONE_LINE;
@@ -54,8 +56,15 @@ Progress progress_begin(const Options *options, const char *things, size_t worke
 void progress_step(Progress *progress, const char *finished, double cpu_seconds)
 {
     progress->done++;
-    if (progress->style == PROGRESS_IN_A_LOG &&
-        cpu_seconds >= progress->last_line + progress->interval) {
+    if (progress->style == PROGRESS_OF_SLOW_JOBS) {
+        Arena *arena = arena_create();
+        if (cpu_seconds >= progress->last_line + SLOW_SECONDS)
+            fprintf(stderr, "cublas-tidy: %s: took %.1f s\n", string_harmless(arena, finished),
+                    cpu_seconds - progress->last_line);
+        arena_destroy(arena);
+        progress->last_line = cpu_seconds;
+    } else if (progress->style == PROGRESS_IN_A_LOG &&
+               cpu_seconds >= progress->last_line + progress->interval) {
         progress->last_line = cpu_seconds;
         fprintf(stderr, "cublas-tidy: %zu of %zu %s\n", progress->done, progress->total,
                 progress->things);

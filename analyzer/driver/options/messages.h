@@ -8,9 +8,15 @@
 void say_error(const char *format, ...) PRINTF_LIKE(1);
 void say_verbosely(const Options *options, const char *format, ...) PRINTF_LIKE(2);
 
-typedef enum { PROGRESS_HIDDEN, PROGRESS_ON_ONE_LINE, PROGRESS_IN_A_LOG } ProgressStyle;
+typedef enum {
+    PROGRESS_HIDDEN,
+    PROGRESS_ON_ONE_LINE,
+    PROGRESS_IN_A_LOG,
+    PROGRESS_OF_SLOW_JOBS
+} ProgressStyle;
 
 // On a terminal, one line that rewrites itself. Elsewhere, a line now and then in a long run.
+// With --verbose, a line for each slow job.
 typedef struct {
     ProgressStyle style;
     const char *things; // "files parsed"

@@ -116,7 +116,11 @@ static void finish(Workers *workers, size_t index, Bytes result, const char *fai
     }
     if (analyser->cache && workers->cpu_seconds >= analyser->last_checkpoint + CHECKPOINT_SECONDS)
         checkpoint(analyser);
-    progress_step(&analyser->progress, entry_function(task->entry)->name, workers->cpu_seconds);
+    const IrFunction *function = entry_function(task->entry);
+    progress_step(
+        &analyser->progress,
+        string_format(analyser->arena, "%s: `%s`", function->location.file, function->name),
+        workers->cpu_seconds);
     task->failure = failure ? string_copy(analyser->arena, failure) : MALFORMED;
     analyser->runs += !failure;
 }

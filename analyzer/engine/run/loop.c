@@ -143,16 +143,37 @@ static bool is_abnormal(const Pass *pass, const Edge *edge)
     return !flow->can_return[edge->target] && flow->can_return[pass->loop->header];
 }
 
+// The SymbolKind bits of the tests that lead from the top of an iteration to the exit.
+static unsigned origins_of_exit(const Edge *exit, const State *top)
+{
+    unsigned kinds = 0;
+    const Fact *common = facts_in_common(exit->state->facts, top->facts);
+    for (const Fact *fact = exit->state->facts; fact != common; fact = fact->previous)
+        kinds |= fact->is_assertion ? 0 : fact_kinds(fact);
+    return kinds;
+}
+
+// Which exit was taken. It is up to the input if a test of that leads to each, as in a loop that
+// reads options and returns on one that it does not know.
+static const Poly *choose_exit(const Pass *pass, const State *top)
+{
+    bool is_by_input = true;
+    list_each (const Edge, edge, &pass->exits) {
+        unsigned kinds = origins_of_exit(edge, top);
+        is_by_input &= kinds & SYMBOL_INPUT && !(kinds & (SYMBOL_EXTERNAL | SYMBOL_CALLER));
+    }
+    return value_fresh(top->engine, &(IrType){.kind = TYPE_INTEGER},
+                       is_by_input ? SYMBOL_INPUT : SYMBOL_OPAQUE, NULL)
+        .poly;
+}
+
 // The iterations that a loop finished before it took an exit other than its bound. If only what it
 // reads from outside can end it, as with the lines of a file, that is a size from outside.
 static const Poly *count_iterations(const Pass *pass, const State *top)
 {
     unsigned kinds = pass->counter->bound ? SYMBOL_COUNTER : 0;
-    list_each (const Edge, edge, &pass->exits) {
-        const Fact *common = facts_in_common(edge->state->facts, top->facts);
-        for (const Fact *fact = edge->state->facts; fact != common; fact = fact->previous)
-            kinds |= is_abnormal(pass, edge) || fact->is_assertion ? 0 : fact_kinds(fact);
-    }
+    list_each (const Edge, edge, &pass->exits)
+        kinds |= is_abnormal(pass, edge) ? 0 : origins_of_exit(edge, top);
     bool is_from_outside =
         kinds & (SYMBOL_INPUT | SYMBOL_EXTERNAL) && !(kinds & (SYMBOL_OPAQUE | SYMBOL_COUNTER));
     const IrType type = {TYPE_INTEGER, .is_unsigned = true};
@@ -216,7 +237,7 @@ static void leave(Pass *outer, Carry *carry, const Pass *pass, State *top, Nest 
     }
     move_to(engine, carry->location);
     gap_open(engine, GAP_LOOP, NULL);
-    const Poly *exit_taken = value_integer(engine, NULL).poly;
+    const Poly *exit_taken = choose_exit(pass, top);
     carry->iterations = count_iterations(pass, top);
     if (!carry->counter->bound && carry->iterations->kinds == SYMBOL_EXTERNAL)
         carry->counter->trips = carry->iterations;
