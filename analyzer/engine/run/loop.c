@@ -153,15 +153,14 @@ static unsigned origins_of_exit(const Edge *exit, const State *top)
     return kinds;
 }
 
-// Which exit was taken. It is up to the input if a test of that leads to each, as in a loop that
-// reads options and returns on one that it does not know.
+// Which exit was taken. It is up to the input if the exits test nothing else that is unknown, as in
+// a loop that reads options and returns on one that it does not know.
 static const Poly *choose_exit(const Pass *pass, const State *top)
 {
-    bool is_by_input = true;
-    list_each (const Edge, edge, &pass->exits) {
-        unsigned kinds = origins_of_exit(edge, top);
-        is_by_input &= kinds & SYMBOL_INPUT && !(kinds & (SYMBOL_EXTERNAL | SYMBOL_CALLER));
-    }
+    unsigned kinds = 0;
+    list_each (const Edge, edge, &pass->exits)
+        kinds |= origins_of_exit(edge, top);
+    bool is_by_input = kinds & SYMBOL_INPUT && !(kinds & (SYMBOL_GAP | SYMBOL_CALLER));
     return value_fresh(top->engine, &(IrType){.kind = TYPE_INTEGER},
                        is_by_input ? SYMBOL_INPUT : SYMBOL_OPAQUE, NULL)
         .poly;

@@ -35,5 +35,6 @@ int main(int argc, char **argv)
     srand(seed);
     cublasSscal(new_handle(), count, &one, matrix(count, 1), 1); // verdict: proved
     cublasSscal(new_handle(), count, &one, matrix(48, 1), 1);    // verdict: conditional
+    cublasSscal(new_handle(), count, &one, matrix(40, 1), 1);    // expect: out-of-bounds
     return 0;
 }
