@@ -111,11 +111,12 @@ static void divide_file(UseSearch *search, const Visit *visit)
         if (!name || !is_self_contained(visit, item))
             continue;
         UnusedFunction function = {file, first_from(next, item->first->start),
-                              .body = item->body->start};
+                                   .body = item->body->start};
         next = function.last = first_from(function.first, item->last->start);
         if (has_telling_word(search, &function))
             continue;
-        list_push(search->arena, &search->kept, (UnusedFunction){file, rest, function.first - 1, NULL});
+        list_push(search->arena, &search->kept,
+                  (UnusedFunction){file, rest, function.first - 1, NULL});
         add_candidate(search, name, function);
         rest = function.last + 1;
     }
