@@ -122,7 +122,9 @@ static bool is_in_the_way(Renewal *renewal, Region *holder)
     for (const Cell *cell = state_object(renewal->end, holder).cells; cell; cell = cell->older) {
         if (is_in_copy(renewal, cell->value))
             return true;
-        Region *root = cell->value.kind == VALUE_POINTER ? region_root(cell->value.region) : NULL;
+        if (cell->value.kind != VALUE_POINTER)
+            continue;
+        Region *root = region_root(cell->value.region);
         if (!new_name(renewal, root)
                 ? is_taken(renewal, root)
                 : root->birth < renewal->carry->start && !new_name(renewal, region_root(holder)) &&
