@@ -26,6 +26,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${output_folder}/lib")
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
 add_compile_definitions(_GNU_SOURCE CUBLAS_TIDY_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+add_compile_options(-fno-semantic-interposition) # or position-independent code is hardly inlined
 add_compile_options("$<$<CONFIG:>:-O2>") # inside a project that has no build type
 if(CUBLAS_TIDY_WERROR)
   add_compile_options(-Werror)

@@ -137,6 +137,8 @@ static void add_if_arm(const Call *call, const Event *ours, PairingList *pairing
             !other_arm(ours, arm) || count++ >= MOST_ARMS)
             continue;
         last = arm->facts;
+        if (arm->kind == EVENT_PRODUCT && arm->product->record)
+            continue; // either of two cuBLAS calls may be the one at fault
         Comparison *copy = arena_copy(call->engine->arena, comparison, sizeof *comparison);
         copy->location = arm->location;
         add_pairing(call, pairings,

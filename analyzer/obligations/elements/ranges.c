@@ -112,12 +112,13 @@ int64_t number_of_poly(Evaluator *evaluator, const Iteration *at, const Poly *po
 
 static Answer answer_on_path(Evaluator *evaluator, Test test)
 {
-    Test opposite = test_negated(test);
-    for (const Fact *fact = evaluator->path; fact; fact = fact->previous) {
-        if (fact->either)
+    for (const Fact *fact = evaluator->path; fact && test.poly; fact = fact->previous) {
+        // Negating is costly, and leaves the symbols as they are.
+        if (fact->either || !fact->test.poly || fact->test.poly->filter != test.poly->filter)
             continue;
         if (fact->test.poly == test.poly && fact->test.relation == test.relation)
             return ANSWER_YES;
+        Test opposite = test_negated(test);
         if (fact->test.poly == opposite.poly && fact->test.relation == opposite.relation)
             return ANSWER_NO;
     }

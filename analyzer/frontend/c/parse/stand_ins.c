@@ -164,10 +164,13 @@ static bool is_clash(const char *message, const char *note)
                                                            : !starts_with_any(message, misfits);
 }
 
-// A guess may confuse types and values, or make one type of two by borrowing a name from `std`.
+// A guess may confuse types and values, fit every overload at once, or make one type of two by
+// borrowing a name from `std`.
 static bool follows_from_guesses(const char *message, const char *guesses)
 {
     return string_starts_with(message, "template argument for ") ||
+           (string_starts_with(message, "call to ") &&
+            string_ends_with(message, " is ambiguous")) ||
            (string_starts_with(message, "redefinition of") && strstr(guesses, "{ using std::"));
 }
 
