@@ -26,6 +26,17 @@ Test(long_runs, a_log_gets_a_line_now_and_then)
     cr_expect_stderr_eq_str("cublas-tidy: 2 of 5 files parsed\ncublas-tidy: 4 of 5 files parsed\n");
 }
 
+Test(long_runs, verbose_names_only_the_slow_jobs)
+{
+    cr_redirect_stderr();
+    Progress progress = progress_begin(&(Options){.is_verbose = true}, "files parsed", 1);
+    progress_step(&progress, "quick.c", 0.5);
+    progress_step(&progress, "slow.c", 3);
+    progress_step(&progress, "quick_too.c", 3.5);
+    progress_end(&progress);
+    cr_expect_stderr_eq_str("cublas-tidy: slow.c: took 2.5 s\n");
+}
+
 Test(long_runs, the_next_run_goes_on_from_an_interrupted_one)
 {
     Text text = {.arena = test_arena};
@@ -78,4 +89,37 @@ Test(long_runs, unused_templates_are_not_parsed_unless_they_call_cublas)
                   "template <class T> void scale(cublasHandle_t h, float *by) {\n"
                   "    float *x; cudaMalloc((void **)&x, 8); cublasSscal(h, 3, by, x, 1); }\n");
     expect_contains(sandbox_run("cublas-tidy a.cpp").out, "[cublas-out-of-bounds]");
+}
+
+// A long typed test. Its instance for float scales `first` elements of 8, and that for double
+// `second`, through another wrapper.
+static Outcome check_typed_test(const char *first, int second)
+{
+    Text text = {.arena = test_arena};
+    text_add(&text, "#include <cublas_v2.h>\n#include <cuda_runtime.h>\n"
+                    "cublasHandle_t h;\nfloat one = 1;\n"
+                    "void scale(float *x, int n) { cublasSscal(h, n, &one, x, 1); }\n"
+                    "void scale(double *x, int n) { cublasSscal(h, n, &one, (float *)x, 1); }\n"
+                    "template <class T> void test(float noise) {\n  int steps = 0;\n");
+    for (int i = 0; i < 11000; i++)
+        text_add(&text, "  steps++;\n");
+    text_printf(&text,
+                "  T *x; cublasCreate(&h); cudaMalloc(&x, 32); cudaMemset(x, 0, 32);\n"
+                "  scale(x, sizeof(T) == 4 ? %s : %d); }\n"
+                "template void test<float>(float);\ntemplate void test<double>(float);\n",
+                first, second);
+    sandbox_write("a.cpp", text_string(&text));
+    return sandbox_run("cublas-tidy --coverage --checks=-*,cublas-out-of-bounds a.cpp");
+}
+
+Test(long_runs, every_instance_of_a_template_runs_if_the_first_is_decided)
+{
+    expect_contains(check_typed_test("8", 9).out, "[cublas-out-of-bounds]");
+}
+
+Test(long_runs, an_instance_that_is_left_out_leaves_its_calls_undecided)
+{
+    Outcome outcome = check_typed_test("(int)(noise * noise)", 8);
+    expect_contains(outcome.out, "budget");
+    expect_contains(outcome.err, "0 proved, 0 conditional, 2 undecided");
 }

@@ -52,6 +52,16 @@ Test(guards, a_guard_may_be_on_an_include_or_a_directive)
     expect_guards("#ifdef ACC\n#pragma acc data copy(a)\n#endif\n", "");
 }
 
+Test(guards, a_call_needs_the_guard_of_its_header_too)
+{
+    sandbox_write("gpu.h", "#ifdef GPU\n#include <cublas_v2.h>\ntypedef int Size;\n#endif\n");
+    expect_guards("#include \"gpu.h\"\n" CALL, "GPU");
+    expect_guards("#include \"gpu.h\"\n", "");
+    expect_guards("#include \"gpu.h\"\n#if 0\n" CALL "#endif\n", "");
+    expect_guards("#include \"gpu.h\"\n#include <cublas_v2.h>\n" CALL, "");
+    expect_guards("#ifdef HIP\n#include <hipblas/hipblas.h>\n#endif\n" CALL, "");
+}
+
 Test(guards, a_guarded_call_is_read_and_its_macro_named)
 {
     const IrUnit *unit = read_text("a.c", "#ifdef GPU\n#include <cublas_v2.h>\n" CALL "#endif\n");

@@ -144,6 +144,13 @@ Test(stand_ins, the_built_in_headers_of_hip_need_nothing_more)
     expect_lacks(sandbox_read("trace"), FALLS_BACK);
 }
 
+Test(stand_ins, a_header_of_the_project_is_not_taken_for_google_benchmark)
+{
+    sandbox_write("benchmark/benchmark.h", "struct Timer { int laps; };\n");
+    cr_expect_not(is_damaged(read_text(
+        "a.cpp", "#include \"benchmark/benchmark.h\"\nint f(Timer t) { return t.laps; }\n")));
+}
+
 Test(stand_ins, common_uses_of_thrust_cub_and_cooperative_groups_need_nothing_more)
 {
     unsetenv("CUBLAS_TIDY_TOOLKIT");
@@ -158,6 +165,8 @@ Test(stand_ins, common_uses_of_thrust_cub_and_cooperative_groups_need_nothing_mo
         "  __shared__ Sum::TempStorage room; x[0] = Sum(room).Sum(x[1]);\n"
         "  x[2] = cg::reduce(cg::tiled_partition<32>(cg::this_thread_block()), x[3], "
         "cg::plus<float>()); }\n"
+        "float g(thrust::default_random_engine &e) {\n"
+        "  return thrust::random::normal_distribution<float>(0, 1)(e); }\n"
         "int f(int *p, int n, cudaStream_t s) { auto d = thrust::device_pointer_cast(p);\n"
         "  thrust::fill(thrust::cuda::par.on(s), d, d + n, 1);\n"
         "  return thrust::reduce(thrust::device, d, d + n, 0) + thrust::reduce(d, d + n) +\n"

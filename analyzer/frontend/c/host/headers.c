@@ -201,6 +201,8 @@ const char *test_framework_stand_in_for(const char *name)
 {
     if (string_equal(name, "gtest/gtest.h"))
         return "__tidy_gtest.h";
+    if (string_equal(name, "benchmark/benchmark.h"))
+        return "__tidy_benchmark.h";
     if (string_equal(path_name(name), "catch.hpp"))
         return "__tidy_catch_2.h";
     bool is_catch = word_is_among(path_name(name), "catch_amalgamated.hpp doctest.h") ||

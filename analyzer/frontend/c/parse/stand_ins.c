@@ -17,7 +17,8 @@ static bool is_cxx_library(const Include *include)
     if (include->kind != INCLUDE_CUDA && include->kind != INCLUDE_THIRD_PARTY)
         return false;
     if (include->kind == INCLUDE_CUDA &&
-        (cxx_stand_in_for(include->name) || header_has_cuda_stand_in(include->name)))
+        (string_starts_with(include->name, "cuda_") || cxx_stand_in_for(include->name) ||
+         header_has_cuda_stand_in(include->name)))
         return false;
     return !string_ends_with(include->name, ".h") ||
            (strchr(include->name, '/') && !word_is_among(include->name, system_folders));
@@ -34,6 +35,15 @@ static bool opens_a_partial_namespace(const SourceFile *file)
     return false;
 }
 
+// Catch2 has a `BENCHMARK` too, which takes a string.
+static bool is_of_google_benchmark(const Token *macro)
+{
+    return macro[2].kind != TOKEN_STRING &&
+           token_is_among(
+               macro, "BENCHMARK BENCHMARK_CAPTURE BENCHMARK_DEFINE_F BENCHMARK_F BENCHMARK_MAIN "
+                      "BENCHMARK_REGISTER_F BENCHMARK_TEMPLATE");
+}
+
 // A macro that the stand-in lacks would pass for one from a missing header.
 static const char *rare_test_feature(const Survey *survey, const SourceFile *file)
 {
@@ -43,7 +53,7 @@ static const char *rare_test_feature(const Survey *survey, const SourceFile *fil
         "TEST_CASE_TEMPLATE*";
     for (const Token *token = file->code; token->kind; token++)
         if (token_spells(token + 1, "(") && token_is_among(token, rare) &&
-            !macros_find(&survey->macros, token))
+            !is_of_google_benchmark(token) && !macros_find(&survey->macros, token))
             return token_text(survey->arena, token);
     list_each (const ControlLine, line, &file->controls) // these build on the real gtest.h
         if (line->include && line->include->kind != INCLUDE_UNKNOWN &&
@@ -89,9 +99,9 @@ static bool is_about_foreign_member(const char *message)
 const char *stand_ins_shortfall(Arena *arena, CXTranslationUnit unit, StringList missing)
 {
     static const char *const scopes[] = {
-        "'std'",     "'std::",     "'thrust", "'cub'",    "'cub::", "'cooperative_groups",
-        "'testing'", "'testing::", "'Catch",  "'doctest", "'cuda'", "'cuda::std",
-        NULL};
+        "'std'",      "'std::",     "'thrust", "'cub'",    "'cub::", "'cooperative_groups",
+        "'testing'",  "'testing::", "'Catch",  "'doctest", "'cuda'", "'cuda::std",
+        "'benchmark", NULL};
     list_each (const char *const, name, &missing)
         if (word_is_among(*name, "bits/* experimental/* ext/* parallel/* tr1/*") ||
             !strpbrk(*name, "./"))

@@ -188,6 +188,24 @@ static void add_directive_targets(ConfigurationSearch *search, const Visit *visi
                 list_push(search->arena, &search->targets, (Target){visit->file, token});
 }
 
+// A source that is only built for the GPU may call cuBLAS with no guard, while its header declares
+// everything behind one. The include of the library's header shows where that guard is.
+static void add_header_targets(ConfigurationSearch *search, const CheckedLibrary *library)
+{
+    const Survey *survey = search->chosen.survey;
+    list_each (const LibraryInclude, each, &survey->library_includes)
+        if (library_of_name(each->include->name))
+            return;
+    list_each (Visit *const, visit, &survey->visits)
+        list_each (const ControlLine, line, &(*visit)->file->controls) {
+            const char *name = token_spells(line->keyword, "include")
+                                   ? header_name(search->arena, line->keyword + 1)
+                                   : NULL;
+            if (name && library_of_name(name) == library)
+                list_push(search->arena, &search->targets, (Target){(*visit)->file, line->keyword});
+        }
+}
+
 static bool is_tested(const ConfigurationSearch *search, const char *macro)
 {
     return table_find(&search->chosen.survey->macros.tested, macro, strcspn(macro, "=")) != NULL;
@@ -223,6 +241,13 @@ Configuration configuration_choose(Project *project, const Source *source)
         list_each (Visit *, visit, &search.chosen.survey->visits)
             add_directive_targets(&search, *visit);
     uncover_all(&search);
+    list_each (TextCall *const, site, &sites)
+        if (!(*site)->macro && text_call_library(*site) &&
+            survey_is_active(search.chosen.survey, (*site)->file, (*site)->name)) {
+            add_header_targets(&search, text_call_library(*site));
+            uncover_all(&search);
+            break;
+        }
     search.wanted = NULL;
     search.guards.trials_left = (int)source->assumed_macros.count;
     for (size_t i = 0; i < source->assumed_macros.count; i++) {

@@ -158,6 +158,15 @@ static const char *respell(const Project *project, const SourceFile *from, const
     return !found && is_absolute && header_has_cuda_stand_in(base) ? base : found;
 }
 
+// A project may well give a header of its own this name.
+static bool is_namesake_of_google_benchmark(Project *project, const SourceFile *from,
+                                            const char *name)
+{
+    const SourceFile *own =
+        string_starts_with(name, "benchmark/") ? project_resolve(project, from, name)->file : NULL;
+    return own && !strstr(own->text, "BENCHMARK_MAIN");
+}
+
 const Include *project_include(Project *project, SourceFile *file, ControlLine *line)
 {
     static const Include computed = {.kind = INCLUDE_COMPUTED, .name = ""};
@@ -168,7 +177,7 @@ const Include *project_include(Project *project, SourceFile *file, ControlLine *
     const char *name = header_name(project->arena, first);
     const char *stand_in =
         name && project_uses_cxx_stand_ins(project) ? test_framework_stand_in_for(name) : NULL;
-    if (stand_in) {
+    if (stand_in && !is_namesake_of_google_benchmark(project, from, name)) {
         source_file_change(file, first->start + 1, first->start + 1 + strlen(name), stand_in);
         return line->include = arena_new(project->arena, Include, .kind = INCLUDE_TEST_FRAMEWORK,
                                          .name = stand_in);

@@ -88,6 +88,7 @@ template <class T> struct complex {
     __host__ __device__ complex(T = T(), T = T());
     __host__ __device__ T real() const, imag() const;
 };
+template <class Stream, class T> Stream &operator<<(Stream &, const complex<T> &);
 
 template <class A, class R> struct unary_function {};
 template <class A, class B, class R> struct binary_function {};
@@ -124,6 +125,7 @@ template <class I, class F> transform_iterator<F, I> make_transform_iterator(I, 
 template <class I, class J> permutation_iterator<I, J> make_permutation_iterator(I, J);
 discard_iterator<> make_discard_iterator();
 
+namespace random {
 struct default_random_engine {
     __host__ __device__ explicit default_random_engine(unsigned = 1);
     __host__ __device__ void discard(unsigned long long);
@@ -134,7 +136,10 @@ struct default_random_engine {
         template <class G> __host__ __device__ T operator()(G &);                                  \
     }
 __TIDY_THRUST_DISTRIBUTION(uniform_real_distribution);
+__TIDY_THRUST_DISTRIBUTION(uniform_int_distribution);
 __TIDY_THRUST_DISTRIBUTION(normal_distribution);
+}
+using namespace random;
 
 struct execution_policy { execution_policy on(cudaStream_t) const; };
 constexpr execution_policy host{}, device{}, seq{};
