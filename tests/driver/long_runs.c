@@ -97,14 +97,14 @@ static Outcome check_typed_test(const char *first, int second)
 {
     Text text = {.arena = test_arena};
     text_add(&text, "#include <cublas_v2.h>\n#include <cuda_runtime.h>\n"
-                    "cublasHandle_t h;\nfloat one = 1;\n"
+                    "cublasHandle_t h;\nfloat one = 1;\nvoid begin() { cublasCreate(&h); }\n"
                     "void scale(float *x, int n) { cublasSscal(h, n, &one, x, 1); }\n"
                     "void scale(double *x, int n) { cublasSscal(h, n, &one, (float *)x, 1); }\n"
                     "template <class T> void test(float noise) {\n  int steps = 0;\n");
     for (int i = 0; i < 11000; i++)
         text_add(&text, "  steps++;\n");
     text_printf(&text,
-                "  T *x; cublasCreate(&h); cudaMalloc(&x, 32); cudaMemset(x, 0, 32);\n"
+                "  T *x; begin(); cudaMalloc(&x, 32); cudaMemset(x, 0, 32);\n"
                 "  scale(x, sizeof(T) == 4 ? %s : %d); }\n"
                 "template void test<float>(float);\ntemplate void test<double>(float);\n",
                 first, second);
