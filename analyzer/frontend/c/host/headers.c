@@ -223,6 +223,13 @@ bool header_has_cuda_stand_in(const char *name)
     return embedded_find(declared_headers, name) != NULL;
 }
 
+bool hip_stand_in_renames(Arena *arena, const Token *from, const Token *to)
+{
+    return strstr(embedded_find(stand_in_files, "cuda/hip/hip_runtime_api.h")->bytes,
+                  string_format(arena, "#define %s %s\n", token_text(arena, from),
+                                token_text(arena, to))) != NULL;
+}
+
 bool may_name_narrow_float(const char *name, size_t length)
 {
     static const char *const parts[] = {"half", "bfloat", "fp16", "bf16", "nv_fp", "nv_if"};

@@ -19,6 +19,7 @@ const char *cxx_stand_in_for(const char *name);
 const char *test_framework_stand_in_for(const char *name);
 
 bool header_has_cuda_stand_in(const char *name);
+bool hip_stand_in_renames(Arena *arena, const Token *from, const Token *to);
 
 // Whether the name may be from CUDA's headers for 16-bit and 8-bit floats. It errs towards yes.
 bool may_name_narrow_float(const char *name, size_t length);

@@ -59,6 +59,23 @@ void repair_missing_header(Repairs *repairs, const ParseError *error)
                 drop_include(repairs, error->file, line, error->name);
 }
 
+// The stand-in for HIP turns `hipFree` into `cudaFree`. A project's `#define cudaFree hipFree`
+// turns that back into a name that nothing declares, so such lines are dropped.
+void repair_circular_hip_macros(Repairs *repairs, const ParseError *error)
+{
+    if (repairs->has_changed || !error_is_undeclared_name(error) ||
+        !string_starts_with(error->name, "hip"))
+        return;
+    list_each (Visit *const, visit, &repairs->parser->configuration.survey->visits)
+        list_each (const ControlLine, line, &(*visit)->file->controls) {
+            const Token *word = line->keyword;
+            if (token_spells(word, "define") && word[1].kind &&
+                token_starts_with(word + 2, "hip") && !word[3].kind &&
+                hip_stand_in_renames(repairs->arena, word + 2, word + 1))
+                repairs_change(repairs, (*visit)->file, line->start, line->end, "");
+        }
+}
+
 void repairs_imply_header(Repairs *repairs, const char *header)
 {
     Parser *parser = repairs->parser;

@@ -148,6 +148,7 @@ bool repairs_try(Repairs *repairs)
     static const Repair stages[][4] = {
         {repair_missing_header},
         {try_cxx},
+        {repair_circular_hip_macros},
         {repair_missing_include, repair_fragment},
         {guess_export_macro, guess_macro, guess_type, guess_plain_value},
         {guess_value},

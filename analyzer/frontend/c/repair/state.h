@@ -63,6 +63,7 @@ void repairs_mark_damaging(Repairs *repairs, const char *name);
 // The repairs, in the order tried. Errors cascade, so a later one runs only if those before it
 // have changed nothing.
 void repair_missing_header(Repairs *repairs, const ParseError *error);
+void repair_circular_hip_macros(Repairs *repairs, const ParseError *error);
 void repair_missing_include(Repairs *repairs, const ParseError *error);
 void repair_fragment(Repairs *repairs, const ParseError *error);
 void guess_export_macro(Repairs *repairs, const ParseError *error);

@@ -1,5 +1,4 @@
-// HIP's runtime in terms of CUDA's, much as HIP itself is on NVIDIA's GPUs. A project's own
-// `#define cudaMalloc hipMalloc` does no harm, since a macro is not expanded inside itself.
+// HIP's runtime in terms of CUDA's, much as HIP itself is on NVIDIA's GPUs.
 #pragma once
 
 #include <cuComplex.h>
