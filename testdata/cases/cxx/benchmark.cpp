@@ -22,6 +22,12 @@ template <int count> static void by_template(benchmark::State &state)
 }
 BENCHMARK_TEMPLATE(by_template, 9);
 
+template <class T> static void by_type(benchmark::State &)
+{
+    cublasSscal(new_handle(), sizeof(T), &one, matrix(8, 1), 1); // verdict: proved
+}
+BENCHMARK(by_type<double>);
+
 static void with_arguments(benchmark::State &state, int count)
 {
     float *x = matrix(8, 1);

@@ -69,7 +69,8 @@ Benchmark *registered() noexcept;
 }
 } // namespace benchmark
 
-// A benchmark is checked as a function that nothing calls, so registering only has to instantiate it.
+// A benchmark is checked as a function that nothing calls. It needs a caller only to give it
+// arguments, or to instantiate it.
 #define __TIDY_BENCHMARK_NUMBERED(name, number) name##number
 #define __TIDY_BENCHMARK_NAME(name, number) __TIDY_BENCHMARK_NUMBERED(name, number)
 #define __TIDY_REGISTER \
@@ -77,7 +78,7 @@ Benchmark *registered() noexcept;
 #define __TIDY_BENCHMARK_CALL(...)                                                                 \
     static void __TIDY_BENCHMARK_NAME(benchmark_, __COUNTER__)(::benchmark::State &state) { __VA_ARGS__; } \
     __TIDY_REGISTER
-#define BENCHMARK(...) __TIDY_BENCHMARK_CALL((__VA_ARGS__)(state))
+#define BENCHMARK(...) __TIDY_BENCHMARK_CALL(if constexpr (__builtin_strchr(#__VA_ARGS__, '<') != nullptr) (__VA_ARGS__)(state))
 #define BENCHMARK_CAPTURE(function, name, ...) __TIDY_BENCHMARK_CALL(function(state, __VA_ARGS__))
 #define BENCHMARK_TEMPLATE(function, ...) __TIDY_BENCHMARK_CALL(function<__VA_ARGS__>(state))
 #define BENCHMARK_DEFINE_F(Fixture, name)                                                          \
