@@ -253,6 +253,11 @@ bool name_is_of_a_file_test(const char *name)
                     string_equal(name, "feof") || string_equal(name, "ferror"));
 }
 
+bool name_is_of_a_standard_stream(const char *name)
+{
+    return name && word_is_among(name, "stderr stdin stdout");
+}
+
 bool name_is_of_mpi(const char *name)
 {
     return name && word_is_among(name, "MPI_* mpi_*") &&

@@ -80,6 +80,7 @@ bool name_is_of_mpi(const char *name);
 
 // Whether the function's result only tells if a file could be opened or read.
 bool name_is_of_a_file_test(const char *name);
+bool name_is_of_a_standard_stream(const char *name); // C's three
 
 // Whether a library function that is not in the table may call the methods of its arguments.
 bool name_may_call_methods(const char *name);

@@ -120,15 +120,21 @@ static void let_other_threads_run(const Invocation *call)
     havoc_globals(state, &(Havoc){.fill = FILL_EXTERNAL});
 }
 
-// A launch may write the device's globals, and a library function those of the library. Its
-// constants, such as threadIdx, stay.
+// Constants such as threadIdx stay. So do the standard streams: every error check reads `stderr`,
+// and a new value after each call would make each later havoc longer.
+static bool may_be_changed_by_its_library(const IrVariable *global)
+{
+    return global->is_library && !global->type->is_const &&
+           !name_is_of_a_standard_stream(global->name);
+}
+
+// A launch may write the device's globals, and a library function those of the library.
 static void havoc_foreign_globals(const Invocation *call)
 {
     State *state = call->at.state;
     list_each (Region *const, global, &state->engine->mutable_globals)
-        if (call->site->call->is_launch
-                ? (*global)->space != SPACE_HOST
-                : (*global)->variable->is_library && !(*global)->variable->type->is_const)
+        if (call->site->call->is_launch ? (*global)->space != SPACE_HOST
+                                        : may_be_changed_by_its_library((*global)->variable))
             memory_havoc(state, value_start_of(state->engine, *global));
 }
 
