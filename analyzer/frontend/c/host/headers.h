@@ -19,6 +19,8 @@ const char *cxx_stand_in_for(const char *name);
 const char *test_framework_stand_in_for(const char *name);
 
 bool header_has_cuda_stand_in(const char *name);
+
+// Whether the stand-in for HIP's runtime has `#define from to`.
 bool hip_stand_in_renames(Arena *arena, const Token *from, const Token *to);
 
 // Whether the name may be from CUDA's headers for 16-bit and 8-bit floats. It errs towards yes.

@@ -158,7 +158,7 @@ static const char *respell(const Project *project, const SourceFile *from, const
     return !found && is_absolute && header_has_cuda_stand_in(base) ? base : found;
 }
 
-// A project may well give a header of its own this name.
+// A project may have a `benchmark/benchmark.h` of its own, which no stand-in must replace.
 static bool is_namesake_of_google_benchmark(Project *project, const SourceFile *from,
                                             const char *name)
 {

@@ -3,15 +3,16 @@
 #include "analyzer/frontend/c/text/call_sites.h"
 #include "analyzer/frontend/c/text/outline.h"
 
-// A function of which every unit that calls it has its own copy.
+// A candidate for deletion, which is a function of which every unit that calls it has its own copy;
+// or, with no `body`, the code between two of them.
 typedef struct {
     SourceFile *file;
     const Token *first, *last; // in the file's code, with all its #if arms
     const char *body;
-} UnusedFunction;
+} CodeStretch;
 
 typedef struct {
-    LIST(UnusedFunction) functions;
+    LIST(CodeStretch) functions;
     bool is_used;
 } Overloads;
 
@@ -20,7 +21,7 @@ typedef struct {
     const Survey *survey;
     Table by_name, telling_macros;
     LIST(Overloads *) all, used;
-    LIST(UnusedFunction) kept; // stretches of code that are no candidates
+    LIST(CodeStretch) kept; // the code between the candidates
 } UseSearch;
 
 // Whether the word makes a function matter though nothing calls it.
@@ -76,7 +77,7 @@ static bool is_self_contained(const Visit *visit, const Item *item)
     return visit->branches[first] == visit->branches[last] && token_spells(item->last, "}");
 }
 
-static bool has_telling_word(const UseSearch *search, const UnusedFunction *function)
+static bool has_telling_word(const UseSearch *search, const CodeStretch *function)
 {
     for (const Token *token = function->first; token <= function->last; token++)
         if (is_telling(search, token))
@@ -84,7 +85,7 @@ static bool has_telling_word(const UseSearch *search, const UnusedFunction *func
     return false;
 }
 
-static void add_candidate(UseSearch *search, const Token *name, UnusedFunction function)
+static void add_candidate(UseSearch *search, const Token *name, CodeStretch function)
 {
     Overloads *overloads = table_value_or(&search->by_name, name->start, name->length,
                                           &(Overloads){0}, sizeof *overloads);
@@ -110,18 +111,18 @@ static void divide_file(UseSearch *search, const Visit *visit)
         const Token *name = item->body ? discardable_name(search, item) : NULL;
         if (!name || !is_self_contained(visit, item))
             continue;
-        UnusedFunction function = {file, first_from(next, item->first->start),
-                                   .body = item->body->start};
+        CodeStretch function = {file, first_from(next, item->first->start),
+                                .body = item->body->start};
         next = function.last = first_from(function.first, item->last->start);
         if (has_telling_word(search, &function))
             continue;
         list_push(search->arena, &search->kept,
-                  (UnusedFunction){file, rest, function.first - 1, NULL});
+                  (CodeStretch){file, rest, function.first - 1, NULL});
         add_candidate(search, name, function);
         rest = function.last + 1;
     }
     list_push(search->arena, &search->kept,
-              (UnusedFunction){file, rest, first_from(rest, file->text + file->size), NULL});
+              (CodeStretch){file, rest, first_from(rest, file->text + file->size), NULL});
 }
 
 // A NULL `last` takes all the tokens.
@@ -139,7 +140,7 @@ static void use_names(UseSearch *search, const Token *token, const Token *last)
 }
 
 // The lines stay, for __LINE__ and for clang's errors in the trace.
-static void delete_body(Arena *arena, const UnusedFunction *function)
+static void delete_body(Arena *arena, const CodeStretch *function)
 {
     Text text = {.arena = arena};
     text_add(&text, "= delete;");
@@ -164,16 +165,16 @@ bool delete_unused_functions(const Survey *survey, StringList wanted)
     list_each (Visit *const, visit, &survey->visits)
         list_each (const ControlLine, line, &(*visit)->file->controls)
             use_names(&search, line->keyword, NULL);
-    list_each (const UnusedFunction, code, &search.kept)
+    list_each (const CodeStretch, code, &search.kept)
         use_names(&search, code->first, code->last);
     for (size_t i = 0; i < search.used.count; i++) {
         const Overloads *overloads = search.used.items[i];
-        list_each (const UnusedFunction, function, &overloads->functions)
+        list_each (const CodeStretch, function, &overloads->functions)
             use_names(&search, function->first, function->last);
     }
 
     list_each (Overloads *const, overloads, &search.all)
-        list_each (const UnusedFunction, function, &(*overloads)->functions)
+        list_each (const CodeStretch, function, &(*overloads)->functions)
             if (!(*overloads)->is_used)
                 delete_body(arena, function);
     return search.used.count < search.all.count;

@@ -70,7 +70,7 @@ Benchmark *registered() noexcept;
 } // namespace benchmark
 
 // A benchmark is checked as a function that nothing calls. It needs a caller only to give it
-// arguments, or to instantiate it.
+// arguments, or to instantiate it if its name has a `<`. Any other caller would run it twice.
 #define __TIDY_BENCHMARK_NUMBERED(name, number) name##number
 #define __TIDY_BENCHMARK_NAME(name, number) __TIDY_BENCHMARK_NUMBERED(name, number)
 #define __TIDY_REGISTER \
