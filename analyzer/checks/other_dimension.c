@@ -14,8 +14,9 @@ static bool is_a_free_size(const Poly *size, bool is_ld)
     list_each (Symbol *const, each, &symbols) {
         const Symbol *symbol = *each;
         GapKind gap = symbol->gap ? symbol->gap->kind : GAP_VALUE;
-        bool is_free = symbol->kind & (SYMBOL_FREE | SYMBOL_QUOTIENT) || symbol->is_element ||
-                       gap == GAP_UNDECLARED || (is_ld && gap == GAP_LOOP);
+        bool is_free = symbol->kind & (SYMBOL_FREE | SYMBOL_QUOTIENT) ||
+                       symbol->origin & (SYMBOL_INPUT | SYMBOL_CALLER) || gap == GAP_UNDECLARED ||
+                       (is_ld && gap == GAP_LOOP);
         if (!is_free || (symbol->may_be_unchanged && !symbol->old_value))
             return false;
     }

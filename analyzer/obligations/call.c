@@ -116,8 +116,7 @@ static void assume_size(Call *call, const Poly *size)
         if (size->terms[i].coefficient > 0)
             poly_gather_symbols(poly_from_monomial(size->algebra, size->terms[i]), &symbols);
         list_each (Symbol *const, symbol, &symbols) {
-            if (!((*symbol)->kind & SYMBOL_FREE || (*symbol)->is_element) ||
-                symbols_contain(&call->sizes, *symbol))
+            if (!((*symbol)->origin & SYMBOL_FREE) || symbols_contain(&call->sizes, *symbol))
                 continue;
             list_push(call->engine->arena, &call->sizes, *symbol);
             if (size->count == 1)

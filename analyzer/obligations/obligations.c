@@ -95,7 +95,7 @@ static Assumptions assumptions_of_number(const Poly *poly)
     SymbolList symbols = {0};
     poly_gather_symbols(poly, &symbols);
     list_each (Symbol *const, symbol, &symbols)
-        assumptions |= ((*symbol)->kind & SYMBOL_FREE || (*symbol)->is_element ? ASSUME_SIZES : 0) |
+        assumptions |= ((*symbol)->origin & SYMBOL_FREE ? ASSUME_SIZES : 0) |
                        ((*symbol)->kind & SYMBOL_STATE ? ASSUME_NO_OVERLAP : 0) |
                        ((*symbol)->is_from_getter ? ASSUME_GETTER : 0);
     return assumptions;

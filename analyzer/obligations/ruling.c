@@ -24,6 +24,14 @@ const Gap *first_gap(const SymbolList *symbols)
     return NULL;
 }
 
+static unsigned origins_of(const SymbolList *symbols)
+{
+    unsigned kinds = 0;
+    list_each (Symbol *const, symbol, symbols)
+        kinds |= (*symbol)->origin;
+    return kinds;
+}
+
 Ruling ruling_of_gap(const Call *call, const char *lead, const Gap *gap)
 {
     Arena *arena = call->engine->arena;
@@ -37,9 +45,7 @@ Ruling ruling_of_unknown(const Call *call, const Poly *value)
 {
     SymbolList symbols = {0};
     poly_gather_symbols(value, &symbols);
-    unsigned kinds = 0;
-    list_each (Symbol *const, symbol, &symbols)
-        kinds |= (*symbol)->is_element ? SYMBOL_STATE : (*symbol)->kind;
+    unsigned kinds = origins_of(&symbols);
     if (kinds & SYMBOL_GAP || !(kinds & SYMBOL_FREE))
         return ruling_of_gap(call, "it depends on", first_gap(&symbols));
     return (Ruling){VERDICT_CONDITIONAL,
@@ -76,7 +82,7 @@ static Ruling ruling_of_open(const Call *call, const Poly *margin)
     const char *need = string_format(call->engine->arena, "needs %s", condition_text(call, margin));
     SymbolList symbols = {0};
     poly_gather_symbols(margin, &symbols);
-    if (margin->kinds & SYMBOL_GAP)
+    if (origins_of(&symbols) & SYMBOL_GAP)
         return ruling_of_gap(call, string_format(call->engine->arena, "%s, which depends on", need),
                              first_gap(&symbols));
     return (Ruling){VERDICT_CONDITIONAL, .reason = need};
@@ -111,7 +117,7 @@ const Fact *facts_for_all_sizes(const Call *call, const Fact *facts)
 static const Fact *assume_above_one(const Fact *facts, const Poly *size)
 {
     const Symbol *symbol = poly_as_symbol(size);
-    return symbol && symbol->kind & SYMBOL_FREE && !symbol->may_be_one
+    return symbol && symbol->origin & SYMBOL_FREE && !symbol->may_be_one
                ? facts_assume(facts, (Test){NOT_NEGATIVE, poly_plus(size, -2)})
                : facts;
 }
@@ -143,7 +149,7 @@ static Dependence dependence_of(const Call *call, const Fact *facts, const Poly 
     poly_gather_symbols(margin, &symbols);
     for (size_t i = 0; i < symbols.count; i++) {
         Symbol *symbol = symbols.items[i];
-        dependence.kinds |= symbol->is_element ? SYMBOL_STATE : symbol->kind;
+        dependence.kinds |= symbol->origin;
         if (symbol->kind != SYMBOL_COUNTER)
             continue;
         list_push(call->engine->arena, &dependence.counters, symbol);
@@ -257,7 +263,9 @@ static Ruling rule_on_early_exit(const Call *call, const Fact *facts, const Poly
         const Poly *last = poly_plus(scenario_resolve(&scenario, (*counter)->trips), -1);
         at_last = last ? poly_substitute(at_last, *counter, last) : NULL;
     }
-    if (at_last && at_last->kinds & SYMBOL_FREE && !(at_last->kinds & SYMBOL_GAP) &&
+    SymbolList symbols = {0};
+    poly_gather_symbols(at_last, &symbols);
+    if (origins_of(&symbols) & SYMBOL_FREE &&
         !proves(facts, SIZES, (Test){NOT_NEGATIVE, at_last}) &&
         !proves(facts_for_all_sizes(call, facts), SIZES, test_of_failure(at_last)))
         return ruling_of_open(call, at_last);

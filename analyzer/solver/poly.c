@@ -123,6 +123,7 @@ Algebra *algebra_create(Arena *arena)
 
 static Symbol *add_symbol(Algebra *algebra, Symbol definition)
 {
+    definition.origin = definition.kind;
     Symbol *symbol = arena_copy(algebra->arena, &definition, sizeof definition);
     symbol->id = (uint32_t)algebra->symbols.count;
     list_push(algebra->arena, &algebra->symbols, symbol);

@@ -37,9 +37,12 @@ typedef enum {
     SYMBOL_FREE = SYMBOL_INPUT | SYMBOL_CALLER | SYMBOL_EXTERNAL, // from outside the code that ran
 } SymbolKind;
 
-typedef struct {
+typedef struct Symbol {
     uint32_t id;
     SymbolKind kind;
+    // Who decides it. That is its kind, except for data from outside that is opaque only because
+    // another symbol may be the same number, as `dim[i]` and `dim[j]` may.
+    SymbolKind origin;
     const char *name;
     const Poly *poly; // the symbol alone
     const Poly *a, *b;
@@ -47,7 +50,6 @@ typedef struct {
     const struct Gap *gap; // the gap that the symbol comes from, or NULL
     bool is_natural;       // never negative
     bool is_positive;      // at least 1, by a loop invariant
-    bool is_element;       // of an array from outside: opaque only because its index varies
     bool is_extreme;       // a constant that is too large for a coefficient
 
     uint32_t birth; // when it got its value, by the engine's clock
@@ -59,6 +61,9 @@ typedef struct {
     bool is_from_getter;   // assumed to equal the result of an earlier call of the same getter
 
     const struct LoadedFrom *loaded_from; // the memory that it is the unknown content of, or NULL
+    // If not NULL, it is what that unknown of a loop's symbolic iteration was in this iteration.
+    const struct Symbol *original;
+    const struct LoopBinding *binding;
 
     bool is_assigned[2]; // of a select: that side assigned the value, rather than keeping it
 

@@ -138,6 +138,39 @@ static bool leave_option(Carry *carry, const Carried *carried, Value at_top, Val
     return true;
 }
 
+// Whether the value depends on what the iteration read from an array or a file.
+static bool depends_on_data(const Carry *carry, const Poly *value)
+{
+    SymbolList symbols = {0};
+    poly_gather_symbols(value, &symbols);
+    list_each (Symbol *const, each, &symbols) {
+        const Symbol *symbol = *each;
+        if (symbol->id > carry->counter->id &&
+            (symbol->loaded_from || symbol->origin & SYMBOL_FREE ||
+             (symbol->gap && symbol->gap->kind == GAP_DATA)))
+            return true;
+    }
+    return false;
+}
+
+// What a loop counts in its data, or the largest that it finds there, is a size like one that is
+// read. It gets a new symbol, since inside the loop it may still have been zero.
+static void leave_size_of_data(const Carry *carry, const Carried *carried, Value at_top,
+                               Value at_end, State *exit)
+{
+    Value value = carried_read(exit, carried);
+    if (carried->sign != SIGN_NATURAL || value.poly != at_top.poly ||
+        !depends_on_data(carry, at_end.poly))
+        return;
+    const Symbol *running = poly_as_symbol(value.poly);
+    Symbol *size = symbol_create(value.poly->algebra, SYMBOL_OPAQUE, running->name);
+    size->gap = running->gap;
+    size->origin = SYMBOL_EXTERNAL;
+    size->is_natural = size->may_be_one = true;
+    value.poly = size->poly;
+    carried_write(exit, carried, value);
+}
+
 void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_complete)
 {
     Engine *engine = exit->engine;
@@ -162,6 +195,9 @@ void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_comp
             leave_switch(carry, carried, carried_read(top, carried), carried_read(end, carried),
                          exit))
             continue;
+        if (carried->kind == CARRY_SCALAR)
+            leave_size_of_data(carry, carried, carried_read(top, carried),
+                               carried_read(end, carried), exit);
         Value value = carried_read(exit, carried);
         if (carried->kind == CARRY_SCALAR && carried->expr && !value.region) {
             value.expr = expr_after_loop(engine, carried->expr, carried_read(end, carried), value);

@@ -81,9 +81,22 @@ static Value bind_unknown(const State *state, const LoopBinding *maker, const Sy
     } else if (symbol->birth && symbol->birth <= family->start) {
         return same;
     }
-    Value value = unknown_in(engine, maker, symbol, type, symbol->name);
-    poly_as_symbol(number_or_address(value))->is_natural = symbol->is_natural;
-    poly_as_symbol(number_or_address(value))->gap = symbol->gap ? symbol->gap : gap_here(engine);
+    maker = binding_at(engine, maker, family->finish);
+    if (symbol->original) { // it is of an earlier loop, at an index that this one gives
+        maker = binding_compose(state, symbol->binding, maker);
+        symbol = symbol->original;
+        maker = binding_at(engine, maker, maker->counter->family->finish);
+    }
+    Value value = unknown_in(
+        engine, maker, symbol, type,
+        symbol->name ? element_name(engine, symbol->name, poly_text(maker->index)) : NULL);
+    Symbol *bound = poly_as_symbol(number_or_address(value));
+    bound->original = symbol;
+    bound->binding = maker;
+    bound->is_natural = symbol->is_natural;
+    if (value.kind == VALUE_INTEGER && symbol->origin & SYMBOL_FREE)
+        bound->origin = symbol->origin;
+    bound->gap = symbol->gap ? symbol->gap : gap_here(engine);
     return value;
 }
 

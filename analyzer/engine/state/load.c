@@ -348,7 +348,8 @@ static Value unknown_value(const State *state, Spot *spot, const IrType *type)
                                         arena_copy(engine->arena, type, sizeof *type));
     uint32_t birth = birth_of_place(spot->region, spot->offset);
     birth = spot->epoch > birth ? spot->epoch : birth;
-    symbol->is_element = is_element && !scope && origin & (SYMBOL_INPUT | SYMBOL_CALLER);
+    if (!scope && origin & (SYMBOL_INPUT | SYMBOL_CALLER))
+        symbol->origin = origin;
     if (value.region) {
         if (!is_element && !spot->obstacle)
             value.region->birth = birth;

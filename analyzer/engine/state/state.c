@@ -114,29 +114,38 @@ RegionList memory_differences(Engine *engine, const Memory *a, const Memory *b)
     return differences;
 }
 
-bool facts_prove_for_sizes(const Fact *facts, const Poly *margin)
+// Splits on the selects of the margin, and then on those in the tests that choose between them, as
+// in `max(max(a, b), c)`.
+static bool prove_by_cases(Scenario open, const Poly *margin, const SymbolList *symbols)
 {
-    if (!margin || poly_is_constant(margin, NULL))
-        return poly_has_no_negative_term(margin);
-    Scenario open = scenario_begin(facts), decided;
-    SymbolList symbols = {0};
-    poly_gather_symbols(margin, &symbols);
-    list_each (Symbol *const, symbol, &symbols)
-        if ((*symbol)->kind & SYMBOL_FREE || (*symbol)->is_positive || (*symbol)->is_element)
-            open.facts =
-                facts_assume(open.facts, (Test){NOT_NEGATIVE, poly_plus((*symbol)->poly, -1)});
-    if (proves(open.facts, SIZES, (Test){NOT_NEGATIVE, margin}))
-        return true;
     enum { MAX_WEIGHT_TO_SPLIT = 48 };
-    scenario_resolve(&open, margin);
+    const Poly *rest = scenario_resolve(&open, margin);
+    if (!rest || poly_is_constant(rest, NULL))
+        return poly_has_no_negative_term(rest);
+    const Fact *facts = open.facts;
+    list_each (Symbol *const, symbol, symbols)
+        if ((*symbol)->origin & SYMBOL_FREE || (*symbol)->is_positive)
+            facts = facts_assume(facts, (Test){NOT_NEGATIVE, poly_plus((*symbol)->poly, -1)});
+    if (proves(facts, SIZES, (Test){NOT_NEGATIVE, rest}))
+        return true;
+    list_each (Symbol *const, symbol, symbols)
+        if (!open.pending && open.facts && poly_mentions(open.facts->test.poly, *symbol))
+            scenario_resolve(&open, (*symbol)->poly);
     if (!open.pending || margin->weight > MAX_WEIGHT_TO_SPLIT)
         return false;
-    open.facts = facts;
+    Scenario decided;
     for (int side = 0; side < 2; side++)
         if (scenario_decide(margin->algebra->arena, &open, open.pending, side, &decided) &&
-            !facts_prove_for_sizes(decided.facts, scenario_resolve(&decided, margin)))
+            !prove_by_cases(decided, margin, symbols))
             return false;
     return true;
+}
+
+bool facts_prove_for_sizes(const Fact *facts, const Poly *margin)
+{
+    SymbolList symbols = {0};
+    poly_gather_symbols(margin, &symbols);
+    return prove_by_cases(scenario_begin(facts), margin, &symbols);
 }
 
 Space state_space(const State *state, Value pointer)

@@ -3,6 +3,7 @@
 #include "analyzer/engine/state/initialised.h"
 #include "analyzer/engine/state/layout.h"
 #include "analyzer/engine/state/memory.h"
+#include "analyzer/solver/rewrite.h"
 
 enum { MAX_CELLS = 100 };
 
@@ -241,6 +242,20 @@ static bool store_fields(State *state, Value address, Value copy, int64_t bytes)
     return true;
 }
 
+// Of the numbers that are stored at a varying index, only those that a call may take as a size are
+// worth a cell.
+static bool may_be_a_size(Value value, int64_t bytes)
+{
+    if (value.kind != VALUE_INTEGER || bytes < 4)
+        return false;
+    SymbolList symbols = {0};
+    poly_gather_symbols(value.poly, &symbols);
+    list_each (Symbol *const, symbol, &symbols)
+        if ((*symbol)->origin == SYMBOL_OPAQUE)
+            return false;
+    return true;
+}
+
 void memory_store(State *state, Value address, Value value, int64_t bytes)
 {
     Engine *engine = state->engine;
@@ -263,7 +278,7 @@ void memory_store(State *state, Value address, Value value, int64_t bytes)
     havoc_aliased_fields(state, region);
     bool is_number =
         value.kind != VALUE_POINTER && value.kind != VALUE_COPY && value.kind != VALUE_FUNCTION;
-    if (is_number && !poly_is_constant(address.poly, NULL))
+    if (is_number && !poly_is_constant(address.poly, NULL) && !may_be_a_size(value, bytes))
         havoc_cells(state, region);
     else if (value.kind != VALUE_COPY || !store_fields(state, address, value, bytes))
         add_cell(state, region,

@@ -13,7 +13,7 @@ void weights_sized_by_a_list(int layers, const int *dim)
         int m = dim[i + 1], n = dim[i];
         cublasSgemv(h, N, m, n, &one, w[i], m, a[i], 1, &zero, a[i + 1], 1); // verdict: proved
         cublasSscal(h, m * n + 1, &one, w[i], 1); // expect: out-of-bounds
-        cublasSscal(h, m, &one, a[i], 1);         // verdict: undecided
+        cublasSscal(h, m, &one, a[i], 1);         // verdict: conditional
     }
 }
 
