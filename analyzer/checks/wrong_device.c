@@ -36,6 +36,13 @@ static Ruling rule_on_devices(Call *call, const Poly *made_on, const Poly *other
         return ruling_of_gap(call, "the device may be changed by", gap);
     if (poly_is_constant(difference, NULL))
         return ruling_of_fault(call, SEVERITY_ERROR);
+    if (difference && difference->kinds & SYMBOL_COUNTER) { // as in a loop over the devices
+        for (int sign = -1; sign <= 1; sign += 2) {
+            Ruling ruling = rule_on(call, call->facts, poly_times(difference, sign));
+            if (ruling.verdict == VERDICT_FAULTY)
+                return ruling;
+        }
+    }
     const Symbol *chosen = poly_as_symbol(other);
     if (made_on != call->engine->first_device || !chosen || !(chosen->kind & SYMBOL_FREE))
         return ruling_of_unknown(call, difference);

@@ -96,13 +96,15 @@ static const Fact *with_sizes_above_one(const Call *call, const Fact *facts)
 }
 
 // Drops branch conditions such as `m < n`: a function may test that to pick a value, and still
-// never be called that way. An assertion stays, since every run that goes on has passed it.
+// never be called that way. An assertion stays, since every run that goes on has passed it. So
+// does a test of the input, which can come out either way.
 static const Fact *without_orderings(const Call *call, const Fact *facts)
 {
     const Fact *kept = NULL;
     for (; facts; facts = facts->previous)
-        if (!facts->either && (facts->origin != FROM_BRANCH || facts->test.relation == ZERO ||
-                               facts->is_assertion || facts->test.poly->kinds & SYMBOL_COUNTER))
+        if (!facts->either &&
+            (facts->origin != FROM_BRANCH || facts->test.relation == ZERO || facts->is_assertion ||
+             facts->test.poly->kinds & SYMBOL_COUNTER || facts->test.poly->kinds == SYMBOL_INPUT))
             kept = facts_push(call->engine->arena, kept, *facts);
     return facts_append(call->engine->arena, NULL, kept);
 }

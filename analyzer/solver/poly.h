@@ -70,6 +70,7 @@ typedef struct Symbol {
     // Of a counter.
     const Poly *bound; // the loop goes on while this is not negative
     const Poly *trips;
+    const Poly *in_named_terms;  // for messages: `i - 1`, if the loop's variable `i` starts at 1
     const struct Family *family; // once the loop has filled a table
     int64_t step;                // of the variable that the loop tests, if constant
     bool tests_late;             // the loop calls cuBLAS before it tests its bound, as `do` does

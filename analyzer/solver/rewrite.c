@@ -188,8 +188,16 @@ static void write_poly(Text *text, const Poly *poly)
         text_add(text, "0");
 }
 
+static const Poly *as_named(Rewriter *rewriter, const Symbol *symbol)
+{
+    (void)rewriter;
+    return !symbol->name && symbol->in_named_terms ? symbol->in_named_terms : symbol->poly;
+}
+
 const char *poly_text(const Poly *poly)
 {
+    if (poly && poly->kinds & SYMBOL_COUNTER)
+        poly = poly_rewrite(poly, &(Rewriter){as_named});
     if (!poly)
         return "?";
     Text text = {.arena = poly->algebra->arena};

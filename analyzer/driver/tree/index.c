@@ -48,6 +48,7 @@ enum {
     SYMBOL_END,
     SYMBOL_NAME = 256,
     SYMBOL_SCOPE,
+    SYMBOL_ARROW,
     SYMBOL_TWO_ANGLES,
     SYMBOL_UPDATE, // `++`, `+=` and their like
     SYMBOL_STRING,
@@ -84,7 +85,8 @@ typedef struct {
     Lexer lexer;
     Token ahead;
     int token, previous;
-    Name *name; // of a SYMBOL_NAME
+    Name *name;                    // of a SYMBOL_NAME
+    bool follows_scope, is_in_std; // the token follows `::`, or `std::`
     ScannerState place;
     LIST(ScannerState) conditionals;
     Entity *last_item;
@@ -125,6 +127,8 @@ static int symbol_of(const Token *token)
         return *token->start;
     if (*token->start == ':')
         return SYMBOL_SCOPE;
+    if (token_spells(token, "->"))
+        return SYMBOL_ARROW;
     if (token_is_among(token, "++ -- += -= /=") || token_spells(token, "*="))
         return SYMBOL_UPDATE;
     return token_spells(token, ">>") ? SYMBOL_TWO_ANGLES : SYMBOL_OTHER;
@@ -146,8 +150,12 @@ static int read_token(IndexScanner *scanner)
 {
     Token token = scanner->ahead;
     scanner->ahead = next_code(scanner);
-    if (token.kind == TOKEN_NAME)
+    if (token.kind == TOKEN_NAME) {
+        scanner->is_in_std =
+            scanner->follows_scope && scanner->name && string_equal(scanner->name->text, "std");
         scanner->name = name_of(scanner->names, token.start, token.length);
+    }
+    scanner->follows_scope = symbol_of(&token) == SYMBOL_SCOPE;
     return symbol_of(&token);
 }
 
@@ -193,7 +201,9 @@ static void mention(IndexScanner *scanner, Entity *item, Name *name)
     }
     int following = symbol_of(&scanner->ahead);
     Mention *entry = &item->mentions.items[name->last_position];
-    entry->has_arguments |= following == '(';
+    entry->may_be_own |= !scanner->is_in_std;
+    entry->has_arguments |=
+        following == '(' && scanner->previous != '.' && scanner->previous != SYMBOL_ARROW;
     entry->is_called |= following == '(' || following == '<';
     entry->may_write |= item->is_macro || may_write(scanner, following);
 }
@@ -333,7 +343,9 @@ static void read_name(IndexScanner *scanner, OpenStatement *statement)
         bool is_operand_type =
             statement->is_operator && !statement->item->is_member &&
             (scanner->ahead.kind == TOKEN_NAME || token_is_among(&scanner->ahead, "& <"));
-        if ((statement->in_macro_call && !looks_like_macro(name)) || is_operand_type || is_pointer)
+        bool may_be_defined = !looks_like_macro(name) && !scanner->is_in_std &&
+                              symbol_of(&scanner->ahead) != SYMBOL_SCOPE;
+        if ((statement->in_macro_call && may_be_defined) || is_operand_type || is_pointer)
             give_name(scanner, statement->item, name);
         statement->item->is_definition |= statement->in_macro_call || is_pointer;
     }
@@ -382,8 +394,10 @@ static void end_at_semicolon(IndexScanner *scanner, OpenStatement *statement)
     end_declarator(scanner, statement);
     item->is_declaration |= statement->has_parameters || statement->is_extern;
     if (class && !statement->has_parameters) { // using a class uses the types of its fields
-        list_each (const Mention, field, &item->mentions)
+        list_each (const Mention, field, &item->mentions) {
+            scanner->is_in_std = !field->may_be_own;
             mention(scanner, class, field->name);
+        }
     }
     end_statement(scanner);
 }
@@ -434,7 +448,7 @@ static void begin_statement(IndexScanner *scanner, OpenStatement *statement)
         return;
     }
     statement->item = add_item(scanner);
-    statement->item->is_member = enclosing_class(scanner) != NULL;
+    statement->item->is_member = statement->item->is_in_class = enclosing_class(scanner) != NULL;
 }
 
 static void read_outside_body(IndexScanner *scanner, OpenStatement *statement)

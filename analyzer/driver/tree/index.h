@@ -15,7 +15,8 @@ typedef LIST(Entity *) EntityList;
 
 typedef struct {
     Name *name;
-    bool has_arguments; // it stands before `(`
+    bool may_be_own;    // it does not always follow `std::`
+    bool has_arguments; // it stands before `(`, and not after `.` or `->`
     bool is_called;     // or before `<`
     bool may_write;     // it is assigned, or is passed or selected from in a way that allows that
 } Mention;
@@ -34,6 +35,7 @@ struct Entity {
     bool is_virtual;                    // or weak: a definition anywhere may take its place
     bool has_local_extern;              // its body declares something `extern`
     bool is_internal;
+    bool is_in_class; // written inside the braces of its class
     bool is_member, is_macro;
     uint32_t offset;       // of a macro's name
     IndexedInclude header; // for `#define NAME "a.h"`; otherwise its name is NULL

@@ -81,8 +81,12 @@ static void index_definitions(Linker *linker, Name *name)
 // How a file knows a name that may be defined elsewhere.
 typedef enum { KNOWN_NOT, KNOWN_BY_A_CALL, KNOWN_AS_DECLARED, KNOWN_AS_VIRTUAL } Knowledge;
 
-static bool can_link(const File *from, const File *to, Knowledge knowledge, bool is_same_folder)
+static bool can_link(const File *from, const File *to, const Entity *item, Knowledge knowledge,
+                     bool is_same_folder)
 {
+    // The methods of a source's own class are reached from elsewhere only through a base class.
+    if (item->is_in_class && file_is_source(to) && knowledge != KNOWN_AS_VIRTUAL)
+        return false;
     if (to->symbols.has_main)
         return !from->symbols.has_main && knowledge != KNOWN_BY_A_CALL;
     // A header may count on another being included before it.
@@ -90,10 +94,27 @@ static bool can_link(const File *from, const File *to, Knowledge knowledge, bool
            (!file_is_source(from) && is_same_folder);
 }
 
+static bool sees(const File *file, uint32_t other)
+{
+    list_each (const uint32_t, index, &file->visible)
+        if (*index == other)
+            return true;
+    return false;
+}
+
+// Only a source that sees a class can define or override its methods.
+static bool can_define(const File *file, const EntityList *declarations)
+{
+    list_each (Entity *const, item, declarations)
+        if (!(*item)->is_member || sees(file, (*item)->file))
+            return true;
+    return !declarations->count || !file_is_source(file);
+}
+
 // Adds the definitions in the folders nearest to `from`. For a virtual or weak function it adds
 // all, since an override can be anywhere.
 static void add_nearest(Linker *linker, const File *from, Name *name, Knowledge knowledge,
-                        EntityList *meaning)
+                        const EntityList *declarations, EntityList *meaning)
 {
     if (!name->is_indexed)
         index_definitions(linker, name);
@@ -104,7 +125,8 @@ static void add_nearest(Linker *linker, const File *from, Name *name, Knowledge 
         const EntityList *items = definitions_under(linker, name, from->real, length);
         list_each (Entity *const, item, items) {
             const File *file = file_of(linker, *item);
-            bool links = file != from && can_link(from, file, knowledge, is_first);
+            bool links = file != from && can_link(from, file, *item, knowledge, is_first) &&
+                         can_define(file, declarations);
             if (links)
                 list_push(linker->arena, meaning, *item);
             is_found |= links || file == from;
@@ -128,7 +150,8 @@ static bool may_link_undeclared(const File *file, Mention mention)
 static const EntityList *meaning_of(Linker *linker, const File *file, Mention mention)
 {
     static const EntityList nothing;
-    if (mention.name->items.count == 0 || string_equal(mention.name->text, "main"))
+    if (mention.name->items.count == 0 || !mention.may_be_own ||
+        string_equal(mention.name->text, "main"))
         return &nothing;
     const uintptr_t key[] = {file->index, (uintptr_t)mention.name, mention.is_called,
                              mention.has_arguments};
@@ -142,14 +165,21 @@ static const EntityList *meaning_of(Linker *linker, const File *file, Mention me
         file->is_flag ? mention.name->items : visible_items(linker, file, mention.name);
     bool is_implicit = visible.count == 0 && may_link_undeclared(file, mention);
     Knowledge knowledge = is_implicit ? KNOWN_BY_A_CALL : KNOWN_NOT;
+    EntityList declarations = {0};
     list_each (Entity *const, item, &visible) {
-        if ((*item)->is_declaration && !(*item)->is_internal && knowledge != KNOWN_AS_VIRTUAL)
-            knowledge = (*item)->is_virtual ? KNOWN_AS_VIRTUAL : KNOWN_AS_DECLARED;
+        if ((*item)->is_declaration && !(*item)->is_internal) {
+            list_push(linker->arena, &declarations, *item);
+            if (knowledge != KNOWN_AS_VIRTUAL)
+                knowledge = (*item)->is_virtual ? KNOWN_AS_VIRTUAL : KNOWN_AS_DECLARED;
+        }
         if ((*item)->is_definition)
             list_push(linker->arena, meaning, *item);
     }
+    for (size_t i = 0; is_implicit && !mention.has_arguments && i < mention.name->items.count; i++)
+        if (mention.name->items.items[i]->is_declaration)
+            list_push(linker->arena, &declarations, mention.name->items.items[i]);
     if (knowledge != KNOWN_NOT)
-        add_nearest(linker, file, mention.name, knowledge, meaning);
+        add_nearest(linker, file, mention.name, knowledge, &declarations, meaning);
     return meaning;
 }
 

@@ -40,6 +40,20 @@ static const Poly *apply_mask(const Poly *value, const Poly *mask, const IrType 
     return NULL;
 }
 
+// `n | 16` adds 16 unless `n` has that bit, and `n | 15` goes to the end of its 16.
+static const Poly *set_bits(const Poly *value, const Poly *mask, const IrType *type)
+{
+    int64_t bits;
+    if (!poly_is_constant(mask, &bits) || bits < 0 || bits > INT32_MAX / 2)
+        return NULL;
+    const Poly *had =
+        is_power_of_two(bits)
+            ? poly_times(
+                  poly_remainder(poly_quotient(value, mask), poly_constant(mask->algebra, 2)), bits)
+            : apply_mask(value, mask, type);
+    return poly_subtract(poly_add(value, mask), had);
+}
+
 static const Poly *apply_bitwise(const IrExpr *expression, const Poly *a, const Poly *b)
 {
     int64_t x, y;
@@ -47,8 +61,10 @@ static const Poly *apply_bitwise(const IrExpr *expression, const Poly *a, const 
         return poly_constant(a->algebra, expression->kind == IR_BIT_AND  ? x & y
                                          : expression->kind == IR_BIT_OR ? x | y
                                                                          : x ^ y);
+    if (expression->kind != IR_BIT_AND && (poly_is(a, 0) || poly_is(b, 0)))
+        return poly_add(a, b);
     if (expression->kind != IR_BIT_AND)
-        return poly_is(a, 0) ? b : poly_is(b, 0) ? a : NULL;
+        return expression->kind == IR_BIT_OR ? set_bits(a, b, expression->type) : NULL;
     return poly_is_constant(a, NULL) ? apply_mask(b, a, expression->type)
                                      : apply_mask(a, b, expression->type);
 }

@@ -100,13 +100,12 @@ static void take_exit(BlockWalk *walk, State *state, const IrBlock *block)
 
 static StateList split_by_entries(Frame *frame, StateList states, const IrExpr *expression)
 {
-    enum { MAX_SPLITS = 3 };
     if (!expression || !states.count || !states.items[0]->engine->has_families)
         return states;
     StateList next = {0};
     list_each (State *const, state, &states)
         split_on_tables((Point){*state, frame, (*state)->engine->location}, expression,
-                        states.count < MAX_PATHS ? MAX_SPLITS : 0, &next);
+                        states.count < MAX_PATHS ? MAX_QUESTIONS : 0, &next);
     return next;
 }
 

@@ -138,6 +138,19 @@ static Sign sign_of(const State *state, Value value, Sign best)
     return best;
 }
 
+// Lets messages speak of the loop's variable, also where that does not count up from 0.
+static void name_counter(const Carry *carry, const Carried *carried, Value value)
+{
+    Symbol *counter = carry->counter;
+    if (counter->name || counter->in_named_terms || value.kind != VALUE_INTEGER ||
+        !carried->region->name || (!poly_is(carried->step, 1) && !poly_is(carried->step, -1)))
+        return;
+    const Symbol *variable =
+        symbol_create(value.poly->algebra, SYMBOL_OPAQUE, carried->region->name);
+    const Poly *first = poly_substitute(value.poly, counter, value.poly->algebra->zero);
+    counter->in_named_terms = poly_multiply(poly_subtract(variable->poly, first), carried->step);
+}
+
 static void enter_one(Carry *carry, Carried *carried, State *top)
 {
     Region *region = carried->region;
@@ -148,6 +161,7 @@ static void enter_one(Carry *carry, Carried *carried, State *top)
     if (carried->kind == CARRY_STEPPED) {
         Value value = value_in_iteration(carry, carried, carry->counter->poly);
         carried_write(top, carried, value);
+        name_counter(carry, carried, value);
     } else if (carried->kind == CARRY_SCALAR) {
         Value first = carried_read(top, carried);
         Value value = value_fresh(engine, carried->type, SYMBOL_OPAQUE, NULL);

@@ -138,6 +138,27 @@ static bool leave_option(Carry *carry, const Carried *carried, Value at_top, Val
     return true;
 }
 
+// A variable that each iteration sets afresh, as `cudaSetDevice(i)` does the current device, is
+// left with the last one's value.
+static bool leave_last_value(const Carry *carry, const Carried *carried, Value at_top, Value at_end,
+                             State *exit)
+{
+    const Poly *last = poly_plus(carry->counter->trips, -1);
+    if (at_end.kind != VALUE_INTEGER || carried_read(exit, carried).poly != at_top.poly ||
+        !facts_prove_for_sizes(carry->before->facts, last))
+        return false;
+    SymbolList symbols = {0};
+    poly_gather_symbols(at_end.poly, &symbols);
+    list_each (Symbol *const, symbol, &symbols)
+        if ((*symbol)->id > carry->counter->id && (*symbol)->kind != SYMBOL_QUOTIENT)
+            return false;
+    if (last->kinds)
+        exit->engine->assumptions |= ASSUME_SIZES;
+    carried_write(exit, carried,
+                  value_integer(exit->engine, poly_substitute(at_end.poly, carry->counter, last)));
+    return true;
+}
+
 // Whether the value depends on what the iteration read from an array or a file.
 static bool depends_on_data(const Carry *carry, const Poly *value)
 {
@@ -187,17 +208,14 @@ void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_comp
             leave_array(carry, carried, top, end, exit, is_complete);
             continue;
         }
-        if (carried->kind == CARRY_SCALAR &&
-            leave_option(carry, carried, carried_read(top, carried), carried_read(end, carried),
-                         exit))
-            continue;
-        if (carried->kind == CARRY_SCALAR &&
-            leave_switch(carry, carried, carried_read(top, carried), carried_read(end, carried),
-                         exit))
-            continue;
-        if (carried->kind == CARRY_SCALAR)
-            leave_size_of_data(carry, carried, carried_read(top, carried),
-                               carried_read(end, carried), exit);
+        if (carried->kind == CARRY_SCALAR) {
+            Value at_top = carried_read(top, carried), at_end = carried_read(end, carried);
+            if (leave_option(carry, carried, at_top, at_end, exit) ||
+                leave_switch(carry, carried, at_top, at_end, exit) ||
+                (is_complete && leave_last_value(carry, carried, at_top, at_end, exit)))
+                continue;
+            leave_size_of_data(carry, carried, at_top, at_end, exit);
+        }
         Value value = carried_read(exit, carried);
         if (carried->kind == CARRY_SCALAR && carried->expr && !value.region) {
             value.expr = expr_after_loop(engine, carried->expr, carried_read(end, carried), value);

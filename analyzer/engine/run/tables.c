@@ -191,7 +191,7 @@ static bool find_question(Point at, const IrExpr *expression, Test *question)
     if (find_question(at, expression->a, question) || find_question(at, expression->b, question))
         return true;
     if (expression->kind != IR_LOAD || expression->a->kind == IR_ADDRESS ||
-        (expression->type->kind != TYPE_POINTER && expression->type->kind != TYPE_INTEGER))
+        expression->type->kind != TYPE_POINTER)
         return false;
     *question = memory_question(at.state, evaluate(at, expression->a));
     return question->poly != NULL;

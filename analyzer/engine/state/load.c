@@ -70,6 +70,9 @@ static Answer covers_in_a_loop(const State *state, const Cell *cell, Spot *spot,
     Test ended = test_at_least(*iteration, settled(state, spot, counter->trips));
     Answer has_begun = facts_decide(state->facts, SIZES, begun);
     Answer has_ended = facts_decide(state->facts, SIZES, ended);
+    if (has_begun == ANSWER_UNKNOWN && !poly_depends_on(*iteration, SYMBOL_COUNTER) &&
+        facts_prove_for_sizes(state->facts, *iteration))
+        has_begun = ANSWER_YES;
     if (has_ended == ANSWER_UNKNOWN &&
         facts_prove_for_sizes(state->facts, test_negated(ended).poly))
         has_ended = ANSWER_NO;
@@ -441,6 +444,23 @@ Test memory_question(const State *state, Value address)
                : (Test){0};
 }
 
+// An integer of a table is a select of the entries that it may be, so that the path need not split.
+static const Poly *integer_by_cases(const State *state, Value address, const IrType *type,
+                                    int depth)
+{
+    Spot spot = look_up(state, (Spot){.memory = state->memory, address.region, address.poly});
+    if (!spot.question.poly || !depth)
+        return value_poly(state->engine, value_at(state, &spot, type));
+    const Poly *cases[2];
+    for (int side = 0; side < 2; side++) {
+        State narrowed = *state;
+        narrowed.facts =
+            facts_assume(state->facts, side ? test_negated(spot.question) : spot.question);
+        cases[side] = integer_by_cases(&narrowed, address, type, depth - 1);
+    }
+    return poly_select(choice_of_test(spot.question), cases[0], cases[1]);
+}
+
 Value memory_load(State *state, Value address, const IrType *type)
 {
     if (address.kind != VALUE_POINTER)
@@ -451,6 +471,8 @@ Value memory_load(State *state, Value address, const IrType *type)
                        .region = address.region,
                        .memory = state_snapshot(state)};
     Spot spot = look_up(state, (Spot){.memory = state->memory, address.region, address.poly});
+    if (spot.question.poly && type->kind == TYPE_INTEGER)
+        return value_integer(state->engine, integer_by_cases(state, address, type, MAX_QUESTIONS));
     Value value = value_at(state, &spot, type);
     if (!spot.cell && spot.fill == FILL_OPAQUE && type->kind == TYPE_POINTER)
         havoc_candidates(state, &spot);

@@ -21,6 +21,7 @@ Value memory_peek(const State *state, const Memory *memory, const struct LoopBin
 // A test that tells which entry of a loop's table the address is in, such as whether it is the one
 // that was appended after the loop. Its polynomial is NULL if there is no such doubt.
 Test memory_question(const State *state, Value address);
+enum { MAX_QUESTIONS = 3 }; // that are asked of one expression
 
 void memory_store(State *state, Value address, Value value, int64_t bytes);
 void memory_copy(State *state, Value to, Value from, const Poly *bytes);

@@ -214,6 +214,8 @@ static void merge_cells(Merge *merge, Region *region, const Object objects[2], O
                 both.value = merge_values(merge, memory_load(merge->sides[0], address, type),
                                           memory_load(merge->sides[1], address, type));
                 note_assignments(merge, objects, &both);
+                if (merge->merged && region->name && both.value.kind == VALUE_INTEGER)
+                    memory_name_value(merge->merged, address, both.value);
             }
             both.gap = merge->merged && both.value.kind == VALUE_UNKNOWN ? gap_here(engine) : NULL;
             if (merge->merged)

@@ -90,8 +90,17 @@ static bool may_be_lost_in(const Region *known, const Region *unknown)
            unknown->kind == REGION_UNKNOWN && poly_depends_on(unknown->address, SYMBOL_GAP);
 }
 
+// Whether the memory was allocated after the work was enqueued.
+static bool is_newer(const Region *region, const PendingAccess *work)
+{
+    return region && region->kind == REGION_HEAP && !region->prototype && work->time &&
+           region->birth > work->time;
+}
+
 static Answer overlaps(const State *state, const PendingAccess *a, const PendingAccess *b)
 {
+    if (!a->region && is_newer(b->region, a))
+        return ANSWER_NO;
     if (!a->region || !b->region)
         return ANSWER_UNKNOWN;
     if (a->region != b->region)

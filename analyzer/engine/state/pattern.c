@@ -53,6 +53,12 @@ bool access_pattern(Engine *engine, const Poly *offset, int64_t element_size, Pa
         is_linear &= poly_has_no_negative_term(stride) && !poly_depends_on(stride, SYMBOL_COUNTER);
         pattern->bytes =
             poly_add(pattern->bytes, poly_multiply(stride, poly_plus(counter->trips, -1)));
+        // A loop whose variable is the index itself, and steps by more than one, walks in chunks.
+        const Poly *step = poly_times(poly_coefficient(counter->bound, counter), -1);
+        if (step && !poly_is(step, 1) && stride == poly_times(step, element_size)) {
+            add_dimension(&strides, poly_constant(engine->algebra, element_size), NULL);
+            continue;
+        }
         add_dimension(&strides, stride, counter->trips);
         // A loop that takes every third row still shows the stride of one.
         const Poly *single =

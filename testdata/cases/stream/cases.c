@@ -157,3 +157,15 @@ void host_waits_before_it_refills(int steps)
         cublasSaxpy(h, 8, &one, x, 1, y, 1); // verdict: proved
     }
 }
+
+static void start_other_work(void)
+{
+    TOO_LONG_TO_FOLLOW
+    cudaMemsetAsync(unwritten(8, 1), 0, 32, new_stream(cudaStreamNonBlocking));
+}
+
+void allocated_after_unseen_work(void)
+{
+    start_other_work();
+    cublasSscal(new_handle(), 8, &one, matrix(8, 1), 1); // verdict: proved
+}

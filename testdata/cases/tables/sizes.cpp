@@ -123,3 +123,28 @@ void still_counting(const float *weights, int length)
             n++;
     }
 }
+
+void left_from_the_last_iteration(int count, int n)
+{
+    cublasHandle_t h = new_handle();
+    int used = 0;
+    for (int i = 0; i < count; i++)
+        used = (i + 1) * n;
+    cublasSscal(h, used, &one, matrix(count, n), 1);     // verdict: proved
+    cublasSscal(h, used, &one, matrix(count - 1, n), 1); // expect: out-of-bounds
+}
+
+void first_and_last_differ(int hidden)
+{
+    cublasHandle_t h = new_handle();
+    std::vector<int> sizes;
+    sizes.push_back(784);
+    for (int i = 0; i < hidden; i++)
+        sizes.push_back(200);
+    sizes.push_back(10);
+    std::vector<float *> w;
+    for (int i = 0; i <= hidden; i++)
+        w.push_back(matrix(sizes[i + 1], sizes[i]));
+    for (int i = 0; i <= hidden; i++)
+        cublasSscal(h, sizes[i + 1] * sizes[i], &one, w[i], 1); // verdict: proved
+}

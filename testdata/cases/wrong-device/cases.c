@@ -136,3 +136,21 @@ void visits_its_own_device(void)
     cudaSetDevice(0);
     cublasSscal(h, 8, &one, matrix(8, 1), 1); // verdict: proved
 }
+
+void one_handle_for_each_device(int devices)
+{
+    cublasHandle_t h[16];
+    float *x[16];
+    for (int d = 0; d < devices; d++) {
+        cudaSetDevice(d);
+        h[d] = new_handle();
+        x[d] = matrix(8, 1);
+    }
+    cublasSscal(h[devices - 1], 8, &one, x[devices - 1], 1); // verdict: proved
+    for (int d = 0; d < devices; d++)
+        cublasSscal(h[d], 8, &one, x[d], 1); // expect: wrong-device "device devices - 1 is current"
+    for (int d = 0; d < devices; d++) {
+        cudaSetDevice(d);
+        cublasSscal(h[d], 8, &one, x[d], 1); // verdict: proved
+    }
+}

@@ -5,6 +5,7 @@
 #include "analyzer/frontend/c/host/headers.h"
 #include "analyzer/frontend/c/text/call_sites.h"
 #include "common/text.h"
+#include "rules/libraries.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -469,7 +470,8 @@ void guess_value(Repairs *repairs, const ParseError *error)
         declare(repairs, error, value_declaration(repairs, error->name));
     else if (is_in_namespace(error))
         declare(repairs, error, string_format(arena, "using ::%s;", error->name));
-    repairs_mark_damaging(repairs, error->name);
+    if (!name_is_of_a_cuda_library(error->name)) // those are functions, and hide no statement
+        repairs_mark_damaging(repairs, error->name);
 }
 
 // Whether the use may declare the name, as far as its neighbours tell.

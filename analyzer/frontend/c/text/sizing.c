@@ -92,11 +92,27 @@ static bool has_a_rival(const SourceFile *file, const Token *allocation)
     return false;
 }
 
+// Whether another arm gives the macro the same value, so that this one decides nothing.
+static bool is_repeated(const SourceFile *file, const Token *define)
+{
+    list_each (const ControlLine, line, &file->controls) {
+        const Token *a = line->keyword, *b = define;
+        while (a->kind && a->length == b->length && memcmp(a->start, b->start, a->length) == 0) {
+            a++;
+            b++;
+        }
+        if (!a->kind && !b->kind && abs((int)line->keyword->section - (int)define->section) == 1)
+            return true;
+    }
+    return false;
+}
+
 TokenPointers sizing_places(Arena *arena, const SourceFile *file, const Table *names)
 {
     TokenPointers places = {0};
     list_each (const ControlLine, line, &file->controls)
-        if (token_spells(line->keyword, "define") && is_listed(names, line->keyword + 1))
+        if (token_spells(line->keyword, "define") && is_listed(names, line->keyword + 1) &&
+            !is_repeated(file, line->keyword))
             list_push(arena, &places, line->keyword);
     for (const Token *token = file->code; names->count && token->kind; token++)
         if (is_allocation(token) ? has_a_rival(file, token)
