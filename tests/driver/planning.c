@@ -185,3 +185,17 @@ Test(planning, a_name_that_cannot_link_brings_in_no_file)
     sandbox_write("b/module.cpp", "MODULE(name, m) {}");
     expect_plan(".", "a/loop.c a/wrap.cpp");
 }
+
+Test(planning, a_bundled_library_brings_in_no_file_by_a_common_name)
+{
+    sandbox_write("own.h", "#include <memory>\nstruct Own { int name(); };\n"
+                           "inline int size(std::shared_ptr<Own> p) { return p.get()->name(); }");
+    sandbox_write("own.cpp", "#include \"own.h\"\nint Own::name() { return 4; }");
+    sandbox_write("wrap.cpp",
+                  "#include \"own.h\"\n" WRAPPER "void f() { wrap(0, size(0), 0, 0, 0, 4); }");
+    sandbox_write("bundled/holder.cpp", "DECLARE_HOLDER(T, std::shared_ptr<T>);");
+    sandbox_write("bundled/method.cpp", "struct Test { int get() { return 1; } };");
+    sandbox_write("other.h", "struct Other { int name(); };");
+    sandbox_write("other.cpp", "#include \"other.h\"\nint Other::name() { return 1; }");
+    expect_plan(".", "own.cpp wrap.cpp");
+}
