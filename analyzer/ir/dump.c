@@ -413,6 +413,7 @@ const char *ir_dump_unit(Arena *arena, const IrUnit *unit)
     add_lines(&text, "assumed", &unit->assumed_macros);
     add_lines(&text, "undefined", &unit->undefined_macros);
     add_lines(&text, "configuration", &unit->other_configurations);
+    add_lines(&text, "exports", &unit->exported);
     add_lines(&text, "assertion", &unit->guessed_assertions);
     add_lines(&text, "ambiguous", &unit->ambiguous_fields);
     if (unit->skipped_statements)

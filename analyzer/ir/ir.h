@@ -338,6 +338,7 @@ typedef struct {
     StringList assumed_macros;   // defined by the tool to reach cuBLAS calls
     StringList undefined_macros; // the project's own, that an #if tests and a build might define
     StringList other_configurations; // flags, as "-DA -UB", that compile other calls or sizes
+    StringList exported;             // the keys of the functions that it hands to Python
     StringList guessed_assertions; // unknown macros that are taken to end the program if they fail
     StringList ambiguous_fields;   // names that two bases of one class both have
     uint32_t skipped_statements;

@@ -581,6 +581,7 @@ static void move_unit(IrCodec *codec, IrUnit **slot)
     MOVE_LIST(codec, unit.faulty_annotations, move_remark);
     MOVE_LIST(codec, unit.missing_headers, move_name);
     MOVE_LIST(codec, unit.assumed_macros, move_name);
+    MOVE_LIST(codec, unit.exported, move_name);
     MOVE_LIST(codec, unit.guessed_assertions, move_name);
     MOVE_LIST(codec, unit.ambiguous_fields, move_name);
     MOVE_U32(codec, unit.skipped_statements);

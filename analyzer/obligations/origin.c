@@ -199,6 +199,8 @@ static bool is_for_any_caller(const Fault *fault, const PathTests *tests)
     size_t count = 0;
     unsigned kinds = 0;
     list_each (const Fact *const, test, &tests->deciding) {
+        if ((*test)->is_implicit && fact_kinds(*test) & SYMBOL_CALLER)
+            return false;
         kinds |= fact_kinds(*test);
         count += (fact_kinds(*test) & SYMBOL_CALLER) != 0;
         // Falling off the end of `if (mode == 1) ... else if (mode == 2) ...` is not such a value.

@@ -10,6 +10,10 @@ enum { MOST_SAMPLES = 24, FEWEST_SAMPLES = 4, TRIES = 96, EARLY_TRIES = 12, OTHE
 // In evaluations of polynomials and expressions.
 enum { EFFORT_OF_SAMPLES = 500000, EFFORT_OF_AN_ELEMENT = 2000000, EFFORT_OF_AN_ENTRY = 30000000 };
 
+// An entry gives up on references once it has spent this much on those that gave no samples. A
+// program that only sorts its results, or tests them for convergence, has hundreds.
+enum { EFFORT_IN_VAIN = 2000000, EFFORT_OF_AN_ATTEMPT = 20000 };
+
 // The arithmetic is in doubles, and only the order of the sums differs.
 static const double SAME = 1e-10, DIFFERENT = 1e-6;
 
@@ -101,12 +105,11 @@ static Reference *sample_on_path(Call *call, const Pairing *pairing, const Fact 
 {
     Engine *engine = call->engine;
     const Trace *trace = engine->trace;
-    const Model *symbols =
-        trace->effort < EFFORT_OF_AN_ENTRY ? choose_sizes(call, facts, variety) : NULL;
+    bool is_spent = trace->effort >= EFFORT_OF_AN_ENTRY || trace->effort_in_vain >= EFFORT_IN_VAIN;
+    const Model *symbols = is_spent ? NULL : choose_sizes(call, facts, variety);
     if (!symbols) {
         leave_open(call, pairing,
-                   trace->effort < EFFORT_OF_AN_ENTRY ? "no sizes were found that lead there"
-                                                      : "the budget is spent",
+                   is_spent ? "the budget is spent" : "no sizes were found that lead there",
                    (Location){0});
         return NULL;
     }
@@ -237,7 +240,11 @@ Reference *reference_sample(Call *call, const Pairing *pairing, SizeVariety vari
     for (const Fact *fact = pairing->other_path; fact; fact = fact->previous)
         if (fact->is_assertion && !(fact_kinds(fact) & SYMBOL_COUNTER))
             path = facts_push(call->engine->arena, path, *fact);
-    return sample_any_path(call, pairing, path, variety, &tries);
+    Trace *trace = call->engine->trace;
+    size_t start = trace->effort;
+    Reference *reference = sample_any_path(call, pairing, path, variety, &tries);
+    trace->effort_in_vain += reference ? 0 : trace->effort - start + EFFORT_OF_AN_ATTEMPT;
+    return reference;
 }
 
 double reference_try(Reference *reference, Variation trial, size_t sample)

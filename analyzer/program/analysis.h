@@ -45,8 +45,9 @@ enum {
     ASSUME_PITCH = 256,
     ASSUME_TENSORS = 512,
     ASSUME_THIRD_PARTY = 1024,
+    ASSUME_INDEX = 2048,
 };
-enum { ASSUMPTION_COUNT = 11 };
+enum { ASSUMPTION_COUNT = 12 };
 
 typedef struct {
     const char *subject; // "lda", "bounds of A", "handle"

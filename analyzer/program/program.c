@@ -224,6 +224,12 @@ Program *program_link(Arena *arena, const IrUnit *const *units, size_t count)
     }
     list_each (Function *const, function, &all)
         scan_function(program, *function);
+    for (size_t i = 0; i < count; i++)
+        list_each (const char *const, key, &units[i]->exported) {
+            Function *function = resolve_function(program, *key, units[i]);
+            if (function)
+                function->is_exported = true;
+        }
     program->visits++;
     list_each (Function *const, function, &all)
         if ((*function)->visit != program->visits)

@@ -36,6 +36,7 @@ struct Function {
     Digest digest;            // computed on first use
     uint32_t order;           // its place in Program.functions
     bool is_initialiser;      // of a global
+    bool is_exported;         // Python may call it
     bool names_a_deallocator; // it takes the address of one, such as `free`
     bool calls_cublas;        // it calls any cuBLAS routine directly, even cublasCreate
     uint32_t visit, place;    // scratch fields of program_reach

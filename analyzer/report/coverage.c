@@ -184,6 +184,7 @@ static void describe_assumptions(Arena *arena, const Site *site, Assumptions ass
         "a pitched allocation rounds each row up to 512 bytes",
         "tensors are on the current device, and the library's stream starts as the default one",
         "a missing header named in <> is a library's, and leaves the program's globals alone",
+        "an index from outside lies within its array of pointers or records",
     };
     for (size_t i = 0; i < ASSUMPTION_COUNT; i++)
         if (assumptions & 1U << i)

@@ -22,6 +22,7 @@ typedef struct Fact {
     const Choice *either; // if not NULL, the fact is that one side of this choice holds
     FactOrigin origin;
     bool is_assertion;       // the other outcome of the test aborts or throws
+    bool is_implicit;        // the program makes no such test: it tells a table's entries apart
     bool starts_second_trip; // like `repeats_loop`, but after the first iteration only
     bool repeats_loop;       // the test keeps an unrolled loop going
     uint32_t time;           // of the test, by the engine's clock

@@ -102,8 +102,8 @@ typedef struct {
     Arena *arena;
     Model *model;
     const SymbolList *sizes;
-    SymbolList unknowns; // of the group, oldest first
-    LIST(const Constraint *) constraints;
+    SymbolList unknowns; // of the group, in the order in which they get values
+    LIST(Constraint *) constraints;
     int trials;
 } ModelSearch;
 
@@ -192,7 +192,7 @@ static void choose_candidates(ModelSearch *search, size_t index, Candidates *can
         offer(candidates, 0);
         offer(candidates, 1);
     }
-    list_each (const Constraint *const, constraint, &search->constraints) {
+    list_each (Constraint *const, constraint, &search->constraints) {
         if (!symbols_contain(&(*constraint)->symbols, symbol))
             continue;
         const Fact *fact = (*constraint)->fact;
@@ -228,7 +228,7 @@ static bool assign(ModelSearch *search, size_t index)
         *model_slot(search->model, symbol) = candidates.values[i];
         symbol->poly->algebra->effort += 1 + search->constraints.count / 4;
         bool fits = !symbol->is_natural || candidates.values[i] >= 0;
-        list_each (const Constraint *const, constraint, &search->constraints)
+        list_each (Constraint *const, constraint, &search->constraints)
             if (fits && (*constraint)->last == symbol)
                 fits =
                     holds(&(ModelEvaluator){search->model, MAX_EVALUATIONS}, (*constraint)->fact);
@@ -284,6 +284,39 @@ static void join_group(ModelSearch *search, Constraint *constraint)
             list_push(search->arena, &search->unknowns, *symbol);
 }
 
+// Whether a fact gives the symbol as a product of others, as `count == rows*cols` does.
+static bool is_a_product(const ModelSearch *search, const Symbol *symbol)
+{
+    list_each (Constraint *const, constraint, &search->constraints) {
+        const Fact *fact = (*constraint)->fact;
+        if (fact->either || fact->test.relation != ZERO || fact->test.poly->count != 2)
+            continue;
+        const Monomial *terms = fact->test.poly->terms;
+        if (terms[0].factors[1] && terms[1].factors[0] == symbol->id && !terms[1].factors[1])
+            return true;
+    }
+    return false;
+}
+
+// The oldest come first, since later ones tend to be bounded by them. A product follows from its
+// factors, though, and so comes last.
+static void order_unknowns(ModelSearch *search)
+{
+    SymbolList all = search->unknowns, products = {0};
+    list_sort(&all, by_age);
+    search->unknowns = (SymbolList){0};
+    list_each (Symbol *const, symbol, &all) {
+        SymbolList *place = is_a_product(search, *symbol) ? &products : &search->unknowns;
+        list_push(search->arena, place, *symbol);
+    }
+    list_each (Symbol *const, product, &products) {
+        list_push(search->arena, &search->unknowns, *product);
+        list_each (Constraint *const, constraint, &search->constraints)
+            if (symbols_contain(&(*constraint)->symbols, *product))
+                (*constraint)->last = *product;
+    }
+}
+
 static bool solve_group(ModelSearch search, ConstraintList *all, Constraint *first)
 {
     if (!first->last)
@@ -293,7 +326,7 @@ static bool solve_group(ModelSearch search, ConstraintList *all, Constraint *fir
         list_each (Constraint, other, all)
             if (!other->is_grouped && symbols_contain(&other->symbols, search.unknowns.items[i]))
                 join_group(&search, other);
-    list_sort(&search.unknowns, by_age);
+    order_unknowns(&search);
     list_each (Symbol *const, symbol,
                &search.unknowns) // start at 1, since 0 would cancel every product
         *model_slot(search.model, *symbol) = 1;
@@ -303,7 +336,7 @@ static bool solve_group(ModelSearch search, ConstraintList *all, Constraint *fir
     // An unsolved group is accepted if it tests opaque values and holds no assumption: the model
     // need not say how such a test came out.
     unsigned kinds = 0;
-    list_each (const Constraint *const, constraint, &search.constraints) {
+    list_each (Constraint *const, constraint, &search.constraints) {
         if ((*constraint)->fact->origin == FROM_ASSUMPTION)
             return false;
         kinds |= fact_kinds((*constraint)->fact);

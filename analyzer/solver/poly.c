@@ -277,6 +277,10 @@ const Poly *poly_quotient(const Poly *a, const Poly *b)
 
 const Poly *poly_remainder(const Poly *a, const Poly *b)
 {
+    // Written so, `(i + 1) % 2` is seen to be the opposite of `i % 2`.
+    if (poly_is(b, 2) && poly_has_no_negative_term(a) && a->kinds == SYMBOL_COUNTER &&
+        poly_constant_term(a) % 2)
+        return poly_subtract(b->algebra->one, poly_remainder(poly_plus(a, -1), b));
     return poly_subtract(a, poly_multiply(poly_quotient(a, b), b));
 }
 

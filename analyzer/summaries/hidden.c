@@ -72,9 +72,12 @@ static void hide_stored_functions(Arena *arena, const Program *program, HiddenCa
 void mark_hidden_calls(Arena *arena, Program *program, FunctionPlan *plans)
 {
     HiddenCallList pending = {0};
-    for (size_t i = 0; i < program->functions.count; i++)
+    for (size_t i = 0; i < program->functions.count; i++) {
         if (plans[i].report && !plans[i].is_called)
             hide_skipped(arena, program, &pending, &plans[i]);
+        if (plans[i].function->is_exported)
+            list_push(arena, &pending, (HiddenCall){plans[i].function, NULL});
+    }
     hide_stored_functions(arena, program, &pending);
     for (size_t i = 0; i < pending.count; i++) {
         HiddenCall call = pending.items[i];

@@ -3,6 +3,7 @@
 
 #include "analyzer/driver/tree/files.h"
 #include "analyzer/driver/tree/search.h"
+#include "analyzer/frontend/c/host/models.h"
 
 #include <stdlib.h>
 
@@ -64,6 +65,8 @@ static void follow_includes(Tree *tree, const SearchPath *search, File *root, si
         File *file = tree->files.items[root->visible.items[next]];
         for (size_t i = 0; i < file->symbols.includes.count; i++) {
             IndexedInclude include = file->symbols.includes.items[i];
+            if (header_is_of_pybind11(include.name)) // a model is read in its place
+                continue;
             if (file->resolved_under != search)
                 file->resolved[i] = search_resolve(tree, search, file, include);
             follow(tree->arena, root, include, file->resolved[i]);

@@ -240,6 +240,7 @@ void split(State *state, Test test, const Fact roles[2], State *outcomes[2])
         State *taken = outcomes[outcome];
         Fact fact = {.test = outcome ? test_negated(test) : test,
                      .is_assertion = roles[outcome].is_assertion,
+                     .is_implicit = roles[outcome].is_implicit,
                      .repeats_loop = roles[outcome].repeats_loop,
                      .starts_second_trip = roles[outcome].starts_second_trip,
                      .time = ++state->engine->clock,

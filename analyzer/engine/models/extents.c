@@ -109,6 +109,12 @@ const Poly *extents_at(State *state, Extents *extents, int64_t index)
         *read = count > *read ? count : *read;
         return item(state->engine, extents, index);
     }
+    if (extents->product) { // which was asked for before the rank was known
+        const Poly *product = state->engine->algebra->one;
+        for (int i = 0; i < rank; i++)
+            product = poly_multiply(product, item(state->engine, extents, i));
+        identify(state, product, extents->product);
+    }
     const Poly *from_back = extents->back[rank - 1 - index];
     identify(state, extents->front[index], from_back);
     return from_back && !extents->front[index] ? from_back : item(state->engine, extents, index);
@@ -124,7 +130,6 @@ const Poly *extents_product(State *state, Extents *extents)
     const Poly *product = state->engine->algebra->one;
     for (int i = 0; i < rank; i++)
         product = poly_multiply(product, extents_at(state, extents, i));
-    identify(state, product, extents->product);
     return product;
 }
 

@@ -86,9 +86,9 @@ Space view_space(const State *state, const TensorView *view)
     if (!facts_give_constant(state->facts, view->place, &place))
         return SPACE_UNKNOWN;
     // What a caller gives on the host may be pinned, and so within the device's reach.
-    return place == TENSOR_ON_DEVICE                 ? SPACE_DEVICE
-           : place == TENSOR_ON_HOST && view->keeper ? SPACE_HOST
-                                                     : SPACE_UNKNOWN;
+    return place == TENSOR_ON_DEVICE                                               ? SPACE_DEVICE
+           : place == TENSOR_PAGEABLE || (place == TENSOR_ON_HOST && view->keeper) ? SPACE_HOST
+                                                                                   : SPACE_UNKNOWN;
 }
 
 static void find_capacities(State *state, TensorView *whole, TensorLayout *layout)
@@ -175,7 +175,8 @@ Value view_data(State *state, TensorView *view)
     int64_t code;
     pointer.type = facts_give_constant(state->facts, view->type, &code) ? tensor_data_type(code)
                                                                         : DATA_UNKNOWN;
-    TensorLayout *layout = arena_new(engine->arena, TensorLayout, .type = view->type);
+    TensorLayout *layout = arena_new(engine->arena, TensorLayout, .type = view->type,
+                                     .element_size = data_type_size(pointer.type));
     if (view->whole)
         find_capacities(state, view->whole, layout);
     find_pattern(state, view, layout);

@@ -6,7 +6,7 @@
 #include "rules/numbers.h"
 
 // As in frontend/models/model/cublas_tidy/tensor.h.
-typedef enum { TENSOR_ON_HOST, TENSOR_ON_DEVICE } TensorPlace;
+typedef enum { TENSOR_ON_HOST, TENSOR_ON_DEVICE, TENSOR_PAGEABLE } TensorPlace;
 
 // Counts the tensors that share an allocation, which the last of them frees.
 typedef struct {

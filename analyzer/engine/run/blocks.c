@@ -100,7 +100,7 @@ static void take_exit(BlockWalk *walk, State *state, const IrBlock *block)
 
 static StateList split_by_entries(Frame *frame, StateList states, const IrExpr *expression)
 {
-    if (!expression || !states.count || !states.items[0]->engine->has_families)
+    if (!expression || !states.count || !states.items[0]->engine->has_tables)
         return states;
     StateList next = {0};
     list_each (State *const, state, &states)

@@ -38,7 +38,7 @@ void run_loop(Pass *outer, State *state);
 // Tells the pass of a test that decides whether the loop goes on. True if it bounds the counter.
 bool note_loop_test(Pass *pass, Test *stays);
 
-// tables.c. Adds the path to `next`, split by which entry of a table the expression reads.
+// entries.c. Adds the path to `next`, split by which entry of a table the expression reads.
 void split_on_tables(Point at, const IrExpr *expression, int depth, StateList *next);
 
 // pools.c. After an inlined call that began at `start`: if the callee is an allocator, bounds the

@@ -183,31 +183,3 @@ bool carry_spread(Carry *carry, const Carried *carried, const State *top, State 
     *result = spread;
     return true;
 }
-
-static bool find_question(Point at, const IrExpr *expression, Test *question)
-{
-    if (!expression)
-        return false;
-    if (find_question(at, expression->a, question) || find_question(at, expression->b, question))
-        return true;
-    if (expression->kind != IR_LOAD || expression->a->kind == IR_ADDRESS ||
-        expression->type->kind != TYPE_POINTER)
-        return false;
-    *question = memory_question(at.state, evaluate(at, expression->a));
-    return question->poly != NULL;
-}
-
-void split_on_tables(Point at, const IrExpr *expression, int depth, StateList *next)
-{
-    Test question;
-    if (!depth || !find_question(at, expression, &question)) {
-        list_push(at.state->engine->arena, next, at.state);
-        return;
-    }
-    State *outcomes[2];
-    split(at.state, question, (const Fact[2]){0}, outcomes);
-    for (int side = 0; side < 2; side++)
-        if (outcomes[side])
-            split_on_tables((Point){outcomes[side], at.frame, at.location}, expression, depth - 1,
-                            next);
-}

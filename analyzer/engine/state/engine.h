@@ -139,7 +139,9 @@ struct Engine {
     Table lost_targets;     // see memory_stand_for
     Table members;          // what family.h remembers
     bool has_families, is_updating_family;
-    Region *conflicts[8]; // where paths last could not be merged, and so where to look first
+    bool has_tables;         // a loop has filled one, or a pointer was stored past an array's start
+    bool has_split_on_index; // see short_table.h
+    Region *conflicts[8];    // where paths last could not be merged, and so where to look first
     size_t conflict_count;
     uint32_t clock;
     uint32_t last_blind_free; // when memory was last freed other than by a known pointer

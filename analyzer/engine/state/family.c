@@ -13,7 +13,7 @@ void family_create(Symbol *counter, uint32_t start, State *end, State *exit)
     const Memory *memory = state_snapshot(end);
     counter->family = arena_new(engine->arena, Family, start, engine->clock,
                                 (uint32_t)engine->algebra->symbols.count, memory);
-    engine->has_families = engine->is_updating_family = true;
+    engine->has_families = engine->has_tables = engine->is_updating_family = true;
     RegionList differences = memory_differences(engine, exit->memory, memory);
     list_each (Region *const, region, &differences) {
         Region *root = region_root(*region);

@@ -2,7 +2,9 @@
 
 #include "analyzer/engine/state/engine.h"
 #include "analyzer/engine/state/reading.h"
+#include "analyzer/engine/state/tensor.h"
 #include "analyzer/engine/state/trace.h"
+#include "analyzer/solver/prove.h"
 #include "analyzer/solver/rewrite.h"
 
 enum { MAX_WRITES = 24, MAX_PATTERNS = 24 };
@@ -189,11 +191,33 @@ void layout_note_store(State *state, Value address, const IrType *type, Value va
         layout_add_pattern(engine, state_object(state, address.region).writes, pattern);
 }
 
-static void add_declared_pattern(Engine *engine, const Write *write, Value pointer)
+// A tensor of unknown rank is taken to have just the sizes that the program reads, if that many
+// elements are copied.
+static bool tensor_pattern(const State *state, Value pointer, const Poly *copied, Pattern *pattern)
+{
+    const TensorLayout *layout = pointer.shape ? pointer.shape->tensor : NULL;
+    int64_t size = layout ? layout->element_size : 0;
+    if (!size || !layout->pattern.dimensions.count ||
+        (layout->read_elements &&
+         !proves(state->facts, SIZES, test_equal(copied, poly_times(layout->read_elements, size)))))
+        return false;
+    *pattern = layout->pattern;
+    pattern->bytes = poly_times(pattern->bytes, size);
+    pattern->dimensions.count = pattern->dimensions.capacity = 0;
+    list_each (const Dimension, dimension, &layout->pattern.dimensions)
+        list_push(state->engine->arena, &pattern->dimensions,
+                  (Dimension){poly_times(dimension->stride, size), dimension->count});
+    return true;
+}
+
+static void add_declared_pattern(const State *state, const Write *write, Value pointer,
+                                 const Poly *copied)
 {
     Pattern pattern;
-    if (write->contents->kind != CONTENTS_FLAT && shape_pattern(engine, pointer, &pattern))
-        layout_add_pattern(engine, write, pattern);
+    if (write->contents->kind != CONTENTS_FLAT &&
+        (shape_pattern(state->engine, pointer, &pattern) ||
+         tensor_pattern(state, pointer, copied, &pattern)))
+        layout_add_pattern(state->engine, write, pattern);
 }
 
 // The write that a copy reads from. Unknown data is given contents too, so that later reads can add
@@ -220,10 +244,10 @@ void layout_note_copy(State *state, Value to, Value from, const Poly *bytes, Loc
                     !poly_depends_on(from.poly, SYMBOL_COUNTER);
     const Write *source = is_whole ? source_write(state, from, bytes, location) : NULL;
     if (source) {
-        add_declared_pattern(state->engine, source, from);
+        add_declared_pattern(state, source, from, bytes);
         write.contents = source->contents;
         write.shift = poly_add(source->shift, poly_subtract(to.poly, from.poly));
-        add_declared_pattern(state->engine, &write, to);
+        add_declared_pattern(state, &write, to, bytes);
     }
     add_write(state, to.region, write);
 }

@@ -2,6 +2,7 @@
 #include "analyzer/engine/state/family.h"
 #include "analyzer/engine/state/memory.h"
 #include "analyzer/engine/state/relevance.h"
+#include "analyzer/engine/state/short_table.h"
 #include "analyzer/solver/prove.h"
 #include "analyzer/solver/rewrite.h"
 
@@ -139,7 +140,9 @@ static Spot look_once(const State *state, Spot spot);
 
 static Spot look_in_record(const State *state, Spot spot)
 {
-    Region *field = spot.region;
+    Region *field = spot.region, *entry = spot.binding ? NULL : short_table_field(state, field);
+    if (entry)
+        return (Spot){spot.memory, entry, spot.offset, .has_moved = true};
     const ChangedFields *change = last_change(spot.memory, field);
     Spot record = look_once(
         state, (Spot){spot.memory, field->parent, field->offset, .binding = spot.binding});

@@ -63,16 +63,20 @@ void memory_havoc_values(State *state, Region *region)
         state_remove(state, *field);
 }
 
-static void havoc_part_named(State *state, Region *field, const char *name)
+// `is_noted` means that the array's list of changed fields already makes a load unknown.
+static void havoc_part_named(State *state, Region *field, const char *name, bool is_noted)
 {
     if (field->field != name) {
         list_each (Region *const, part, &field->fields)
-            havoc_part_named(state, *part, name);
+            havoc_part_named(state, *part, name, is_noted);
         return;
     }
     for (const Cell *cell = state_object(state, field).cells; cell; cell = cell->older)
         havoc_value(state, cell->value, &(Havoc){.aliases = true});
-    state_remove(state, field);
+    if (is_noted)
+        state_remove(state, field);
+    else if (field->last_read || memory_find(state->memory, field) || field->fields.count)
+        reset(state, field, FILL_OPAQUE, ++state->engine->clock);
 }
 
 // After `a[i].x = 1`, the `x` of every other element is unknown, and their other fields are not.
@@ -99,13 +103,14 @@ void memory_havoc_overlapping(State *state, Region *field)
             layout_havoc(state, parent);
         if (object.cells && object.cells->value.kind != VALUE_COPY)
             havoc_cells(state, parent);
-        if (!is_indexed)
-            continue;
-        note_indexed_store(state, field, name);
-        list_each (Region *const, sibling, &parent->fields)
-            if (*sibling != field && (*sibling)->field == field->field &&
-                !poly_is_constant(poly_subtract((*sibling)->offset, field->offset), NULL))
-                havoc_part_named(state, *sibling, name);
+        if (is_indexed)
+            note_indexed_store(state, field, name);
+        for (size_t i = 0; parent->has_indexed_fields && i < parent->fields.count; i++) {
+            Region *sibling = parent->fields.items[i];
+            if (sibling != field && sibling->field == field->field &&
+                !poly_is_constant(poly_subtract(sibling->offset, field->offset), NULL))
+                havoc_part_named(state, sibling, name, is_indexed);
+        }
     }
 }
 
@@ -276,6 +281,9 @@ void memory_store(State *state, Value address, Value value, int64_t bytes)
         memory_havoc_stood_for(state, region);
     memory_havoc_overlapping(state, region);
     havoc_aliased_fields(state, region);
+    if (value.kind == VALUE_POINTER || value.kind == VALUE_FUNCTION)
+        engine->has_tables |=
+            !poly_is(address.poly, 0) || (region->offset && !poly_is(region->offset, 0));
     bool is_number =
         value.kind != VALUE_POINTER && value.kind != VALUE_COPY && value.kind != VALUE_FUNCTION;
     if (is_number && !poly_is_constant(address.poly, NULL) && !may_be_a_size(value, bytes))

@@ -5,7 +5,8 @@
 #include "analyzer/engine/state/layout.h"
 
 typedef struct TensorLayout {
-    const Poly *type; // see tensor_data_type
+    const Poly *type;     // see tensor_data_type
+    int64_t element_size; // 0 unless the type was known when the pointer was taken
 
     // The elements that the storage is known to hold; empty if that is unknown. A tensor of unknown
     // rank has several spellings of this number.

@@ -133,6 +133,7 @@ typedef struct Trace {
     size_t size;                       // in events and expressions
     size_t kernel_steps, kernel_bytes; // what kernels have used of their own budget
     size_t effort;                     // spent on working out elements, for a budget
+    size_t effort_in_vain;             // the part of that which gave no samples of a reference
     bool is_muted;                     // the engine's current writes are already recorded
     bool is_in_kernel;                 // a kernel is being run for the trace alone
     bool is_abandoned;                 // it grew too large, or too deep

@@ -35,6 +35,7 @@ Region *region_field(Engine *engine, Region *parent, const Poly *offset, const c
         if (!poly_depends_on(offset, SYMBOL_COUNTER | SYMBOL_OPAQUE))
             region->birth = birth_of_place(parent, offset);
         list_push(engine->arena, &parent->fields, region);
+        parent->has_indexed_fields |= !poly_is_constant(offset, NULL);
         table_insert(&engine->fields, key, sizeof key, region);
         RegionList *namesakes = table_value(&engine->fields_by_name, field, sizeof *namesakes);
         if (region_root(parent)->kind != REGION_UNKNOWN)

@@ -51,7 +51,8 @@ struct Region {
     const Poly *offset;
     const char *field;
     RegionList fields;
-    RegionList pointees; // the unknown regions that were read out of it
+    bool has_indexed_fields; // the offset of one of them is no constant
+    RegionList pointees;     // the unknown regions that were read out of it
 
     // The pitch at which the whole of it is copied with padding, and how many such copies agree.
     const struct Pattern *padding;

@@ -110,7 +110,7 @@ void freed_from_a_table(int which)
 {
     float *table[] = {matrix(8, 1), matrix(8, 1)}, *second = table[1], *other = matrix(8, 1);
     cudaFree(table[which]);
-    cublasSscal(new_handle(), 8, &one, second, 1); // verdict: undecided
+    cublasSscal(new_handle(), 8, &one, second, 1); // verdict: conditional
     cublasSscal(new_handle(), 8, &one, other, 1);  // verdict: proved
 }
 

@@ -248,7 +248,8 @@ bool header_is_standard(const char *name)
 
 bool header_is_cxx(const char *name)
 {
-    return word_is_among(name, cxx_headers) || word_is_among(name, "thrust/* cublas_tidy/*");
+    return word_is_among(name, cxx_headers) ||
+           word_is_among(name, "thrust/* cublas_tidy/* pybind11/*");
 }
 
 static const char *provider_of(const Token *name, const Provider *providers, size_t count)

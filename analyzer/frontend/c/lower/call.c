@@ -385,7 +385,7 @@ static ExprResult call_function(Lowerer *l, CXCursor expression, CursorList chil
     if (is_member && is_operator)
         object = object_of(l, children.items[0], NO_CONTEXT);
     else if (name.kind == CXCursor_MemberRefExpr)
-        object = object_of(l, last_of(operands_of(l->scratch, name)),
+        object = object_of(l, object_of_member(l->scratch, name),
                            (ExprContext){.is_awaited = is_wait(callee_of(l->unit, function))});
 
     CursorList sources = {0};

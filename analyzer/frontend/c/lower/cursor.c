@@ -92,6 +92,17 @@ CXCursor last_of(CursorList cursors)
     return cursors.count ? cursors.items[cursors.count - 1] : clang_getNullCursor();
 }
 
+CXCursor object_of_member(Arena *arena, CXCursor member)
+{
+    CursorList operands = operands_of(arena, member);
+    list_each (const CXCursor, operand, &operands) {
+        enum CXTypeKind kind = clang_getCanonicalType(clang_getCursorType(*operand)).kind;
+        if (kind != CXType_Enum && (kind < CXType_Bool || kind > CXType_Int128))
+            return *operand;
+    }
+    return clang_getNullCursor();
+}
+
 CXCursor child_of_kind(Arena *arena, CXCursor cursor, enum CXCursorKind kind)
 {
     CursorList children = children_of(arena, cursor);

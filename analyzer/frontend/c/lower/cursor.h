@@ -26,6 +26,8 @@ CursorList operands_of(Arena *arena, CXCursor cursor); // the children that are 
 
 // These give the null cursor if there is none.
 CXCursor last_of(CursorList cursors);
+// The `a` of `a.f<2>`, whose operands include the template arguments. The null cursor for `this`.
+CXCursor object_of_member(Arena *arena, CXCursor member);
 CXCursor child_of_kind(Arena *arena, CXCursor cursor, enum CXCursorKind kind);
 
 // Looks through parentheses and the nodes that have no spelling, such as implicit casts.

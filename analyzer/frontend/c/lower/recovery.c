@@ -157,9 +157,9 @@ ExprResult lower_unresolved_call(Lowerer *l, CXCursor expression, CursorList ope
     const Routine *routine = routine_by_name(spelling, written.count);
     if (name.kind == CXCursor_MemberRefExpr) {
         routine = known = NULL;
-        ExprResult object = evaluate(l, last_of(operands_of(l->scratch, name)), NO_CONTEXT);
+        CXCursor object = object_of_member(l->scratch, name);
         havoc_operand(
-            l, operands_of(l->scratch, name).count ? object : value_operand(l->self, NO_TYPE),
+            l, is_null(object) ? value_operand(l->self, NO_TYPE) : evaluate(l, object, NO_CONTEXT),
             spelling);
     } else if (is_null(overloads) && is_null(function)) {
         havoc_operand(l, evaluate(l, operands.items[0], NO_CONTEXT), spelling);

@@ -162,7 +162,7 @@ static bool is_only_awaited(Lowerer *l, const IrExpr *future)
         CXCursor named = clang_getCursorReferenced(*part);
         if (part->kind == CXCursor_MemberRefExpr && is_function(named) &&
             is_wait(callee_of(l->unit, named))) {
-            CXCursor object = without_wrappers(l->scratch, last_of(operands_of(l->scratch, *part)));
+            CXCursor object = without_wrappers(l->scratch, object_of_member(l->scratch, *part));
             balance -= bound_address(l, clang_getCursorReferenced(object)) == future;
         }
         balance += part->kind == CXCursor_DeclRefExpr && bound_address(l, named) == future;

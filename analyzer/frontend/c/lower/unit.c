@@ -103,6 +103,23 @@ static bool exports_to_python(Unit *unit, CXCursor function)
                       string_equal(module->name, "torch::Library"));
 }
 
+static void note_export(Unit *unit, const IrExpr *expression)
+{
+    const IrExpr *value = ir_inside_casts(expression);
+    if (value && value->kind == IR_FUNCTION && value->key)
+        list_push(unit->arena, &unit->ir->exported, value->key);
+}
+
+static void note_exports(Unit *unit, const IrFunction *exporter)
+{
+    list_each (const IrBlock, block, &exporter->blocks)
+        list_each (const IrInstruction, instruction, &block->instructions) {
+            note_export(unit, instruction->value);
+            for (size_t i = 0; instruction->call && i < instruction->call->arguments.count; i++)
+                note_export(unit, instruction->call->arguments.items[i].value);
+        }
+}
+
 static void lower_queued_function(Unit *unit, const FunctionSymbol *callee)
 {
     CXCursor definition = clang_getCursorDefinition(callee->declaration);
@@ -134,8 +151,10 @@ static void lower_queued_function(Unit *unit, const FunctionSymbol *callee)
             (*variable)->name = NULL;
     // Python may call with anything, just as where there is no caller. So an exporter is lowered
     // only to find the templates and lambdas that it names.
-    if (exports_to_python(unit, definition) ||
-        string_starts_with(callee->simple_name, TRIAL_PREFIX))
+    bool is_exporter = exports_to_python(unit, definition);
+    if (is_exporter && unit->ir->functions.count > count)
+        note_exports(unit, unit->ir->functions.items[count]);
+    if (is_exporter || string_starts_with(callee->simple_name, TRIAL_PREFIX))
         unit->ir->functions.count = count;
 }
 

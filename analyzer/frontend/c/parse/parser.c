@@ -37,10 +37,10 @@ static void add_models(ClangInvocation *invocation, const Survey *survey)
     invocation_add(invocation, "-I" MODEL_FOLDER);
     list_each (const LibraryInclude, library, &survey->library_includes) {
         const char *name = library->include->name;
-        if (survey->uses_torch && model_of_header(name))
+        if (library->include->kind == INCLUDE_MODEL && header_is_of_torch(name))
             invocation_add_file(invocation,
                                 string_format(invocation->arena, MODEL_FOLDER "/%s", name),
-                                model_of_header(name));
+                                "#include <" TORCH_MODEL ">\n");
     }
 }
 

@@ -212,7 +212,7 @@ Prelude prelude_write(const Survey *survey, StringList implied)
         const Include *include = library->include;
         if (!is_worth_hoisting(project, include->name, include->kind) ||
             (has_usual_cuda && word_is_among(include->name, part_of_usual_cuda)) ||
-            (survey->uses_torch && model_of_header(include->name)))
+            include->kind == INCLUDE_MODEL)
             continue;
         if (include->kind == INCLUDE_STANDARD)
             list_push(arena, &standard, include->name);

@@ -359,7 +359,7 @@ static void guess_member(Repairs *repairs, const char *name, const Token *token)
         is_method)
         list_push(arena, &repairs->methods, text);
     // A model has real methods of the same names, so there only a call of the guess does damage.
-    if (!is_method || !repairs->parser->configuration.survey->uses_torch)
+    if (!is_method || !repairs->parser->configuration.survey->uses_model)
         repairs_mark_damaging(repairs, name);
 }
 
@@ -457,7 +457,7 @@ void guess_value(Repairs *repairs, const ParseError *error)
         strchr(error->name, ' '))
         return;
     if (error_says(error, "no member named") && *error->scope && !is_in_namespace(error)) {
-        if (repairs->declarations.count > 0 || repairs->parser->configuration.survey->uses_torch)
+        if (repairs->declarations.count > 0 || repairs->parser->configuration.survey->uses_model)
             guess_members(repairs, error);
         return;
     }

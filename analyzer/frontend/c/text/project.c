@@ -158,13 +158,20 @@ static const char *respell(const Project *project, const SourceFile *from, const
     return !found && is_absolute && header_has_cuda_stand_in(base) ? base : found;
 }
 
-// A project may have a `benchmark/benchmark.h` of its own, which no stand-in must replace.
-static bool is_namesake_of_google_benchmark(Project *project, const SourceFile *from,
-                                            const char *name)
+// What is read in place of a header, even where the project bundles it; or NULL.
+static const Include *replacement_for(Project *project, const SourceFile *from, const char *name)
 {
-    const SourceFile *own =
-        string_starts_with(name, "benchmark/") ? project_resolve(project, from, name)->file : NULL;
-    return own && !strstr(own->text, "BENCHMARK_MAIN");
+    if (header_is_of_pybind11(name) && project->language != LANGUAGE_C)
+        return arena_new(project->arena, Include, .kind = INCLUDE_MODEL, .name = PYBIND11_MODEL);
+    const char *stand_in =
+        project_uses_cxx_stand_ins(project) ? test_framework_stand_in_for(name) : NULL;
+    // A project may have a `benchmark/benchmark.h` of its own.
+    const SourceFile *own = stand_in && string_starts_with(name, "benchmark/")
+                                ? project_resolve(project, from, name)->file
+                                : NULL;
+    if (!stand_in || (own && !strstr(own->text, "BENCHMARK_MAIN")))
+        return NULL;
+    return arena_new(project->arena, Include, .kind = INCLUDE_TEST_FRAMEWORK, .name = stand_in);
 }
 
 const Include *project_include(Project *project, SourceFile *file, ControlLine *line)
@@ -175,12 +182,11 @@ const Include *project_include(Project *project, SourceFile *file, ControlLine *
     const Token *first = line->keyword + 1;
     const SourceFile *from = token_spells(first, "<") ? NULL : file;
     const char *name = header_name(project->arena, first);
-    const char *stand_in =
-        name && project_uses_cxx_stand_ins(project) ? test_framework_stand_in_for(name) : NULL;
-    if (stand_in && !is_namesake_of_google_benchmark(project, from, name)) {
-        source_file_change(file, first->start + 1, first->start + 1 + strlen(name), stand_in);
-        return line->include = arena_new(project->arena, Include, .kind = INCLUDE_TEST_FRAMEWORK,
-                                         .name = stand_in);
+    line->include = name ? replacement_for(project, from, name) : NULL;
+    if (line->include) {
+        source_file_change(file, first->start + 1, first->start + 1 + strlen(name),
+                           line->include->name);
+        return line->include;
     }
     line->include = name ? project_resolve(project, from, name) : &computed;
     const char *meant =

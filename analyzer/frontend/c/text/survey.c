@@ -1,6 +1,7 @@
 #include "analyzer/frontend/c/text/survey.h"
 
 #include "analyzer/frontend/c/host/headers.h"
+#include "analyzer/frontend/c/host/models.h"
 #include "common/text.h"
 
 #include <string.h>
@@ -83,7 +84,10 @@ static void walk_file(Survey *survey, SourceFile *file, const Branch *outer, int
 
 static void follow(Survey *survey, const Include *include, const Branch *branch, int depth)
 {
-    survey->uses_torch |= include->kind == INCLUDE_MODEL && branch_is_active(branch);
+    if (include->kind == INCLUDE_MODEL && branch_is_active(branch)) {
+        survey->uses_model = true;
+        survey->uses_torch |= header_is_of_torch(include->name);
+    }
     if (include->file)
         walk_file(survey, include->file, branch, depth + 1);
     else if (branch_is_active(branch))

@@ -40,7 +40,7 @@ typedef struct {
     StringList library_settings;           // flags, as "-D_GNU_SOURCE", that libraries heed
     TokenList undefined; // tested by a conditional that is reached; with repeats, without guards
     bool has_defined_macro;
-    bool uses_torch;
+    bool uses_model, uses_torch; // any model of a library, and PyTorch's
 } Survey;
 
 // `assumed` has NAME or NAME=VALUE.

@@ -50,7 +50,8 @@ struct List : Model {
 
 inline List unknown_list() noexcept { return List((const long *)0, __tidy_model_unknown()); }
 
-enum Place { HOST, DEVICE };
+// What a caller gives on the HOST may be pinned, and so within the device's reach.
+enum Place { HOST, DEVICE, PAGEABLE };
 
 // How new storage starts. These are bits; with none, it is dense and holds some data.
 enum Made {

@@ -26,6 +26,7 @@
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 
+#include <cublas_tidy/pybind11.h>
 #include <cublas_tidy/tensor.h>
 
 // Each part needs those before it.

@@ -108,11 +108,9 @@ struct Error : std::exception {};
 #define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND3(...) __TIDY_DISPATCH_3(ALL_TYPES_AND_COMPLEX, __VA_ARGS__)
 #define AT_DISPATCH_INDEX_TYPES(type, name, ...) AT_DISPATCH_SWITCH(type, name, AT_PRIVATE_CASE_TYPE_USING_HINT(::c10::kInt, index_t, __VA_ARGS__) AT_PRIVATE_CASE_TYPE_USING_HINT(::c10::kLong, index_t, __VA_ARGS__))
 
-#define __TIDY_TORCH_MODULE(Type, name) static void C10_CONCATENATE(python_module_, __COUNTER__)(Type &name)
-#define PYBIND11_MODULE(module, name, ...) __TIDY_TORCH_MODULE(::pybind11::module_, name)
-#define TORCH_LIBRARY(space, name) __TIDY_TORCH_MODULE(::torch::Library, name)
-#define TORCH_LIBRARY_FRAGMENT(space, name) __TIDY_TORCH_MODULE(::torch::Library, name)
-#define TORCH_LIBRARY_IMPL(space, key, name) __TIDY_TORCH_MODULE(::torch::Library, name)
+#define TORCH_LIBRARY(space, name) __TIDY_EXPORTER(::torch::Library, name)
+#define TORCH_LIBRARY_FRAGMENT(space, name) __TIDY_EXPORTER(::torch::Library, name)
+#define TORCH_LIBRARY_IMPL(space, key, name) __TIDY_EXPORTER(::torch::Library, name)
 #define TORCH_FN(function) &function
 #define TORCH_SELECTIVE_NAME(name) name
 #define TORCH_SELECTIVE_SCHEMA(name) name
