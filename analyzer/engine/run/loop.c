@@ -30,6 +30,8 @@ static bool reads_a_table(const IrExpr *expression)
 static size_t unroll_limit(Engine *engine, const IrFunction *function, const Loop *loop)
 {
     bool sets_up = false, calls_cublas = false;
+    // One in a nest works on a matrix, whose layout shows only while the loop is symbolic.
+    bool is_alone = !loop->parent->parent && loop->steps.count == loop->blocks.count;
     list_each (const uint32_t, block, &loop->blocks)
         list_each (const IrInstruction, instruction, &function->blocks.items[*block].instructions) {
             const IrCall *call = instruction->call;
@@ -46,7 +48,8 @@ static size_t unroll_limit(Engine *engine, const IrFunction *function, const Loo
             if (instruction->kind == IR_STORE && instruction->address->kind == IR_ADDRESS)
                 sets_up |= reads_a_table(instruction->value);
             else if (instruction->kind == IR_STORE)
-                sets_up |= instruction->value->type->kind == TYPE_POINTER;
+                sets_up |= instruction->value->type->kind == TYPE_POINTER ||
+                           (is_alone && reads_a_table(instruction->value));
         }
     size_t limit = calls_cublas ? UNROLL_CALLS : sets_up ? UNROLL_SETUP : 0;
     size_t room = engine_is_over_soft_budget(engine)
@@ -153,14 +156,30 @@ static unsigned origins_of_exit(const Edge *exit, const State *top)
     return kinds;
 }
 
-// Which exit was taken. It is up to the input if the exits test nothing else that is unknown, as in
-// a loop that reads options and returns on one that it does not know.
+static bool tests_new_input(const Edge *exit, const State *top, const Symbol *counter)
+{
+    SymbolList symbols = {0};
+    const Fact *common = facts_in_common(exit->state->facts, top->facts);
+    for (const Fact *fact = exit->state->facts; fact != common; fact = fact->previous)
+        fact_gather_symbols(fact, &symbols);
+    list_each (Symbol *const, symbol, &symbols)
+        if ((*symbol)->kind == SYMBOL_INPUT && (*symbol)->id > counter->id)
+            return true;
+    return false;
+}
+
+// Which exit was taken. It is up to the input if the iterations read some, and the exits test
+// nothing else that is unknown, as in a loop that reads options and returns on one that it does not
+// know.
 static const Poly *choose_exit(const Pass *pass, const State *top)
 {
     unsigned kinds = 0;
-    list_each (const Edge, edge, &pass->exits)
+    bool reads_input = false;
+    list_each (const Edge, edge, &pass->exits) {
         kinds |= origins_of_exit(edge, top);
-    bool is_by_input = kinds & SYMBOL_INPUT && !(kinds & (SYMBOL_GAP | SYMBOL_CALLER));
+        reads_input |= tests_new_input(edge, top, pass->counter);
+    }
+    bool is_by_input = reads_input && !(kinds & (SYMBOL_GAP | SYMBOL_CALLER));
     return value_fresh(top->engine, &(IrType){.kind = TYPE_INTEGER},
                        is_by_input ? SYMBOL_INPUT : SYMBOL_OPAQUE, NULL)
         .poly;

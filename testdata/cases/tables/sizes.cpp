@@ -148,3 +148,41 @@ void first_and_last_differ(int hidden)
     for (int i = 0; i <= hidden; i++)
         cublasSscal(h, sizes[i + 1] * sizes[i], &one, w[i], 1); // verdict: proved
 }
+
+void all_alike_but_the_ends(int layers, int hidden)
+{
+    cublasHandle_t h = new_handle();
+    std::vector<int> widths(layers + 3, hidden);
+    widths.front() = 784;
+    widths.back() = 10;
+    cublasSscal(h, widths[1], &one, matrix(hidden, 1), 1);        // verdict: proved
+    cublasSscal(h, widths[layers + 2], &one, matrix(10, 1), 1);   // verdict: proved
+    cublasSscal(h, widths[0], &one, matrix(783, 1), 1);           // expect: out-of-bounds
+}
+
+void put_together_by_insertion()
+{
+    cublasHandle_t h = new_handle();
+    std::vector<int> hidden = {64, 32}, widths = {10};
+    widths.insert(widths.begin(), hidden.begin(), hidden.end());
+    widths.insert(widths.begin(), 784);
+    widths.insert(widths.end(), 2, 3);
+    int sum = 0;
+    for (int width : widths)
+        sum += width;
+    cublasSscal(h, sum, &one, matrix(896, 1), 1);                  // verdict: proved
+    cublasSscal(h, widths[2] * widths[3], &one, matrix(319, 1), 1); // expect: out-of-bounds
+}
+
+void offsets_into_an_arena(int a, int b, int c)
+{
+    cublasHandle_t h = new_handle();
+    int sizes[3] = {a, b, c}, offsets[4] = {0};
+    for (int i = 0; i < 3; i++)
+        offsets[i + 1] = offsets[i] + sizes[i];
+    float *arena = matrix(offsets[3], 1);
+    for (int i = 0; i < 3; i++)
+        cublasSscal(h, sizes[i], &one, arena + offsets[i], 1); // verdict: proved
+    for (int i = 0; i < 3; i++)
+        cublasSscal(h, sizes[i], &one, arena + offsets[i + 1], 1); // expect: out-of-bounds
+}

@@ -327,7 +327,12 @@ static bool lower_implicit_member(Lowerer *l, const SourceCall *call, ExprResult
         return false;
     ExprResult source = call->arguments.items[0];
     source.is_movable = is_mover(method);
-    copy_object(l, call->object.address, class, source, COPY_ASSIGNS);
+    // Through a pointer or reference, the object may be of a derived class, whose own fields stay.
+    if (ir_inside_casts(call->object.address)->kind == IR_LOAD && record &&
+        record->model == MODEL_NONE && !record->is_union && !record->is_closure)
+        copy_members(l, call->object.address, record, source, COPY_ASSIGNS);
+    else
+        copy_object(l, call->object.address, class, source, COPY_ASSIGNS);
     return true;
 }
 

@@ -68,7 +68,13 @@ static void for_each_element(Lowerer *l, Elements elements, ElementAction each)
                                                               is_known(l, elements.count), is_few));
     CountedLoop loop = begin_counting(l, elements.count);
     size_t mark = l->cleanups.count;
-    act_on_element(l, elements, loop.index, each);
+    const IrExpr *last =
+        arithmetic(l, IR_SUBTRACT, &ir_long_type, elements.count, long_constant(l, 1));
+    act_on_element(l, elements,
+                   each.action == EACH_DESTROY
+                       ? arithmetic(l, IR_SUBTRACT, &ir_long_type, last, loop.index)
+                       : loop.index,
+                   each);
     finish_cleanups(l, mark);
     end_counting(l, loop);
     uint32_t after = begin_else(l, otherwise);

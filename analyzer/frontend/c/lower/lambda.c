@@ -7,7 +7,7 @@ static const char enclosing_this[] = "this";
 
 const IrExpr *capture_field(Lowerer *l, const IrExpr *closure, const Capture *capture)
 {
-    return ir_field(l->arena, closure, spelling_of(l->arena, capture->variable),
+    return ir_field(l->arena, closure, capture->field,
                     capture->is_by_reference ? ir_pointer_to(l->arena, capture->type)
                                              : capture->type);
 }
@@ -34,13 +34,25 @@ static bool is_captured(const RecordInfo *closure, CXCursor variable)
     return false;
 }
 
+// The field has the variable's name, and a number too if a pack has given that name to several.
+static Capture add_capture(Lowerer *l, RecordInfo *closure, Capture capture)
+{
+    const char *name = capture.field = spelling_of(l->arena, capture.variable);
+    list_each (const Capture, other, &closure->captures)
+        if (string_equal(other->field, name))
+            capture.field = string_format(l->arena, "%s#%zu", name, closure->captures.count);
+    list_push(l->unit->scratch, &closure->captures, capture);
+    return capture;
+}
+
 // As in `[n = rows * 2]`.
 static void capture_initialised(Lowerer *l, RecordInfo *closure, const IrExpr *object,
                                 CXCursor variable)
 {
     CXType type = type_of(variable);
-    Capture capture = {variable, lower_type(l, referent_of(type)), is_reference(type)};
-    list_push(l->unit->scratch, &closure->captures, capture);
+    Capture capture = add_capture(l, closure,
+                                  (Capture){variable, lower_type(l, referent_of(type)),
+                                            .is_by_reference = is_reference(type)});
     initialise(l, capture_field(l, object, &capture), type,
                clang_Cursor_getVarDeclInitializer(variable));
 }
@@ -49,8 +61,8 @@ static void capture_variable(Lowerer *l, RecordInfo *closure, const IrExpr *obje
                              CXCursor variable, bool is_copy)
 {
     const IrExpr *address = bound_address(l, variable);
-    Capture capture = {variable, address->type->target, !is_copy};
-    list_push(l->unit->scratch, &closure->captures, capture);
+    Capture capture = add_capture(
+        l, closure, (Capture){variable, address->type->target, .is_by_reference = !is_copy});
     const IrExpr *field = capture_field(l, object, &capture);
     CXType type = referent_of(type_of(variable));
     if (is_copy && (is_object(l, type) || (is_array(type) && !is_plain_data(l->unit, type))))

@@ -90,7 +90,13 @@ static bool apply_operator(Lowerer *l, const SourceCall *call, ExprResults opera
     ExprResult a = referred_to(l, operands.items[0]);
     const RecordInfo *record = record_of(l->unit, a.type);
     bool is_pointer = record && record->model == MODEL_ITERATOR;
-    if (is_called(call, "operator++ operator--")) {
+    const RecordInfo *wrapper = record_of(l->unit, operands.items[0].type);
+    if (wrapper && string_equal(wrapper->name, "std::reference_wrapper") &&
+        is_called(call, "operator=")) {
+        assign(l, operands.items[0],
+               value_of(l, operands.items[1])); // it refers to the other from now on
+        *result = operands.items[0];
+    } else if (is_called(call, "operator++ operator--")) {
         *result = apply_step(l, a, *symbol == '+' ? 1 : -1,
                              operands.count == 2 && !call->context.is_discarded);
     } else if (is_pointer && is_called(call, "operator->")) {

@@ -8,6 +8,21 @@ static bool is_zero(const IrExpr *value)
            (value->kind == IR_REAL && value->real == 0 && value->imaginary == 0);
 }
 
+// Whether the engine follows such elements one by one: pointers, and integers that may be sizes.
+static bool is_followed(Lowerer *l, CXType element)
+{
+    const IrType *type = lower_type(l, element);
+    return element.kind == CXType_Pointer || (type->kind == TYPE_INTEGER && type->size >= 4);
+}
+
+static void store_in_each(Lowerer *l, Elements elements, const IrExpr *value)
+{
+    CountedLoop loop = begin_counting(l, elements.count);
+    store(l, element_at(l, elements.first, loop.index, elements.type),
+          cast(l, value, lower_type(l, elements.type)));
+    end_counting(l, loop);
+}
+
 // Fills a whole allocation. `value` is that of every element, or empty for the default.
 void fill_new(Lowerer *l, Elements elements, ExprResults value)
 {
@@ -16,10 +31,8 @@ void fill_new(Lowerer *l, Elements elements, ExprResults value)
     const IrExpr *scalar = value.count && !is_class ? value_of(l, value.items[0]) : NULL;
     if (scalar ? is_zero(scalar) : !value.count && (!is_class || clang_isPODType(type))) {
         zero(l, elements.first);
-    } else if (scalar && type.kind == CXType_Pointer) {
-        CountedLoop loop = begin_counting(l, elements.count);
-        store(l, element_at(l, elements.first, loop.index, type), scalar);
-        end_counting(l, loop);
+    } else if (scalar && is_followed(l, type)) {
+        store_in_each(l, elements, scalar);
     } else if (!value.count) {
         construct_elements(l, elements);
     } else if (is_same_class(value.items[0].type, type) &&
@@ -166,17 +179,38 @@ static void shuffle_elements(Lowerer *l, Vector vector, const SourceCall *call, 
 static void insert(Lowerer *l, Vector vector, const SourceCall *call)
 {
     ExprResults added = operands_from(call->arguments, 1);
+    Elements old = vector_elements(l, vector), from = {0}, before;
     const IrExpr *more = long_constant(l, 1);
-    Elements from;
-    if (is_called(call, "insert") && added.count == 2 &&
-        value_type(l, added.items[0].type)->kind == TYPE_INTEGER)
+    bool is_insert = is_called(call, "insert"), repeats = false;
+    if (is_insert && added.count == 2 && value_type(l, added.items[0].type)->kind == TYPE_INTEGER) {
         more = count_in(l, added.items[0]);
-    else if (is_called(call, "insert") &&
-             (added.count == 2 || model_of(l, added.items[0].type) == MODEL_VIEW))
+        repeats = true;
+    } else if (is_insert && (added.count == 2 || model_of(l, added.items[0].type) == MODEL_VIEW)) {
         more = find_source(l, added, &from) ? from.count : ir_unknown(l->arena, &ir_long_type);
+    } else {
+        repeats = added.count == 1;
+    }
+    ExprResult position = call->arguments.items[0];
+    bool is_exact = is_followed(l, old.type) && (repeats || from.first) &&
+                    find_range(l, value_operand(old.first, position.type), position, &before);
+    const IrExpr *index = is_exact ? snapshot(l, before.count) : NULL;
+    const IrExpr *value =
+        is_exact && repeats ? snapshot(l, value_of(l, added.items[added.count - 1])) : NULL;
     const IrExpr *count = size_plus(l, vector, more);
     make_room(l, vector, count, call->callee->name);
-    shuffle_elements(l, vector, call, added);
+    if (is_exact) {
+        Elements tail = {element_at(l, old.first, index, old.type),
+                         arithmetic(l, IR_SUBTRACT, &ir_long_type, old.count, index), old.type};
+        uint32_t after = begin_if(l, truth_of(l, tail.count));
+        move_elements(l, element_at(l, tail.first, more, old.type), old.type, tail);
+        end_if(l, after);
+        if (repeats)
+            store_in_each(l, (Elements){tail.first, more, old.type}, value);
+        else
+            move_elements(l, tail.first, old.type, from);
+    } else {
+        shuffle_elements(l, vector, call, added);
+    }
     store(l, sequence_size(l, vector.address), count);
 }
 

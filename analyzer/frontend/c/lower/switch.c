@@ -2,6 +2,8 @@
 #include "analyzer/frontend/c/lower/recovery.h"
 #include "analyzer/frontend/c/lower/statement.h"
 
+#include <string.h>
+
 typedef struct {
     const IrExpr *low, *high; // `high` is NULL unless it is a range
     uint32_t block;
@@ -82,6 +84,15 @@ static void test_case(Lowerer *l, const IrExpr *value, const Case *label)
     l->builder.block = next;
 }
 
+// libclang does not show the first part of `switch (int k = n++; k)`.
+static bool has_initialiser(Lowerer *l, CXCursor statement, CXCursor subject)
+{
+    const FileText *file, *other;
+    uint32_t from = extent_of(l->unit, statement, &file).offset;
+    uint32_t to = extent_of(l->unit, subject, &other).offset;
+    return file && file == other && from < to && memchr(file->bytes + from, ';', to - from);
+}
+
 void lower_switch(Lowerer *l, CXCursor statement)
 {
     CursorList parts = children_of(l->scratch, statement);
@@ -94,6 +105,8 @@ void lower_switch(Lowerer *l, CXCursor statement)
     for (size_t i = 0; i + 2 < parts.count; i++)
         lower_statement(l, parts.items[i]);
     CXCursor subject = parts.items[parts.count - 2];
+    if (has_initialiser(l, statement, subject))
+        lose_code(l, statement);
     size_t mark = l->cleanups.count;
     const IrExpr *value = snapshot(l, lower_value(l, subject));
     finish_cleanups(l, mark);

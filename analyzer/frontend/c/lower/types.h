@@ -24,11 +24,12 @@ typedef enum {
     MODEL_OPTIONAL,
 } ClassModel;
 
-// A variable that a closure holds, in a field of the same name.
+// A variable that a closure holds.
 typedef struct {
     CXCursor variable;
     const IrType *type; // of the variable
     bool is_by_reference;
+    const char *field;
 } Capture;
 
 typedef struct {
