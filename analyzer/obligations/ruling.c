@@ -165,7 +165,7 @@ static Dependence dependence_of(const Call *call, const Fact *facts, const Poly 
     bool has_test_of_data = false;
     for (; facts; facts = facts->previous) {
         unsigned kinds = fact_kinds(facts);
-        if (facts->origin == FROM_BRANCH)
+        if (facts->origin == FROM_BRANCH && !facts->is_implicit)
             has_test_of_data |= (kinds & SYMBOL_OPAQUE && !facts->is_assertion) ||
                                 (kinds & SYMBOL_COUNTER && kinds & SYMBOL_FREE & ~dependence.kinds);
         list_each (Symbol *const, counter, &dependence.counters)
@@ -308,6 +308,29 @@ static Ruling rule_on_multiples(const Call *call, const Fact *facts, const Poly 
     return ruling_of_open(call, margin);
 }
 
+// cuBLAS counts the positions that it finds from 1. A program that takes one for an offset is past
+// the end whenever the last element is found. The verdict is undecided if that is not the case.
+static Ruling rule_on_position(const Call *call, const Fact *facts, const Poly *margin)
+{
+    SymbolList symbols = {0};
+    poly_list_symbols(margin, &symbols);
+    list_each (Symbol *const, symbol, &symbols) {
+        Scenario scenario = call->scenario;
+        const Poly *last = scenario_resolve(&scenario, (*symbol)->last_position);
+        const Poly *at_last = last ? poly_substitute(margin, *symbol, last) : NULL;
+        if (!at_last || !poly_is_constant(at_last, NULL) || poly_has_no_negative_term(at_last))
+            continue;
+        const Fact *failure = facts_of_failure(call, facts, margin);
+        if (failure)
+            return (Ruling){VERDICT_FAULTY, NULL, SEVERITY_WARNING,
+                            string_format(call->engine->arena,
+                                          "%s, which counts from 1, is not the last position",
+                                          poly_text((*symbol)->poly)),
+                            .facts = failure};
+    }
+    return (Ruling){.verdict = VERDICT_UNDECIDED};
+}
+
 // Unlike poly_depends_on, this does not count the tests that choose between values.
 static bool has_opaque_value(const Poly *poly)
 {
@@ -342,8 +365,12 @@ Ruling rule_on(const Call *call, const Fact *facts, const Poly *margin)
     if (call->is_coarse)
         return has_opaque_value(margin) ? ruling_of_unknown(call, margin) : in_many_ways;
     Dependence dependence = dependence_of(call, facts, margin);
-    if (dependence.kinds & SYMBOL_OPAQUE)
-        return ruling_of_gap(call, "it depends on", dependence.gap);
+    if (dependence.kinds & SYMBOL_OPAQUE) {
+        Ruling ruling = rule_on_position(call, facts, margin);
+        return ruling.verdict == VERDICT_FAULTY
+                   ? ruling
+                   : ruling_of_gap(call, "it depends on", dependence.gap);
+    }
 
     bool is_concrete = !(dependence.kinds & SYMBOL_FREE) && dependence.runs_to_the_end;
     list_each (Symbol *const, counter, &dependence.counters)

@@ -70,6 +70,7 @@ const Digest *function_digest(Program *program, Function *function)
         function->allocates,
         function->names_cublas,
         function->calls_pointers,
+        function->calls_plain_pointers,
         function->names_a_deallocator,
         unit->memory,
     };

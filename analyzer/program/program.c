@@ -81,6 +81,7 @@ static void scan_call(BodyScan *scan, const IrInstruction *instruction)
     if (callee.function)
         add_callee(scan, &function->callees, callee.function);
     function->calls_pointers |= call->pointer || (call->is_virtual && !callee.function);
+    function->calls_plain_pointers |= call->pointer && !call->is_virtual;
     if (callee.routine) {
         list_push(program->arena, &program->cublas_calls,
                   (CallSite){instruction, callee.routine, function});
@@ -95,8 +96,10 @@ static void scan_call(BodyScan *scan, const IrInstruction *instruction)
     FunctionList overriders = call->is_virtual && !callee.function
                                   ? program_overriders(program, program->arena, call->key)
                                   : (FunctionList){0};
-    list_each (Function *const, overrider, &overriders)
+    list_each (Function *const, overrider, &overriders) {
         add_callee(scan, &function->named, *overrider);
+        list_push(program->arena, &function->overrides, *overrider);
+    }
     const LibraryFunction *library = callee.function ? NULL : library_function(call->name);
     function->allocates |= library && library->action == LIBRARY_INTRINSIC;
     function->allocates |= library && library->action >= LIBRARY_ALLOCATE &&
@@ -175,13 +178,19 @@ static bool inherit(Function *function)
         changed |= spread(&function->allocates, (*callee)->allocates);
         changed |= spread(&function->names_cublas, (*callee)->names_cublas);
         changed |= spread(&function->calls_pointers, (*callee)->calls_pointers);
+        changed |= spread(&function->calls_plain_pointers, (*callee)->calls_plain_pointers);
+    }
+    list_each (Function *const, override, &function->overrides) {
+        changed |= spread(&function->reaches_cublas, (*override)->reaches_cublas);
+        changed |= spread(&function->calls_plain_pointers, (*override)->calls_plain_pointers);
     }
     list_each (Function *const, named, &function->named)
         changed |= spread(&function->names_cublas, (*named)->reaches_cublas);
     list_each (Global *const, global, &function->globals) // a table of functions
         if ((*global)->initialiser)
             changed |= spread(&function->names_cublas, (*global)->initialiser->names_cublas);
-    return spread(&function->reaches_cublas, function->names_cublas && function->calls_pointers) ||
+    return spread(&function->reaches_cublas,
+                  function->names_cublas && function->calls_plain_pointers) ||
            changed;
 }
 

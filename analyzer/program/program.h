@@ -28,8 +28,9 @@ struct Function {
     const IrUnit *unit;
     uint32_t position; // among the unit's functions and initialisers
     FunctionList callees;
-    FunctionList named;   // those whose address it takes
-    FunctionList callers; // those that call or name it
+    FunctionList named;     // those whose address it takes
+    FunctionList overrides; // those among them that its virtual calls may lead to
+    FunctionList callers;   // those that call or name it
     LIST(Global *) globals;
     Flow *flow;               // computed on first use
     struct Effects *effects;  // computed on first use
@@ -44,9 +45,10 @@ struct Function {
     // These include the function's transitive callees.
     size_t cost; // in instructions
     bool reaches_cublas;
-    bool allocates;    // it allocates memory, frees device memory or calls cuBLAS
-    bool names_cublas; // it takes the address of a function that reaches cuBLAS
-    bool calls_pointers;
+    bool allocates;            // it allocates memory, frees device memory or calls cuBLAS
+    bool names_cublas;         // it takes the address of a function that reaches cuBLAS
+    bool calls_pointers;       // virtual calls count too
+    bool calls_plain_pointers; // which may lead to any function whose address is taken
 };
 
 // What a call resolves to: a routine, a body, or neither.

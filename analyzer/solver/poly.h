@@ -60,6 +60,8 @@ typedef struct Symbol {
     const Poly *old_value; // that value, or NULL
     bool is_from_getter;   // assumed to equal the result of an earlier call of the same getter
 
+    const Poly *last_position; // of a search's result: the data may make it anything up to this
+
     const struct LoadedFrom *loaded_from; // the memory that it is the unknown content of, or NULL
     // If not NULL, it is what that unknown of a loop's symbolic iteration was in this iteration.
     const struct Symbol *original;

@@ -92,7 +92,7 @@ static void add_operand(Text *out, const Operand *from)
     TERM(count), NUMBER(stride), TERM(is_indirect), TERM(is_present), TERM(is_undescribed);
     NUMBER(type), NUMBER(type_param), TERM(default_type), TERM(alignment);
     NUMBER(unread_if_zero), NUMBER(may_be_null), NUMBER(is_triangle);
-    TERM(fills), TERM(factor), NUMBER(is_workspace), NUMBER(answer);
+    TERM(fills), TERM(factor), TERM(last_position), NUMBER(is_workspace), NUMBER(answer);
 }
 
 static void add_requirement(Text *out, const Requirement *from)

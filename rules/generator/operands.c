@@ -55,13 +55,14 @@ static void read_clause(const Draft *draft, TokenLine *line, Operand *operand, C
     static const char *const elements[] = {[AS_REAL] = "real",     [AS_INT] = "int",
                                            [AS_INDEX] = "index",   [AS_FLOAT] = "float",
                                            [AS_DOUBLE] = "double", [AS_BYTES] = "bytes"};
-    static const char *const term_words[] = {"count",      "indirect",    "present",
-                                             "on_device",  "undescribed", "default_type",
-                                             "written_if", "fills",       "factor"};
-    const Term **term_fields[] = {
-        &operand->count,        &operand->is_indirect,    &operand->is_present,
-        &operand->is_on_device, &operand->is_undescribed, &operand->default_type,
-        &operand->is_output,    &operand->fills,          &operand->factor};
+    static const char *const term_words[] = {
+        "count",        "indirect",   "present", "on_device", "undescribed",
+        "default_type", "written_if", "fills",   "factor",    "position"};
+    const Term **term_fields[] = {&operand->count,          &operand->is_indirect,
+                                  &operand->is_present,     &operand->is_on_device,
+                                  &operand->is_undescribed, &operand->default_type,
+                                  &operand->is_output,      &operand->fills,
+                                  &operand->factor,         &operand->last_position};
     int term = take_choice(line, term_words, LENGTH(term_words));
     if (term >= 0) {
         *term_fields[term] = take_term(draft, line);

@@ -306,6 +306,21 @@ static const Poly *triangle_written(const Record *record, const Numbers *numbers
                               : value_integer(record->state->engine, NULL).poly;
 }
 
+// The data decides which element i?amax finds, but it is one of the vector's.
+static void write_position(const Invocation *call, Value pointer, const Poly *last, int64_t size)
+{
+    State *state = call->at.state;
+    if (state_space(state, pointer) != SPACE_HOST ||
+        !facts_prove_for_sizes(state->facts, poly_plus(last, -1)))
+        return;
+    Value position = value_integer(state->engine, NULL);
+    Symbol *symbol = poly_as_symbol(position.poly);
+    symbol->last_position = last;
+    state->facts = facts_assume(state->facts, (Test){NOT_NEGATIVE, poly_plus(symbol->poly, -1)});
+    state->facts = facts_assume(state->facts, test_at_least(last, symbol->poly));
+    memory_store(state, pointer, position, size);
+}
+
 static void write_operand(const Invocation *call, Record *record, const Operand *operand)
 {
     State *state = call->at.state;
@@ -325,6 +340,9 @@ static void write_operand(const Invocation *call, Record *record, const Operand 
         !initialised_note_update(state, pointer))
         initialised_note_result(state, pointer, operand_bytes(record, &numbers, operand),
                                 triangle_written(record, &numbers, operand));
+    if (operand->last_position)
+        write_position(call, pointer, record_term(record, &numbers, operand->last_position),
+                       operand_element_size(operand, &numbers));
     if (pointer.region->kind == REGION_MIRROR && !operand->is_workspace) {
         Object host = state_object(state, pointer.region->parent);
         host.unfetched = arena_new(state->engine->arena, Transfer, record, operand->pointer);

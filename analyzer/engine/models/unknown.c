@@ -218,14 +218,30 @@ static void dispose_arguments(const Invocation *call, Sources sources, Disposal 
         havoc_globals(call->at.state, &havoc);
 }
 
-static void call_unknown_targets(const Invocation *call, size_t arity)
+static void apply_targets(const Invocation *call, const PointerTargets *targets, bool may_call_any)
 {
-    const PointerTargets *targets = targets_with(call->at.state->engine, arity);
-    list_each (Function *const, target, &targets->leading_to_cublas)
-        engine_skip_function(call->at.state->engine, *target);
+    for (size_t i = 0; may_call_any && i < targets->leading_to_cublas.count; i++)
+        engine_skip_function(call->at.state->engine, targets->leading_to_cublas.items[i]);
     dispose_arguments(call, ~(Sources)0, targets->disposal, NULL);
     if (targets->resets_device)
         model_reset_device(call->at, call->site, false);
+}
+
+// A virtual call on an object of unknown class leads to cuBLAS only through an override of that
+// method, or through a pointer that an override calls.
+static void call_unknown_target(const Invocation *call)
+{
+    Engine *engine = call->at.state->engine;
+    const IrCall *ir = call->site->call;
+    bool is_virtual = ir->is_virtual && !program_callee(engine->program, ir).function;
+    FunctionList overrides =
+        program_overriders(engine->program, engine->arena, is_virtual ? ir->key : NULL);
+    apply_targets(call, targets_with(engine, call->count), !is_virtual);
+    for (size_t i = 0; i < overrides.count; i++) {
+        engine_skip_function(engine, overrides.items[i]);
+        if (overrides.items[i]->calls_plain_pointers)
+            apply_targets(call, targets_with(engine, SIZE_MAX), true);
+    }
 }
 
 // A library function that is given a function or an object may well call it.
@@ -299,7 +315,7 @@ void model_bodyless(const Invocation *call, StateList *next)
     if (ir->may_be_cublas)
         list_push(engine->arena, &engine->unresolved_calls, call->site);
     if (is_indirect)
-        call_unknown_targets(call, call->count);
+        call_unknown_target(call);
     engine->callback_disposal = 0;
     engine->callback_globals = NULL;
     for (size_t i = 0; i < call->count && engine->names_functions; i++)
@@ -433,7 +449,7 @@ void model_unfollowed(const Invocation *call, Function *function, GapKind reason
     engine->assumptions |= effects->trusts_third_party ? ASSUME_THIRD_PARTY : 0;
     engine_skip_function(engine, function);
     if (function->calls_pointers)
-        call_unknown_targets(call, SIZE_MAX);
+        apply_targets(call, targets_with(engine, SIZE_MAX), function->calls_plain_pointers);
     dispose_arguments(call, effects->disposes, effects->disposal, &effects->roots);
     if (effects->resets_device)
         model_reset_device(call->at, call->site, false);

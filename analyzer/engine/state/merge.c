@@ -69,6 +69,15 @@ static bool is_null_for(const State *side, Value null, Value pointer)
            facts_contain(side->facts, (Test){ZERO, pointer.region->address});
 }
 
+// Whether the value is null, or points to numbers that only a caller knows about.
+static bool is_callers_array(Value value)
+{
+    const Region *region = value.kind == VALUE_POINTER ? value.region : NULL;
+    return value_is_null(value) ||
+           (region && region->kind == REGION_UNKNOWN && data_type_is_floating(value.type) &&
+            region->address->kinds & SYMBOL_CALLER && !(region->address->kinds & SYMBOL_GAP));
+}
+
 static Value merge_values(Merge *merge, Value a, Value b)
 {
     Value merged = a;
@@ -102,6 +111,12 @@ static Value merge_values(Merge *merge, Value a, Value b)
     if (merge->merged) {
         list_push(merge->engine->arena, &merge->lost, a);
         list_push(merge->engine->arena, &merge->lost, b);
+    }
+    // Either way it is the caller's, as after `on_device ? device_data : host_data`.
+    if (merge->merged && is_callers_array(a) && is_callers_array(b)) {
+        Value either = value_fresh(merge->engine, &ir_address_type, SYMBOL_STATE, NULL);
+        either.type = a.region ? a.type : b.type;
+        return either;
     }
     return (Value){.type = a.region || b.region ? DATA_UNKNOWN : merged.type,
                    .varies = merged.varies,

@@ -23,3 +23,14 @@ void swaps_buffers(cublasHandle_t h, struct Statistics *statistics)
     cublasSscal(h, 17, &one, x, 1); // expect: out-of-bounds
     cublasSscal(h, 16, &one, y, 1);
 }
+
+typedef struct {
+    int is_resident;
+    float *resident, *staged;
+} Storage;
+
+void one_of_the_callers_arrays(cublasHandle_t h, const Storage *storage, int n)
+{
+    float *x = storage->is_resident ? storage->resident : storage->staged;
+    cublasSscal(h, n, &one, x, 1); // verdict: conditional
+}

@@ -99,3 +99,11 @@ void a_fixed_entry_may_be_the_picked_one(int which)
     lanes[1].x = matrix(4, 1);
     cublasSscal(new_handle(), 8, &one, lanes[which].x, 1); // verdict: undecided
 }
+
+void the_last_tile_is_too_wide()
+{
+    cublasHandle_t h[2] = {new_handle(), new_handle()};
+    float *x = matrix(1000, 1);
+    for (int first = 0, lane = 0; first < 1000; first += 64, lane = (lane + 1) % 2)
+        cublasSscal(h[lane], 64, &one, x + first, 1); // expect: out-of-bounds
+}
