@@ -279,3 +279,13 @@ Test(repairs, a_foreseen_method_hides_no_function_and_damages_no_other)
     cr_expect_eq(count_calls(unit, "size"), 1, "%s", dump(unit));
     cr_expect_not(is_damaged(unit), "%s", dump(unit));
 }
+
+Test(repairs, a_library_of_templates_may_have_a_capital_and_take_numbers)
+{
+    expect_rescued("a.cpp", LOST "typedef Algebra::Matrix<float, Algebra::Dynamic, 3> Matrix;\n"
+                                 "void f(cublasHandle_t h, Matrix &m, float *a, float *c) {\n"
+                                 "int n = m.rows(); " GEMM_CALL "; }\n");
+    cr_expect(strstr(dump(read_text("b.cpp", LOST "using Row = Algebra::Matrix<float, 1, 3>;\n"
+                                                  "int f(Row &r) { return r.cols(); }\n")),
+                     "::cols"));
+}

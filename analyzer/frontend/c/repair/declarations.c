@@ -157,7 +157,7 @@ static bool is_in_own_block(Arena *arena, const Token *name, TokenUseList uses)
     return false;
 }
 
-// As in `const Field<int> &` and `Field<int> values`.
+// As in `const Field<int> &`, `Field<int> values` and `typedef Field<int> Counts`.
 static bool is_used_as_class_template(const Token *name)
 {
     if (!token_spells(name + 1, "<") || !isupper((unsigned char)*name->start) ||
@@ -165,8 +165,21 @@ static bool is_used_as_class_template(const Token *name)
         return false;
     const Token *end = token_find(name + 2, "> >> ; && || <");
     return token_spells(end, ">") &&
-           (token_spells(end + 1, "&") ||
+           (token_spells(end + 1, "&") || token_spells(before_qualifiers(name), "typedef") ||
             (end[1].kind == TOKEN_NAME && token_is_among(end + 2, "= {")));
+}
+
+// As the second name is in `lib::Matrix<float, lib::Dynamic>`. `scope` is the `lib` before it.
+static bool is_argument_of_own_template(const Token *scope)
+{
+    const Token *open = scope - 1;
+    if (!token_is_among(open, "< ,") || !token_is_among(scope + 3, ", > >>"))
+        return false;
+    while (open->kind == TOKEN_NAME || open->kind == TOKEN_NUMBER || token_is_among(open, ", ::"))
+        open--;
+    return token_spells(open, "<") && open[-1].kind && token_spells(open - 2, "::") &&
+           open[-3].length == scope->length &&
+           memcmp(open[-3].start, scope->start, scope->length) == 0;
 }
 
 // All that the code takes from a guessed namespace is missing too. Where the text leaves no doubt
@@ -185,7 +198,10 @@ static void guess_contents(Repairs *repairs, const ParseError *cause, TokenUseLi
         error.name = token_text(arena, name);
         bool is_template = is_used_as_class_template(name);
         error.message = string_format(arena, "no %s named '%s' in namespace '%s'",
-                                      is_template ? "template" : "member", error.name, error.scope);
+                                      is_template                               ? "template"
+                                      : is_argument_of_own_template(use->token) ? "type"
+                                                                                : "member",
+                                      error.name, error.scope);
         TokenUseList its_uses = repairs_uses(repairs, error.name);
         if (borrow_from_std(repairs, &error, its_uses) ||
             (!is_template && is_ever_before(its_uses, "<")))
@@ -205,6 +221,30 @@ static bool is_ever_a_base(TokenUseList uses)
             return true;
     }
     return false;
+}
+
+// As `Eigen` is: the name stands only before `::`, and before a template at least once.
+static bool is_a_library_of_templates(TokenUseList uses)
+{
+    bool has_template = false;
+    list_each (const TokenUse, use, &uses) {
+        const Token *token = use->token;
+        if (!token_spells(token + 1, "::") && !token_spells(token - 1, "namespace"))
+            return false;
+        has_template |= token_spells(token - 1, "namespace") ||
+                        (token_spells(token + 3, "<") && !is_called(token + 2));
+    }
+    return has_template;
+}
+
+void repair_template_argument(Repairs *repairs, const ParseError *error)
+{
+    if (!error->token || !repairs->declarations.count ||
+        !error_says(error, "template argument for template type parameter must be a type"))
+        return;
+    const Token *first = before_qualifiers(error->token) + 1, *end = token_find(first, ", > >> ;");
+    if (token_is_among(first - 1, "< ,") && token_is_among(end, ", > >>"))
+        repairs_change(repairs, error->file, first->start, end->start, "void");
 }
 
 void guess_type(Repairs *repairs, const ParseError *error)
@@ -241,7 +281,8 @@ void guess_type(Repairs *repairs, const ParseError *error)
     }
     if (!is_type)
         return;
-    bool is_namespace = is_scope && !is_template && islower((unsigned char)*name);
+    bool is_namespace = is_scope && !is_template &&
+                        (islower((unsigned char)*name) || is_a_library_of_templates(uses));
     if (!declare(repairs, error,
                  is_namespace ? string_format(repairs->arena, "namespace %s {}", name)
                               : type_declaration(repairs, name, uses, is_template)) ||

@@ -151,7 +151,7 @@ bool repairs_try(Repairs *repairs)
         {repair_circular_hip_macros},
         {repair_missing_include, repair_fragment},
         {guess_export_macro, guess_macro, guess_type, guess_plain_value},
-        {guess_value},
+        {guess_value, repair_template_argument},
     };
     repairs->has_changed = false;
     ParseErrorList errors = repairs_errors(repairs);

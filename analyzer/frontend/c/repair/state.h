@@ -69,6 +69,8 @@ void repair_fragment(Repairs *repairs, const ParseError *error);
 void guess_export_macro(Repairs *repairs, const ParseError *error);
 void guess_macro(Repairs *repairs, const ParseError *error);
 void guess_type(Repairs *repairs, const ParseError *error);
+// A guessed template takes only types, so a number among its arguments becomes one.
+void repair_template_argument(Repairs *repairs, const ParseError *error);
 void guess_value(Repairs *repairs, const ParseError *error);
 
 // A guess that cannot be the result of a cascade need not wait for the next parse.

@@ -89,6 +89,14 @@ template <class T> struct complex {
     __host__ __device__ T real() const, imag() const;
 };
 template <class Stream, class T> Stream &operator<<(Stream &, const complex<T> &);
+#define __TIDY_THRUST_COMPLEX(symbol)                                                              \
+    template <class T, class U> __host__ __device__ complex<T> operator symbol(const complex<T> &, const U &); \
+    template <class T> __host__ __device__ complex<T> operator symbol(double, const complex<T> &); \
+    template <class T, class U> __host__ __device__ complex<T> &operator symbol##=(complex<T> &, const U &);
+__TIDY_THRUST_COMPLEX(+) __TIDY_THRUST_COMPLEX(-) __TIDY_THRUST_COMPLEX(*) __TIDY_THRUST_COMPLEX(/)
+template <class T> __host__ __device__ complex<T> conj(const complex<T> &);
+template <class T> __host__ __device__ T abs(const complex<T> &);
+template <class T> __host__ __device__ T norm(const complex<T> &);
 
 template <class A, class R> struct unary_function {};
 template <class A, class B, class R> struct binary_function {};
@@ -162,6 +170,8 @@ __TIDY_THRUST_ALGORITHM((class I, class T, class... F), T, reduce, I, I, T, F...
 __TIDY_THRUST_ALGORITHM((class I, class F, class T, class G), T, transform_reduce, I, I, F, T, G)
 __TIDY_THRUST_ALGORITHM((class I, class J, class T, class... F), T, inner_product, I, I, J, T, F...)
 __TIDY_THRUST_ALGORITHM((class I, class... F), I, min_element, I, I, F...)
+template <class I> using both = pair<I, I>;
+__TIDY_THRUST_ALGORITHM((class I, class... F), both<I>, minmax_element, I, I, F...)
 __TIDY_THRUST_ALGORITHM((class I, class... F), I, max_element, I, I, F...)
 
 // Those whose result is seldom used.
