@@ -171,8 +171,8 @@ static void enter_one(Carry *carry, Carried *carried, State *top)
             poly_as_symbol(value.poly)->is_natural = true;
             poly_as_symbol(value.poly)->is_positive = carried->sign == SIGN_POSITIVE;
         }
-        if (first.kind == VALUE_POINTER)
-            region_alias(engine, first.region);
+        if (first.kind == VALUE_POINTER) // it may go on to all that it leads to, as along a list
+            havoc_value(top, first, &(Havoc){.aliases = true});
         carried_write(top, carried, value);
     } else if (carried->kind == CARRY_CELLS) {
         replace_cells(top, region, carried->fill);
@@ -291,7 +291,7 @@ static bool scalar_holds(Carry *carry, Carried *carried, State *top, State *end)
                                 target->birth < carry->start &&
                                 top->engine->last_blind_free > carry->start;
         if (is_newly_aliased)
-            region_alias(top->engine, target);
+            havoc_value(end, to, &(Havoc){.aliases = true});
         return !try_step(carry, carried, from, to) && carried->sign == assumed && !is_newly_aliased;
     }
     if (to.kind == from.kind && to.region == from.region &&

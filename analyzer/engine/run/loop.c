@@ -357,9 +357,11 @@ static size_t trips_to_unroll(const Carry *carry, const Pass *pass, State *top,
     const Engine *engine = top->engine;
     if (pass->wants_unrolling)
         return (size_t)poly_constant_term(carry->counter->trips) + 1;
-    if (may_call_cublas && !carry->counter->bound && pass->repeats.count &&
-        engine->unrolling == 1 && !engine_is_over_soft_budget(engine) &&
-        (carry_multiplies(carry, top, pass->repeats.items[0]) || carry_walks_a_list(carry)))
+    bool may_sweep = !carry->counter->bound && pass->repeats.count && engine->unrolling == 1 &&
+                     !engine_is_over_soft_budget(engine);
+    if (may_sweep && may_call_cublas && carry_multiplies(carry, top, pass->repeats.items[0]))
+        return UNROLL_SWEEP;
+    if (may_sweep && (may_call_cublas || !engine_is_costly(engine)) && carry_walks_a_list(carry))
         return UNROLL_SWEEP;
     // Two iterations show what one leaves to the next, such as freed memory or another pointer
     // mode, and which buffers come out of a table.
