@@ -429,9 +429,18 @@ bool carry_loses_pointers(const Carry *carry)
     return false;
 }
 
+static bool stops_being_zero(Value before, Value after)
+{
+    return before.kind == VALUE_REAL && after.kind == VALUE_REAL && before.real == 0 &&
+           after.real != 0;
+}
+
 bool carry_sets_up(const Carry *carry, State *end)
 {
     list_each (const Carried, carried, &carry->carried) {
+        if (carried->kind == CARRY_SCALAR && carried->type->kind == TYPE_REAL &&
+            stops_being_zero(carried_read(carry->before, carried), carried_read(end, carried)))
+            return true;
         if (carried->kind != CARRY_SCALAR || carried->type->kind != TYPE_POINTER ||
             !value_is_null(carried_read(carry->before, carried)))
             continue;

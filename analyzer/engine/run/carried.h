@@ -71,7 +71,7 @@ bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas);
 bool carry_loses_pointers(const Carry *carry);
 
 // Whether the iteration made a handle or CUDA memory for a pointer that is null before the loop, as
-// on first use.
+// on first use. Or whether it set a scalar that was 0, as beta is for the first term of a sum.
 bool carry_sets_up(const Carry *carry, State *end);
 
 // Whether the loop moves a pointer on from a record that the program is seen to make.

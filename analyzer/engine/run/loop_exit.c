@@ -174,10 +174,18 @@ static bool depends_on_data(const Carry *carry, const Poly *value)
     return false;
 }
 
+static bool grows_by_at_most_one(const Poly *before, const Poly *after)
+{
+    const Symbol *select = poly_as_symbol(after);
+    if (select && select->kind == SYMBOL_SELECT)
+        return grows_by_at_most_one(before, select->a) && grows_by_at_most_one(before, select->b);
+    return after == before || after == poly_plus(before, 1);
+}
+
 // What a loop counts in its data, or the largest that it finds there, is a size like one that is
 // read. It gets a new symbol, since inside the loop it may still have been zero.
 static void leave_size_of_data(const Carry *carry, const Carried *carried, Value at_top,
-                               Value at_end, State *exit)
+                               Value at_end, State *exit, bool is_complete)
 {
     Value value = carried_read(exit, carried);
     if (carried->sign != SIGN_NATURAL || value.poly != at_top.poly ||
@@ -188,6 +196,11 @@ static void leave_size_of_data(const Carry *carry, const Carried *carried, Value
     size->gap = running->gap;
     size->origin = SYMBOL_EXTERNAL;
     size->is_natural = size->may_be_one = true;
+    // A count goes up by one at a time, and so is at most the number of trips.
+    const Poly *trips = is_complete ? completed_trips(carry) : NULL;
+    const Poly *most = poly_add(carried_read(carry->before, carried).poly, trips);
+    if (most && grows_by_at_most_one(at_top.poly, at_end.poly))
+        exit->facts = facts_assume(exit->facts, test_at_least(most, size->poly));
     value.poly = size->poly;
     carried_write(exit, carried, value);
 }
@@ -214,7 +227,7 @@ void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_comp
                 leave_switch(carry, carried, at_top, at_end, exit) ||
                 (is_complete && leave_last_value(carry, carried, at_top, at_end, exit)))
                 continue;
-            leave_size_of_data(carry, carried, at_top, at_end, exit);
+            leave_size_of_data(carry, carried, at_top, at_end, exit, is_complete);
         }
         Value value = carried_read(exit, carried);
         if (carried->kind == CARRY_SCALAR && carried->expr && !value.region) {

@@ -109,7 +109,8 @@ void counted(const float *weights, int length)
             n++;
     float *a = matrix(n, n), *x = matrix(n, 1);
     cublasSger(h, n, n, &one, x, 1, x, 1, a, n); // verdict: proved
-    cublasSscal(h, n, &one, matrix(length, 1), 1); // verdict: undecided
+    cublasSscal(h, n, &one, matrix(length, 1), 1); // verdict: proved
+    cublasSscal(h, n, &one, matrix(length - 1, 1), 1); // verdict: undecided
 }
 
 void still_counting(const float *weights, int length)

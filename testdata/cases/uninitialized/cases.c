@@ -80,3 +80,13 @@ void a_constant_stays_zero(void)
     scaled_product(&one, (void *)&beta);
     cublasSgemv(new_handle(), N, 4, 4, &one, matrix(4, 4), 4, matrix(4, 1), 1, &beta, unwritten(4, 1), 1); // verdict: proved
 }
+
+void beta_is_zero_for_the_first_term(int terms)
+{
+    cublasHandle_t h = new_handle();
+    float *a = matrix(4, 4), *x = matrix(4, 1), *sum = unwritten(4, 1), beta = 0;
+    for (int i = 0; i < terms; i++) {
+        cublasSgemv(h, N, 4, 4, &one, a, 4, x, 1, &beta, sum, 1); // verdict: proved
+        beta = 1;
+    }
+}
