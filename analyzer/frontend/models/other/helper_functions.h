@@ -1,6 +1,7 @@
 // The rest of the helpers of NVIDIA's CUDA samples: see helper_cuda.h.
 #pragma once
 
+#ifdef __cplusplus
 #include <algorithm>
 #include <assert.h>
 #include <helper_string.h>
@@ -14,3 +15,4 @@
 #endif
 
 bool sdkCompareL2fe(const float *, const float *, unsigned, float) noexcept;
+#endif

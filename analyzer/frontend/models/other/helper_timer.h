@@ -3,6 +3,7 @@
 
 #include <sys/time.h>
 
+#ifdef __cplusplus
 // clang-format off
 struct StopWatchInterface {
     void start() noexcept, stop() noexcept, reset() noexcept;
@@ -13,3 +14,4 @@ bool sdkCreateTimer(StopWatchInterface **) noexcept, sdkDeleteTimer(StopWatchInt
     sdkResetTimer(StopWatchInterface **) noexcept;
 float sdkGetTimerValue(StopWatchInterface **) noexcept, sdkGetAverageTimerValue(StopWatchInterface **) noexcept;
 // clang-format on
+#endif
