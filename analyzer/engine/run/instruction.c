@@ -69,6 +69,16 @@ static void apply_havoc(Point at, const IrInstruction *instruction, Value addres
     havoc_globals(at.state, havoc);
 }
 
+// Code that could not be read may write values from outside the program. A value that was read and
+// not followed, as in `a(:) = 1`, may also be one that no input would be.
+static Fill fill_of_gap(GapKind gap)
+{
+    if (gap == GAP_VALUE)
+        return FILL_OVERWRITTEN;
+    return gap == GAP_STATEMENT || gap == GAP_CALL || gap == GAP_CONTAINER ? FILL_EXTERNAL
+                                                                           : FILL_OPAQUE;
+}
+
 static void execute_havoc(Point at, const IrInstruction *instruction)
 {
     Engine *engine = at.state->engine;
@@ -89,18 +99,13 @@ static void execute_havoc(Point at, const IrInstruction *instruction)
             havoc_globals(at.state, &(Havoc){FILL_EXTERNAL, .roots = engine->callback_globals,
                                              .disposal = engine->callback_disposal});
     }
-    // Code that could not be read may write values from outside the program. Other gaps write
-    // opaque ones.
-    bool is_unread = instruction->gap == GAP_STATEMENT || instruction->gap == GAP_VALUE ||
-                     instruction->gap == GAP_CALL || instruction->gap == GAP_CONTAINER;
-    apply_havoc(at, instruction, address,
-                &(Havoc){.fill = !(effects & MAY_WRITE) ? FILL_INHERITED
-                                 : is_unread            ? FILL_EXTERNAL
-                                                        : FILL_OPAQUE,
-                         .disposal = engine->callback_disposal,
-                         .is_shallow = instruction->address && instruction->is_narrow,
-                         .runs_on = effects & MAY_RUN_ON,
-                         .assumptions = effects & MAY_WRITE ? ASSUME_WRITTEN : 0});
+    apply_havoc(
+        at, instruction, address,
+        &(Havoc){.fill = effects & MAY_WRITE ? fill_of_gap(instruction->gap) : FILL_INHERITED,
+                 .disposal = engine->callback_disposal,
+                 .is_shallow = instruction->address && instruction->is_narrow,
+                 .runs_on = effects & MAY_RUN_ON,
+                 .assumptions = effects & MAY_WRITE ? ASSUME_WRITTEN : 0});
     if (instruction->gap != GAP_VALUE && !(instruction->address && instruction->is_narrow))
         order_may_wait(at.state);
 }

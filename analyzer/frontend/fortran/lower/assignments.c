@@ -131,6 +131,21 @@ static void assign_array(Lowering *lowering, const ExprValue *target, const Expr
                  elements.items[i]);
 }
 
+// After a record is copied, what its pointers lead to may be changed through the copy, which is not
+// followed.
+static void share_targets(Lowering *lowering, const ExprValue *record)
+{
+    if (record->rank || !record->address || !record->type.record)
+        return;
+    list_each (FortranSymbol *const, member,
+               &scope_declarations(lowering->program, record->type.record)->in_order) {
+        if ((*member)->kind != SYMBOL_VARIABLE || !symbol_has(*member, ATTRIBUTE_POINTER))
+            continue;
+        ExprValue component = component_value(lowering, record, *member);
+        havoc_storage(lowering, &component);
+    }
+}
+
 static void assign(Lowering *lowering, const ExprValue *target, const ExprValue *source)
 {
     if (is_masked(lowering)) {
@@ -144,6 +159,7 @@ static void assign(Lowering *lowering, const ExprValue *target, const ExprValue 
                (target->type.base != BASE_UNKNOWN || source->type.base == BASE_INTEGER)) {
         ir_store(&lowering->ir, target->address, converted(lowering, source, target->type));
     } else {
+        share_targets(lowering, source);
         havoc_contents(lowering, target);
     }
 }
@@ -253,6 +269,24 @@ static void lower_deallocate(Lowering *lowering, const ExprValue *target)
     }
     ir_emit(&lowering->ir, (IrInstruction){.kind = IR_RELEASE, .address = target->storage});
     ir_store(&lowering->ir, target->descriptor->is_set, number(lowering, 0));
+}
+
+void reset_outputs(Lowering *lowering)
+{
+    list_each (FortranSymbol *const, dummy, &lowering->job.procedure->declared->dummies) {
+        if (!symbol_has(*dummy, ATTRIBUTE_INTENT_OUT) || symbol_has(*dummy, ATTRIBUTE_POINTER))
+            continue;
+        ExprValue value = variable_value(lowering, *dummy);
+        if (value.descriptor) {
+            uint32_t after = ir_add_block(&lowering->ir);
+            jump_unless(lowering, value.descriptor->data, after); // an absent optional one
+            jump_unless(lowering, ir_load(lowering->arena, value.descriptor->is_set), after);
+            lower_deallocate(lowering, &value);
+            continue_at(lowering, after);
+        } else if (value.type.base == BASE_DERIVED) {
+            havoc_contents(lowering, &value);
+        }
+    }
 }
 
 // allocate, deallocate or nullify ([type ::] item, ..., keyword = value, ...)

@@ -49,10 +49,12 @@ static Type common_type(Type a, Type b)
 }
 
 // Whether an operand is an array. If so `result` gets its shape, as for `a + 1`.
-static bool array_result(const ExprValue *a, const ExprValue *b, Type type, ExprValue *result)
+static bool array_result(Lowering *lowering, const ExprValue *a, const ExprValue *b, Type type,
+                         ExprValue *result)
 {
     const ExprValue *array = a->rank > 0 ? a : b;
-    *result = (ExprValue){.type = type, .rank = array->rank, .dimensions = array->dimensions};
+    *result = (ExprValue){
+        .type = type, .rank = array->rank, .dimensions = bounds_from_one(lowering, array)};
     return array->rank > 0;
 }
 
@@ -83,7 +85,7 @@ ExprValue complex_value(Lowering *lowering, const ExprValue *real, const ExprVal
 static ExprValue lower_unary(Lowering *lowering, const Expr *expr)
 {
     ExprValue operand = lower_expr(lowering, expr->a), result;
-    if (array_result(&operand, &operand, operand.type, &result))
+    if (array_result(lowering, &operand, &operand, operand.type, &result))
         return result;
     if (string_equal(expr->text, ".not."))
         return scalar_value(logical, ir_unary(lowering->arena, IR_NOT, &ir_int_type,
@@ -164,7 +166,7 @@ ExprValue arithmetic_value(Lowering *lowering, IrExprKind kind, const ExprValue 
 {
     Type type = common_type(a->type, b->type);
     ExprValue result;
-    if (array_result(a, b, type, &result))
+    if (array_result(lowering, a, b, type, &result))
         return result;
     if (!is_integral(a) || !is_integral(b)) {
         if (!is_numeric(type))
@@ -216,13 +218,13 @@ static ExprValue lower_binary(Lowering *lowering, const Expr *expr)
             continue;
         if (operators[i].kind < IR_EQUAL)
             return arithmetic_value(lowering, operators[i].kind, &a, &b);
-        return array_result(&a, &b, logical, &result)
+        return array_result(lowering, &a, &b, logical, &result)
                    ? result
                    : lower_comparison(lowering, operators[i].kind, &a, &b);
     }
     if (string_equal(expr->text, "**")) {
         Type type = common_type(a.type, b.type);
-        if (array_result(&a, &b, type, &result))
+        if (array_result(lowering, &a, &b, type, &result))
             return result;
         return is_numeric(type) ? lower_power(lowering, expr, &a, &b, type) : unknown_value();
     }
@@ -277,7 +279,7 @@ static ExprValue lower_by_kind(Lowering *lowering, const Expr *expr)
         ExprValue inner = lower_expr(lowering, expr->a);
         return (ExprValue){.type = inner.type,
                            .rank = inner.rank,
-                           .dimensions = inner.dimensions,
+                           .dimensions = bounds_from_one(lowering, &inner),
                            .ir = inner.rank > 0 ? NULL : scalar_of(lowering, &inner)};
     }
     case EXPR_UNARY:

@@ -32,8 +32,9 @@ static Type default_of(const Intrinsic *call, BaseType base)
 
 static ExprValue like_first(const Intrinsic *call, Type type)
 {
-    return (ExprValue){
-        .type = type, .rank = call->first->rank, .dimensions = call->first->dimensions};
+    return (ExprValue){.type = type,
+                       .rank = call->first->rank,
+                       .dimensions = bounds_from_one(call->lowering, call->first)};
 }
 
 static ExprValue convert(const Intrinsic *call)
@@ -73,9 +74,9 @@ static ExprValue combine(const Intrinsic *call)
     while (i + 1 < LENGTH(kinds) && !word_is_among(call->name, kinds[i].names))
         i++;
     ExprValue result = *call->first;
-    for (size_t next = 1; next < call->site->arguments.count; next++)
-        result = arithmetic_value(call->lowering, kinds[i].kind, &result,
-                                  &call->site->arguments.items[next]);
+    list_each (const ExprValue, argument, &call->site->arguments)
+        if (argument != call->first)
+            result = arithmetic_value(call->lowering, kinds[i].kind, &result, argument);
     return result;
 }
 
@@ -228,6 +229,18 @@ static ExprValue reduce(const Intrinsic *call)
     return (ExprValue){.type = call->first->type, .rank = is_scalar ? 0 : UNKNOWN_RANK};
 }
 
+// With keywords, the arguments may come in any order. NULL if the first is not found.
+static const ExprValue *first_argument(const ProcedureCall *site)
+{
+    list_each (const ExprValue, argument, &site->arguments) {
+        const char *keyword = argument->expr->keyword;
+        if (!keyword || word_is_among(keyword, "a a1 array i x z matrix matrix_a vector_a pointer "
+                                               "scalar source string tsource"))
+            return argument;
+    }
+    return site->arguments.count == 1 ? site->arguments.items : NULL;
+}
+
 bool lower_intrinsic(Lowering *lowering, const char *name, const ProcedureCall *site,
                      ExprValue *result)
 {
@@ -264,8 +277,9 @@ bool lower_intrinsic(Lowering *lowering, const char *name, const ProcedureCall *
     for (size_t i = 0; !site->is_statement && site->arguments.count && i < LENGTH(intrinsics);
          i++) {
         if (word_is_among(name, intrinsics[i].names)) {
-            Intrinsic call = {lowering, name, site, site->arguments.items};
-            *result = intrinsics[i].lower ? intrinsics[i].lower(&call) : unknown_value();
+            Intrinsic call = {lowering, name, site, first_argument(site)};
+            *result =
+                intrinsics[i].lower && call.first ? intrinsics[i].lower(&call) : unknown_value();
             return true;
         }
     }

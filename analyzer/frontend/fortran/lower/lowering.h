@@ -153,6 +153,8 @@ const IrExpr *scalar_of(Lowering *lowering, const ExprValue *value);
 const IrExpr *integer_of(Lowering *lowering, const ExprValue *value);
 const IrExpr *converted(Lowering *lowering, const ExprValue *value, Type type);
 const IrExpr *element_size(Lowering *lowering, Type type);
+// The shape of `array` as an expression has it, with lower bounds of 1; NULL if it is not known.
+const DimensionBounds *bounds_from_one(Lowering *lowering, const ExprValue *array);
 const IrExpr *element_count(Lowering *lowering, const ExprValue *value);
 const IrExpr *byte_size(Lowering *lowering, const ExprValue *value);
 const IrExpr *shaped(Lowering *lowering, const IrExpr *address, const ExprValue *like);
@@ -246,6 +248,9 @@ bool lower_assignment(Lowering *lowering, StatementParser *parser);
 bool lower_allocation(Lowering *lowering, StatementParser *parser);
 bool lower_input_output(Lowering *lowering, StatementParser *parser);
 void lower_directive(Lowering *lowering, const Statement *statement);
+
+// On entry, an `intent(out)` dummy is deallocated, and its components return to their defaults.
+void reset_outputs(Lowering *lowering);
 
 void disassociate(Lowering *lowering, const ExprValue *pointer);
 void set_descriptor(Lowering *lowering, const ExprValue *target, const IrExpr *data,

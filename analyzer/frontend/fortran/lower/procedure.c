@@ -147,6 +147,7 @@ static void lower_procedure(FortranProgram *program, LoweringJobList *jobs, Lowe
     note_inner_names(&lowering.inner_names, procedure, false);
     add_parameters(&lowering);
     enter_scope(&lowering, procedure);
+    reset_outputs(&lowering);
     lower_body(&lowering);
     arena_destroy(lowering.scratch);
 }

@@ -202,6 +202,16 @@ const IrExpr *element_size(Lowering *lowering, Type type)
     return size ? number(lowering, size) : unknown_number(lowering);
 }
 
+const DimensionBounds *bounds_from_one(Lowering *lowering, const ExprValue *array)
+{
+    if (array->rank <= 0 || !array->dimensions)
+        return NULL;
+    DimensionBounds *bounds = arena_array(lowering->scratch, DimensionBounds, (size_t)array->rank);
+    for (int i = 0; i < array->rank; i++)
+        bounds[i] = (DimensionBounds){number(lowering, 1), array->dimensions[i].extent};
+    return bounds;
+}
+
 const IrExpr *element_count(Lowering *lowering, const ExprValue *value)
 {
     if (value->rank && !value->dimensions)

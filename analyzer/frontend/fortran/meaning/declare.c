@@ -99,6 +99,8 @@ static bool read_attribute(Declarer *declarer, FortranSymbol *shared, const char
                token_is(parser->at, "(")) {
         if (token_is(word, "intent") && token_is(word + 2, "in") && token_is(word + 3, ")"))
             shared->attributes |= ATTRIBUTE_INTENT_IN;
+        if (token_is(word, "intent") && token_is(word + 2, "out"))
+            shared->attributes |= ATTRIBUTE_INTENT_OUT;
         if (token_is(word, "attributes")) {
             shared->space = space_named(word[2].text);
             shared->attributes |= token_is(word + 2, "value") ? ATTRIBUTE_VALUE : 0;

@@ -110,6 +110,10 @@ static void note_array_usage(FortranProgram *program, const Statement *statement
         first = token_after(first + 1);
     if (token_is(first, "allocate") && token_is(first + 1, "("))
         note_allocation(program, first + 1);
+    if (token_is(first, "call") && token_is(first + 1, "move_alloc"))
+        for (const FortranToken *at = first + 2; at->kind != TOKEN_END; at++)
+            if (at->kind == TOKEN_NAME)
+                program_array_usage(program, at->text)->has_other_bounds = true;
     const char *last_name = "";
     for (const FortranToken *at = first; at->kind != TOKEN_END && !token_is(at, "=");
          at = token_after(at)) {

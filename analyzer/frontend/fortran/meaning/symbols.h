@@ -57,6 +57,7 @@ typedef enum {
     ATTRIBUTE_DEVICE_ADDRESS = 1 << 10, // `declare deviceptr`
     ATTRIBUTE_NO_PASS = 1 << 11,
     ATTRIBUTE_UNDECLARED = 1 << 12,
+    ATTRIBUTE_INTENT_OUT = 1 << 13,
 } SymbolAttribute;
 
 typedef struct FortranSymbol {
