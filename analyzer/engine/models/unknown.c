@@ -411,8 +411,13 @@ static void apply_writes(const Invocation *call, const Effects *effects)
         if (!(effects->escapes & sources_of_parameter(i)))
             continue;
         havoc_value(state, call->arguments[i], &(Havoc){.aliases = true});
-        if (!call->site->call->arguments.items[i].is_read_only)
-            note_kept_address(engine, call->arguments[i]);
+        if (call->site->call->arguments.items[i].is_read_only)
+            continue;
+        note_kept_address(engine, call->arguments[i]);
+        // It may have left the address of a pointer variable where the caller finds it again.
+        const Region *target = call->arguments[i].region;
+        if (target && target->variable && target->variable->type->kind == TYPE_POINTER)
+            memory_stand_for(state, gap_here(engine), call->arguments[i]);
     }
     if ((effects->clobbers | effects->writes) & FROM_GLOBALS)
         havoc_kept_variables(state);

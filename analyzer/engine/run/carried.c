@@ -151,6 +151,23 @@ static void name_counter(const Carry *carry, const Carried *carried, Value value
     counter->in_named_terms = poly_multiply(poly_subtract(variable->poly, first), carried->step);
 }
 
+// Notes that a store through the pointer may change a variable or a table. False if that is not
+// new. Stores to the fields of a record are traced by the fields' names instead.
+static bool add_target(const State *state, Carried *carried, Value pointer)
+{
+    Region *region = pointer.kind == VALUE_POINTER ? pointer.region : NULL;
+    const Cell *cell = region ? state_object(state, region).cells : NULL;
+    if (!cell || region->fields.count ||
+        (cell->value.kind != VALUE_POINTER && cell->value.kind != VALUE_INTEGER) ||
+        region_root(region)->kind == REGION_UNKNOWN)
+        return false;
+    list_each (Region *const, target, &carried->targets)
+        if (*target == region)
+            return false;
+    list_push(state->engine->arena, &carried->targets, region);
+    return true;
+}
+
 static void enter_one(Carry *carry, Carried *carried, State *top)
 {
     Region *region = carried->region;
@@ -171,8 +188,12 @@ static void enter_one(Carry *carry, Carried *carried, State *top)
             poly_as_symbol(value.poly)->is_natural = true;
             poly_as_symbol(value.poly)->is_positive = carried->sign == SIGN_POSITIVE;
         }
-        if (first.kind == VALUE_POINTER) // it may go on to all that it leads to, as along a list
+        if (first.kind == VALUE_POINTER) { // it may go on to all that it leads to, as along a list
             havoc_value(top, first, &(Havoc){.aliases = true});
+            add_target(top, carried, first);
+        }
+        list_each (Region *const, target, &carried->targets)
+            memory_stand_for(top, gap_here(engine), value_start_of(engine, *target));
         carried_write(top, carried, value);
     } else if (carried->kind == CARRY_CELLS) {
         replace_cells(top, region, carried->fill);
@@ -257,6 +278,7 @@ void carry_recall(Carry *carry, const Loop *loop)
             seed.region = variable_region(engine, carry->frame, seed.region->variable);
         Carried *guess = find_carried(carry, seed.region);
         seed.steps_tried = MAX_TRIES;
+        seed.targets = (RegionList){0};
         if (!is_worth_recalling(&seed, guess != NULL) ||
             carry_is_made_in_the_loop(carry, seed.region))
             continue;
@@ -292,7 +314,9 @@ static bool scalar_holds(Carry *carry, Carried *carried, State *top, State *end)
                                 top->engine->last_blind_free > carry->start;
         if (is_newly_aliased)
             havoc_value(end, to, &(Havoc){.aliases = true});
-        return !try_step(carry, carried, from, to) && carried->sign == assumed && !is_newly_aliased;
+        bool has_new_target = add_target(carry->before, carried, to);
+        return !try_step(carry, carried, from, to) && carried->sign == assumed &&
+               !is_newly_aliased && !has_new_target;
     }
     if (to.kind == from.kind && to.region == from.region &&
         poly_subtract(to.poly, from.poly) == carried->step)

@@ -20,7 +20,8 @@ typedef struct {
     const Poly *step;
     TraceExpr *expr; // of a scalar that does not step, at the top of an iteration
     int steps_tried;
-    Fill fill; // what cells that change are taken to hold
+    RegionList targets; // of a pointer that does not step: what iterations have pointed it at
+    Fill fill;          // what cells that change are taken to hold
     bool changes_life, changes_mapping;
     Sign sign;       // of an integer: the strongest sign that is invariant so far
     bool is_written; // the loop writes it, so only the first iteration can find it unwritten
