@@ -120,6 +120,9 @@ void carried_write(State *state, const Carried *carried, Value value)
 static void replace_cells(State *state, Region *region, Fill fill)
 {
     Object object = state_object(state, region);
+    // The pointers that it held may come out of it again, as unknown ones.
+    for (const Cell *cell = object.cells; cell; cell = cell->older)
+        havoc_value(state, cell->value, &(Havoc){.aliases = true});
     object.cells = NULL;
     object.fill = fill;
     object.gap = gap_here(state->engine);

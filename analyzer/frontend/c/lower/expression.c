@@ -159,7 +159,12 @@ static ExprResult lower_unexposed(Lowerer *l, CXCursor expression, ExprContext c
         return fresh_object(l, view, type, context);
     }
     ExprResult operand = evaluate(l, inner, passed_through(l, context, from, type));
-    const char *text = from.kind != type.kind ? spelled_text(l, expression) : "";
+    // libclang shows `va_arg` and `offsetof` as it shows an implicit cast.
+    const RecordInfo *target =
+        from.kind == CXType_Pointer ? record_of(l->unit, target_of(from)) : NULL;
+    bool may_be_builtin =
+        from.kind != type.kind || (target && string_equal(target->name, "__va_list_tag"));
+    const char *text = may_be_builtin ? spelled_text(l, expression) : "";
     if (is_word(text, "__builtin_va_arg") || is_word(text, "__builtin_offsetof"))
         return constant_or_unknown(l, expression, NULL);
     return convert(l, operand, type);

@@ -108,12 +108,28 @@ static bool only_adds(const SourceCall *call)
                            "emplace_front reserve");
 }
 
+// An algorithm hands the elements of its range to the closure, which may free what they hold.
+static void expose_elements(Lowerer *l, const SourceCall *call, ExprResult callable)
+{
+    const RecordInfo *record = record_of(l->unit, callable.type);
+    ExprResult first = call->arguments.items[0];
+    if (!record || record->model != MODEL_NONE ||
+        (first.type.kind != CXType_Pointer && model_of(l, first.type) != MODEL_ITERATOR))
+        return;
+    list_each (const CXCursor, method, &record->methods)
+        if (string_equal(spelling_of(l->scratch, *method), "operator()"))
+            expose_function(l, function_address(l, callee_of(l->unit, *method)), value_of(l, first),
+                            GAP_CONTAINER, call->callee->name);
+}
+
 void note_unmodelled_call(Lowerer *l, const SourceCall *call)
 {
     const char *name = call->callee->name;
     bool is_standard = string_starts_with(name, "std::") || string_starts_with(name, "thrust::");
-    list_each (const ExprResult, argument, &call->arguments)
+    list_each (const ExprResult, argument, &call->arguments) {
         expose_callable(l, *argument, GAP_CONTAINER, name);
+        expose_elements(l, call, *argument);
+    }
     if (!is_standard || destroys_nothing(call))
         return;
     const RecordInfo *class = record_of(l->unit, call->object.type);
