@@ -173,7 +173,8 @@ static bool is_used_as_class_template(const Token *name)
 static bool is_argument_of_own_template(const Token *scope)
 {
     const Token *open = scope - 1;
-    if (!token_is_among(open, "< ,") || !token_is_among(scope + 3, ", > >>"))
+    if (!token_is_among(open, "< ,") || !token_is_among(scope + 3, ", > >>") ||
+        !isupper((unsigned char)*scope[2].start))
         return false;
     while (open->kind == TOKEN_NAME || open->kind == TOKEN_NUMBER || token_is_among(open, ", ::"))
         open--;
@@ -242,8 +243,11 @@ void repair_template_argument(Repairs *repairs, const ParseError *error)
     if (!error->token || !repairs->declarations.count ||
         !error_says(error, "template argument for template type parameter must be a type"))
         return;
-    const Token *first = before_qualifiers(error->token) + 1, *end = token_find(first, ", > >> ;");
-    if (token_is_among(first - 1, "< ,") && token_is_among(end, ", > >>"))
+    // clang reports one argument at a time, so those that follow go with it. A qualified name is
+    // most often a type that was guessed to be a value, and is not worth another parse.
+    const Token *first = before_qualifiers(error->token) + 1, *end = token_find(first, "< > >> ;");
+    if (token_is_among(first - 1, "< ,") && !token_spells(first + 1, "::") &&
+        token_is_among(end, "> >>"))
         repairs_change(repairs, error->file, first->start, end->start, "void");
 }
 
