@@ -123,7 +123,6 @@ Algebra *algebra_create(Arena *arena)
 
 static Symbol *add_symbol(Algebra *algebra, Symbol definition)
 {
-    definition.origin = definition.kind;
     Symbol *symbol = arena_copy(algebra->arena, &definition, sizeof definition);
     symbol->id = (uint32_t)algebra->symbols.count;
     list_push(algebra->arena, &algebra->symbols, symbol);
@@ -133,8 +132,9 @@ static Symbol *add_symbol(Algebra *algebra, Symbol definition)
 
 Symbol *symbol_create(Algebra *algebra, SymbolKind kind, const char *name)
 {
-    return add_symbol(algebra,
-                      (Symbol){.kind = kind, .name = name, .is_natural = kind == SYMBOL_COUNTER});
+    return add_symbol(
+        algebra,
+        (Symbol){.kind = kind, .origin = kind, .name = name, .is_natural = kind == SYMBOL_COUNTER});
 }
 
 // The same definition always gives the same symbol.
@@ -146,7 +146,8 @@ static const Poly *define(SymbolKind kind, const Choice *choice, const Poly *a, 
     const void *key[] = {choice, a, b};
     Symbol *symbol = table_find(&algebra->symbols_by_definition, key, sizeof key);
     if (!symbol) {
-        symbol = add_symbol(algebra, (Symbol){.kind = kind, .choice = choice, .a = a, .b = b});
+        symbol = add_symbol(
+            algebra, (Symbol){.kind = kind, .origin = kind, .choice = choice, .a = a, .b = b});
         table_insert(&algebra->symbols_by_definition, key, sizeof key, symbol);
     }
     return symbol->poly;
