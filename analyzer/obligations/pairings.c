@@ -98,11 +98,13 @@ static bool path_starts_with(const Fact *path, const Fact *start)
 }
 
 // The region's last event in another arm than ours, or NULL. Events on our own path are passed over
-// by following that path back once, since comparing each with ours would take quadratic time.
+// by following that path back once. Every call searches, so the search is bounded.
 static const Event *last_in_other_arm(const Event *ours)
 {
+    enum { MOST_EVENTS = 256 };
     const Fact *own_path = NULL;
-    for (const Event *event = ours->region->last_event; event; event = event->previous) {
+    const Event *event = ours->region->last_event;
+    for (int i = 0; event && i < MOST_EVENTS; event = event->previous, i++) {
         if (path_starts_with(own_path, event->facts) || path_starts_with(event->facts, ours->facts))
             own_path = event->facts;
         else if (other_arm(ours, event))
