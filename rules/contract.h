@@ -206,8 +206,8 @@ typedef struct {
     bool is_triangle;   // only one triangle is touched
     const Term *fills;  // NULL, or true where a triangle is read and the whole matrix is written
     const Term *factor; // NULL, or the fill mode of the triangle in which the call leaves a factor
-    const Term
-        *last_position; // NULL, or the result is a position from 1 up to this, unless that is 0
+    // NULL, or the result is a position from 1 up to this, unless that is 0.
+    const Term *last_position;
 
     // Scratch memory, which must be as large as Routine.query says. `rows` is the size that the
     // call is told, or 1 if it is told none.

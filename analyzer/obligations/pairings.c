@@ -98,7 +98,8 @@ static bool path_starts_with(const Fact *path, const Fact *start)
 }
 
 // The region's last event in another arm than ours, or NULL. Events on our own path are passed over
-// by following that path back once. Every call searches, so the search is bounded.
+// by following that path back once. Only the latest are searched, or a long run of calls on one
+// array would take quadratic time.
 static const Event *last_in_other_arm(const Event *ours)
 {
     enum { MOST_EVENTS = 256 };

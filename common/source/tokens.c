@@ -214,6 +214,11 @@ bool token_spells(const Token *token, const char *text)
            strncmp(token->start, text, token->length) == 0 && !text[token->length];
 }
 
+bool tokens_are_alike(const Token *a, const Token *b)
+{
+    return a->length == b->length && memcmp(a->start, b->start, a->length) == 0;
+}
+
 bool token_starts_with(const Token *token, const char *prefix)
 {
     return token->length >= strlen(prefix) && string_starts_with(token->start, prefix);

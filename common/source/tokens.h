@@ -53,6 +53,7 @@ const Token *tokens_finish(Arena *arena, TokenList *list);
 const Token *tokens_of(Arena *arena, const char *text);
 
 bool token_spells(const Token *token, const char *text);
+bool tokens_are_alike(const Token *a, const Token *b); // they have the same spelling
 bool token_starts_with(const Token *token, const char *prefix);
 bool token_is_capitals(const Token *token); // a name with no lower-case letter, as in CHECK
 

@@ -70,7 +70,7 @@ static void apply_havoc(Point at, const IrInstruction *instruction, Value addres
 }
 
 // Code that could not be read may write values from outside the program. A value that was read and
-// not followed, as in `a(:) = 1`, may also be one that no input would be.
+// not followed, as in `a(:) = 1`, may also be 1, or what it was before.
 static Fill fill_of_gap(GapKind gap)
 {
     if (gap == GAP_VALUE)

@@ -30,7 +30,7 @@ static bool reads_a_table(const IrExpr *expression)
 static size_t unroll_limit(Engine *engine, const IrFunction *function, const Loop *loop)
 {
     bool sets_up = false, calls_cublas = false;
-    // One in a nest works on a matrix, whose layout shows only while the loop is symbolic.
+    // A loop in a nest works on a matrix, whose layout shows only while the loop is symbolic.
     bool is_alone = !loop->parent->parent && loop->steps.count == loop->blocks.count;
     list_each (const uint32_t, block, &loop->blocks)
         list_each (const IrInstruction, instruction, &function->blocks.items[*block].instructions) {

@@ -93,8 +93,8 @@ static bool apply_operator(Lowerer *l, const SourceCall *call, ExprResults opera
     const RecordInfo *wrapper = record_of(l->unit, operands.items[0].type);
     if (wrapper && string_equal(wrapper->name, "std::reference_wrapper") &&
         is_called(call, "operator=")) {
-        assign(l, operands.items[0],
-               value_of(l, operands.items[1])); // it refers to the other from now on
+        // The wrapper is rebound, and what it referred to stays as it is.
+        assign(l, operands.items[0], value_of(l, operands.items[1]));
         *result = operands.items[0];
     } else if (is_called(call, "operator++ operator--")) {
         *result = apply_step(l, a, *symbol == '+' ? 1 : -1,

@@ -13,6 +13,17 @@ void expose_function(Lowerer *l, const IrExpr *function, const IrExpr *object, G
     havoc(l, holder, gap, MAY_CALL, name);
 }
 
+// Exposes each `operator()` of the class. A call of one may free what `reached` leads to.
+static void expose_call_operators(Lowerer *l, const RecordInfo *record, const IrExpr *reached,
+                                  GapKind gap, const char *name)
+{
+    list_each (const CXCursor, method, &record->methods)
+        if (record->model == MODEL_NONE &&
+            string_equal(spelling_of(l->scratch, *method), "operator()"))
+            expose_function(l, function_address(l, callee_of(l->unit, *method)), reached, gap,
+                            name);
+}
+
 // A closure or function object goes to code that is not followed, and may be called from there.
 void expose_callable(Lowerer *l, ExprResult callable, GapKind gap, const char *name)
 {
@@ -23,13 +34,7 @@ void expose_callable(Lowerer *l, ExprResult callable, GapKind gap, const char *n
         expose_callable(l, lvalue_at(l, value_of(l, callable), record->element), gap, name);
         return;
     }
-    list_each (const CXCursor, method, &record->methods) {
-        if (record->model != MODEL_NONE ||
-            !string_equal(spelling_of(l->scratch, *method), "operator()"))
-            continue;
-        expose_function(l, function_address(l, callee_of(l->unit, *method)), callable.address, gap,
-                        name);
-    }
+    expose_call_operators(l, record, callable.address, gap, name);
     list_each (const Field, field, &record->fields)
         if (record->model == MODEL_TUPLE)
             expose_callable(l, field_operand(l, callable.address, field), gap, name);
@@ -113,13 +118,9 @@ static void expose_elements(Lowerer *l, const SourceCall *call, ExprResult calla
 {
     const RecordInfo *record = record_of(l->unit, callable.type);
     ExprResult first = call->arguments.items[0];
-    if (!record || record->model != MODEL_NONE ||
-        (first.type.kind != CXType_Pointer && model_of(l, first.type) != MODEL_ITERATOR))
-        return;
-    list_each (const CXCursor, method, &record->methods)
-        if (string_equal(spelling_of(l->scratch, *method), "operator()"))
-            expose_function(l, function_address(l, callee_of(l->unit, *method)), value_of(l, first),
-                            GAP_CONTAINER, call->callee->name);
+    bool is_range = first.type.kind == CXType_Pointer || model_of(l, first.type) == MODEL_ITERATOR;
+    if (is_range && record && record->model == MODEL_NONE)
+        expose_call_operators(l, record, value_of(l, first), GAP_CONTAINER, call->callee->name);
 }
 
 void note_unmodelled_call(Lowerer *l, const SourceCall *call)

@@ -179,8 +179,7 @@ static bool is_argument_of_own_template(const Token *scope)
     while (open->kind == TOKEN_NAME || open->kind == TOKEN_NUMBER || token_is_among(open, ", ::"))
         open--;
     return token_spells(open, "<") && open[-1].kind && token_spells(open - 2, "::") &&
-           open[-3].length == scope->length &&
-           memcmp(open[-3].start, scope->start, scope->length) == 0;
+           tokens_are_alike(open - 3, scope);
 }
 
 // All that the code takes from a guessed namespace is missing too. Where the text leaves no doubt

@@ -85,8 +85,7 @@ static bool has_a_rival(const SourceFile *file, const Token *allocation)
     for (const Token *token = file->code; token->kind; token++) {
         const Token *other = is_allocation(token) ? token_find(token + 2, ",") - 1 : NULL;
         if (other && abs((int)token->section - (int)allocation->section) == 1 &&
-            other->length == pointer->length &&
-            memcmp(other->start, pointer->start, pointer->length) == 0)
+            tokens_are_alike(other, pointer))
             return true;
     }
     return false;
@@ -97,7 +96,7 @@ static bool is_repeated(const SourceFile *file, const Token *define)
 {
     list_each (const ControlLine, line, &file->controls) {
         const Token *a = line->keyword, *b = define;
-        while (a->kind && a->length == b->length && memcmp(a->start, b->start, a->length) == 0) {
+        while (a->kind && tokens_are_alike(a, b)) {
             a++;
             b++;
         }

@@ -38,8 +38,7 @@ static bool is_include_guard(const SourceFile *file, const ControlLine *line, co
 {
     const ControlLine *next = line + 1, *end = file->controls.items + file->controls.count;
     if (end - next < 2 || !token_spells(next->keyword, "define") ||
-        next->keyword[1].length != name->length ||
-        memcmp(next->keyword[1].start, name->start, name->length) != 0)
+        !tokens_are_alike(next->keyword + 1, name))
         return false;
     bool encloses_more = !token_spells(next[1].keyword, "endif") ||
                          (file->code->kind && file->code->start < next[1].start);

@@ -249,7 +249,8 @@ bool lower_allocation(Lowering *lowering, StatementParser *parser);
 bool lower_input_output(Lowering *lowering, StatementParser *parser);
 void lower_directive(Lowering *lowering, const Statement *statement);
 
-// On entry, an `intent(out)` dummy is deallocated, and its components return to their defaults.
+// On entry, an `intent(out)` dummy is deallocated. One of a derived type becomes unknown, since its
+// components return to their defaults.
 void reset_outputs(Lowering *lowering);
 
 void disassociate(Lowering *lowering, const ExprValue *pointer);

@@ -102,7 +102,8 @@ static void note_allocation(FortranProgram *program, const FortranToken *open)
     }
 }
 
-// Records the arrays that the statement allocates or points, which decides their lower bounds.
+// Records the arrays that the statement allocates, moves or points, which decides their lower
+// bounds.
 static void note_array_usage(FortranProgram *program, const Statement *statement)
 {
     const FortranToken *first = statement->tokens;
