@@ -2,6 +2,9 @@
 
 #include "common/text.h"
 
+#include <string.h>
+#include <sys/param.h>
+
 // Whether the function only passes its parameters on. It need not be an entry, since it adds
 // nothing to its callee's result and its callers inline it.
 static bool only_forwards(const FunctionPlan *plan)
@@ -83,18 +86,82 @@ static FunctionPlan *first_copy(Table *copies, FunctionPlan *plan)
     return table_get(copies, key);
 }
 
-static const FunctionPlan *first_instance(Table *instances, FunctionPlan *plan)
+// Gives those that had the key before this plan, which then waits for them.
+static Precedents follow(Table *all, const char *key, FunctionPlan *plan)
 {
+    Precedents *known = table_value_or(all, key, strlen(key), &(Precedents){0}, sizeof *known);
+    Precedents earlier = *known;
+    const FunctionPlan *last = earlier.second ? earlier.second : earlier.first;
+    if (last)
+        plan->waves = MAX(plan->waves, MAX(earlier.first->waves, last->waves));
+    if (!earlier.second)
+        *(earlier.first ? &known->second : &known->first) = plan;
+    return earlier;
+}
+
+// Names the callees that lead to cuBLAS. Only its place tells one lambda from another.
+static const char *routes_of(Arena *arena, const Function *function)
+{
+    Text text = {.arena = arena};
+    list_each (Function *const, callee, &function->callees) {
+        const IrFunction *ir = (*callee)->ir;
+        if ((*callee)->reaches_cublas || (*callee)->names_cublas)
+            text_printf(&text, " %s:%u", ir->name,
+                        string_equal(ir->name, "lambda") ? ir->location.offset : 0);
+    }
+    return text_string(&text);
+}
+
+static void find_precedents(Table *all, FunctionPlan *plan)
+{
+    enum { FAR = 3 }; // a nearer function may well work out the arguments of a call itself
     const IrFunction *ir = plan->function->ir;
-    if (plan->has_root || plan->function->calls_cublas || !ir->location.file)
-        return NULL;
+    if (!plan->distance || !ir->location.file || ir->is_main)
+        return;
+    const char *routes = routes_of(all->arena, plan->function);
     // One macro may define several functions at one place.
-    const char *key = string_format(instances->arena, "%s:%u:%s", ir->location.file,
-                                    ir->location.offset, ir->name);
-    const FunctionPlan *first = table_get(instances, key);
-    if (!first)
-        table_put(instances, key, plan);
-    return first;
+    plan->instances = follow(all,
+                             string_format(all->arena, "%s:%u:%s%s", ir->location.file,
+                                           ir->location.offset, ir->name, routes),
+                             plan);
+    if (!plan->has_root && plan->distance >= FAR && *routes && !plan->instances.first)
+        plan->siblings = follow(all, routes, plan);
+}
+
+static bool were_fruitless(Precedents precedents)
+{
+    return precedents.second && precedents.first->is_fruitless && precedents.second->is_fruitless;
+}
+
+const FunctionPlan *plan_fruitless_precedent(const FunctionPlan *plan)
+{
+    const FunctionPlan *first = plan->instances.first;
+    if (were_fruitless(plan->instances) || (!plan->is_called && first && first->is_fruitless))
+        return first;
+    return !plan->is_called && were_fruitless(plan->siblings) ? plan->siblings.first : NULL;
+}
+
+// A search outwards from the calls. A function that it does not come to keeps SIZE_MAX.
+static void measure_distances(Arena *arena, const Program *program, FunctionPlan *plans)
+{
+    LIST(FunctionPlan *) queue = {0};
+    for (size_t i = 0; i < program->functions.count; i++)
+        plans[i] = (FunctionPlan){program->functions.items[i], .distance = SIZE_MAX};
+    list_each (const CallSite, call, &program->cublas_calls)
+        if (call->routine->operand_count) {
+            plans[call->function->order].distance = 0;
+            list_push(arena, &queue, &plans[call->function->order]);
+        }
+    for (size_t i = 0; i < queue.count; i++) {
+        const FunctionPlan *near = queue.items[i];
+        list_each (Function *const, caller, &near->function->callers) {
+            FunctionPlan *plan = &plans[(*caller)->order];
+            if (plan->distance != SIZE_MAX)
+                continue;
+            plan->distance = near->distance + 1;
+            list_push(arena, &queue, plan);
+        }
+    }
 }
 
 static size_t waves_before(const FunctionPlan *plans, const FunctionList *functions, size_t waves)
@@ -107,12 +174,12 @@ static size_t waves_before(const FunctionPlan *plans, const FunctionList *functi
 FunctionPlan *plan_functions(Arena *arena, const Program *program)
 {
     FunctionPlan *plans = arena_array(arena, FunctionPlan, program->functions.count);
-    Table copies = {.arena = arena}, instances = {.arena = arena};
+    Table copies = {.arena = arena}, precedents = {.arena = arena};
+    measure_distances(arena, program, plans);
     mark_called_functions(arena, program, plans);
     list_each (Function *const, each, &program->functions) {
         Function *function = *each;
         FunctionPlan *plan = &plans[function->order];
-        plan->function = function;
         plan->waves =
             waves_before(plans, &function->callees, waves_before(plans, &function->named, 0));
         if (!(function->reaches_cublas || function->calls_cublas) ||
@@ -120,10 +187,9 @@ FunctionPlan *plan_functions(Arena *arena, const Program *program)
             continue;
         plan->original = first_copy(&copies, plan);
         plan->original->is_called |= plan->has_root;
-        plan->first_instance = plan->original == plan ? first_instance(&instances, plan) : NULL;
-        const FunctionPlan *earlier = plan->first_instance ? plan->first_instance : plan->original;
-        if (earlier->waves > plan->waves)
-            plan->waves = earlier->waves;
+        if (plan->original == plan)
+            find_precedents(&precedents, plan);
+        plan->waves = MAX(plan->waves, plan->original->waves);
         plan->waves += plan->original == plan;
     }
     return plans;

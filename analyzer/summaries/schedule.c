@@ -88,24 +88,18 @@ static InlineAdvice advice_for(const Schedule *schedule, const Function *functio
     return original ? original->advice : INLINE_USEFUL;
 }
 
-// A typed test, or any other template that only leads to cuBLAS, fares much the same for each type.
-// If its first instance was fruitless, the others count as beyond the budget.
-static bool is_worth_running(const FunctionPlan *plan)
-{
-    return plan->is_called || !plan->first_instance || !plan->first_instance->is_fruitless;
-}
-
 EntryInputs entry_inputs(Arena *arena, Schedule *schedule, const Entry *entry)
 {
     enum { DIGEST_WORDS = sizeof(Digest) / sizeof(uint32_t) };
     Reach reach = program_reach(arena, schedule->program, entry->function);
+    const FunctionPlan *precedent = plan_fruitless_precedent(entry->plan);
     size_t words = 3 + reach.globals.count;
     list_each (Function *const, function, &reach.functions)
         words += DIGEST_WORDS + 4 + (*function)->callees.count + (*function)->named.count +
                  (*function)->globals.count;
     uint32_t *links = arena_array(arena, uint32_t, words), *next = links;
     *next++ = entry->plan->is_called;
-    *next++ = 2U * entry->plan->is_run_alone + is_worth_running(entry->plan);
+    *next++ = entry->plan->is_run_alone + (precedent ? 2 + 2 * precedent->advice : 0);
     *next++ = reach.class.constructor ? reach.class.constructor->place : 0;
     list_each (Function *const, each, &reach.functions) {
         Function *function = *each;
@@ -139,9 +133,11 @@ EntryOutcome entry_run(Arena *arena, Schedule *schedule, const Entry *entry)
                              advice,
                              is_met,
                              .skips_wrappers = entry->plan->is_run_alone};
-    EntryReport report = is_worth_running(entry->plan)
-                             ? report_of_entry(arena, request, !entry->plan->is_called)
-                             : not_run;
+    const FunctionPlan *precedent = plan_fruitless_precedent(entry->plan);
+    EntryReport report =
+        precedent
+            ? (EntryReport){.advice = precedent->advice, .gave_up = true, .is_fruitless = true}
+            : report_of_entry(arena, request, !entry->plan->is_called);
     EntryOutcome outcome = {.report = report_encode(arena, report), reach.functions};
     // Every entry runs the initialisers of the constants that it reaches. The digests have those.
     list_each (Function *const, function, &reach.functions)

@@ -123,3 +123,37 @@ Test(long_runs, an_instance_that_is_left_out_leaves_its_calls_undecided)
     expect_contains(outcome.out, "budget");
     expect_contains(outcome.err, "0 proved, 0 conditional, 2 undecided");
 }
+
+// Three long tests that reach a call through the same chain of wrappers. The first two scale
+// `first` elements of 8, and the third 9.
+static Outcome check_sibling_tests(const char *first)
+{
+    Text text = {.arena = test_arena};
+    text_add(&text, "#include <cublas_v2.h>\n#include <cuda_runtime.h>\n"
+                    "cublasHandle_t h;\nfloat one = 1;\nvoid begin() { cublasCreate(&h); }\n"
+                    "void scale(float *x, int n) { cublasSscal(h, n, &one, x, 1); }\n"
+                    "void layer(float *x, int n) { scale(x, n); }\n"
+                    "void net(float *x, int n) { layer(x, n); }\n");
+    for (int test = 0; test < 3; test++) {
+        text_printf(&text, "void test%d(float noise) {\n  int steps = 0;\n", test);
+        for (int i = 0; i < 11000; i++)
+            text_add(&text, "  steps++;\n");
+        text_printf(&text,
+                    "  float *x; begin(); cudaMalloc(&x, 32); cudaMemset(x, 0, 32);\n"
+                    "  net(x, %s); }\n",
+                    test < 2 ? first : "9");
+    }
+    sandbox_write("a.cpp", text_string(&text));
+    return sandbox_run("cublas-tidy --coverage --checks=-*,cublas-out-of-bounds a.cpp");
+}
+
+Test(long_runs, every_test_runs_if_the_first_are_decided)
+{
+    expect_contains(check_sibling_tests("8").out, "[cublas-out-of-bounds]");
+}
+
+Test(long_runs, a_test_that_is_left_out_leaves_its_calls_undecided)
+{
+    expect_contains(check_sibling_tests("(int)(noise * noise)").err,
+                    "0 faulty, 0 proved, 0 conditional, 1 undecided");
+}
