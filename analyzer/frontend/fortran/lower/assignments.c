@@ -148,6 +148,7 @@ static void share_targets(Lowering *lowering, const ExprValue *record)
 
 static void assign(Lowering *lowering, const ExprValue *target, const ExprValue *source)
 {
+    finalise(lowering, target);
     if (is_masked(lowering)) {
         havoc_storage(lowering, target);
     } else if (target->rank > 0) {
@@ -263,6 +264,7 @@ static void lower_allocate(Lowering *lowering, const Expr *item, const ExprValue
 
 static void lower_deallocate(Lowering *lowering, const ExprValue *target)
 {
+    finalise(lowering, target);
     if (!target->descriptor) {
         havoc_storage(lowering, target);
         return;
@@ -284,6 +286,7 @@ void reset_outputs(Lowering *lowering)
             lower_deallocate(lowering, &value);
             continue_at(lowering, after);
         } else if (value.type.base == BASE_DERIVED) {
+            finalise(lowering, &value);
             havoc_contents(lowering, &value);
         }
     }

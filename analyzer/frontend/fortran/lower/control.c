@@ -48,6 +48,12 @@ void may_jump_to(Lowering *lowering, const char *label)
 
 void emit_return(Lowering *lowering)
 {
+    for (ScopingUnit *scope = lowering->scope; scope->kind != SCOPE_PROGRAM;
+         scope = scope->parent) {
+        finalise_locals(lowering, scope);
+        if (scope->kind != SCOPE_BLOCK)
+            break;
+    }
     FortranSymbol *symbol = lowering->job.procedure->declared->result;
     ExprValue result = symbol ? variable_value(lowering, symbol) : unknown_value();
     bool is_plain = result.rank == 0 && !result.descriptor;

@@ -66,6 +66,37 @@ void havoc_variable(Lowering *lowering, const ExprValue *value, GapKind gap, IrE
         ir_havoc(&lowering->ir, *part, gap, MAY_WRITE, name);
 }
 
+static void havoc_every_global(Lowering *lowering, GapKind gap, const char *name)
+{
+    ir_emit(
+        &lowering->ir,
+        (IrInstruction){
+            .kind = IR_HAVOC, .gap = gap, .effects = MAY_WRITE, .is_narrow = true, .text = name});
+}
+
+void finalise(Lowering *lowering, const ExprValue *value)
+{
+    if (!value->storage || !is_finalisable(lowering->program, value->type.record))
+        return;
+    const char *name = scope_name(value->type.record);
+    ir_havoc(&lowering->ir, value->storage, GAP_DESTRUCTOR, MAY_WRITE_OR_FREE, name);
+    havoc_every_global(lowering, GAP_DESTRUCTOR, name);
+}
+
+void finalise_locals(Lowering *lowering, ScopingUnit *scope)
+{
+    const Declarations *declared = scope_declarations(lowering->program, scope);
+    for (size_t i = 0; i < declared->in_order.count && !declared->saves_all; i++) {
+        FortranSymbol *symbol = declared->in_order.items[i];
+        if (symbol->kind != SYMBOL_VARIABLE || symbol->initial ||
+            symbol_has(symbol, ATTRIBUTE_DUMMY | ATTRIBUTE_POINTER | ATTRIBUTE_SAVED) ||
+            !symbol_type(lowering->program, symbol).record)
+            continue;
+        ExprValue value = variable_value(lowering, symbol);
+        finalise(lowering, &value);
+    }
+}
+
 void note_unread_call(Lowering *lowering, const FortranToken *name, const char *reason)
 {
     list_push(
@@ -107,7 +138,7 @@ void skip_tokens(Lowering *lowering, const FortranToken *first, const FortranTok
         }
     }
     // It may have called any procedure, and so have changed any global.
-    ir_havoc(&lowering->ir, &ir_null, GAP_STATEMENT, MAY_CALL, NULL);
+    havoc_every_global(lowering, GAP_STATEMENT, NULL);
 }
 
 void skip_missing_include(Lowering *lowering, const Statement *statement)

@@ -48,6 +48,7 @@ typedef enum {
     CONSTRUCT_SELECT,
     CONSTRUCT_MASKED, // where, forall
     CONSTRUCT_ASSOCIATE,
+    CONSTRUCT_BLOCK,
 } ConstructKind;
 
 typedef struct {
@@ -179,6 +180,12 @@ void havoc_variable(Lowering *lowering, const ExprValue *value, GapKind gap, IrE
 // Counts the tokens as skipped, makes their variables unknown, and notes their cuBLAS calls as
 // unread.
 void skip_tokens(Lowering *lowering, const FortranToken *first, const FortranToken *last);
+
+// A `final` procedure is a gap: it may free what the object leads to, and change any global. A
+// function's result counts among its locals, since it is finalised as soon as it has been used.
+void finalise(Lowering *lowering, const ExprValue *value);
+void finalise_locals(Lowering *lowering, ScopingUnit *scope);
+
 void skip_missing_include(Lowering *lowering, const Statement *statement);
 void note_unread_call(Lowering *lowering, const FortranToken *name, const char *reason);
 

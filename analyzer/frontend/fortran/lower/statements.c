@@ -180,6 +180,11 @@ static bool lower_end(Lowering *lowering, StatementParser *parser)
     } ends[] = {{"end if", CONSTRUCT_IF},         {"end do", CONSTRUCT_DO},
                 {"end select", CONSTRUCT_SELECT}, {"end where", CONSTRUCT_MASKED},
                 {"end forall", CONSTRUCT_MASKED}, {"end associate", CONSTRUCT_ASSOCIATE}};
+    if (parser_accept_phrase(parser, "end block")) {
+        bool is_read = end_construct(lowering, CONSTRUCT_BLOCK);
+        finalise_locals(lowering, lowering->scope);
+        return is_read;
+    }
     for (size_t i = 0; i < LENGTH(ends); i++)
         if (parser_accept_phrase(parser, ends[i].phrase))
             return end_construct(lowering, ends[i].kind);
@@ -195,6 +200,8 @@ static bool lower_construct(Lowering *lowering, StatementParser *parser, const c
         return lower_select(lowering, parser, name, true);
     if (parser_accept_phrase(parser, "select type") || parser_accept_phrase(parser, "select rank"))
         return lower_select(lowering, parser, name, false);
+    if (parser_accept(parser, "block"))
+        return begin_construct(lowering, CONSTRUCT_BLOCK, name) != NULL;
     if (parser_accept(parser, "associate"))
         return lower_associate(lowering, parser, name);
     if (parser_accept(parser, "where") || parser_accept(parser, "forall"))

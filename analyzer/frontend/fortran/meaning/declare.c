@@ -446,6 +446,7 @@ bool read_declaration(FortranProgram *program, ScopingUnit *scope, const Stateme
     }
     if (token_is(first, "enum"))
         scope->declared->last_enumerator = NULL;
+    scope->declared->has_finaliser |= token_is(first, "final");
     if (word_is_among(first->text, "import enum endenum end sequence final bind"))
         return true;
     const char *access = NULL;

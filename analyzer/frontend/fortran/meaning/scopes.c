@@ -270,15 +270,37 @@ bool scope_has_unseen_names(FortranProgram *program, ScopingUnit *scope)
     return declared->has_unseen_names = has_unseen_names;
 }
 
+// The type that this one extends, or NULL.
+static ScopingUnit *parent_of(FortranProgram *program, ScopingUnit *record)
+{
+    const char *name = scope_declarations(program, record)->parent_type;
+    const FortranSymbol *parent = name ? scope_lookup(program, record->parent, name) : NULL;
+    return parent && parent->kind == SYMBOL_TYPE ? parent->definition : NULL;
+}
+
+bool is_finalisable(FortranProgram *program, ScopingUnit *record)
+{
+    if (!record)
+        return false;
+    Declarations *declared = scope_declarations(program, record);
+    if (declared->has_checked_parts) // also while it is being done: a type may hold its own kind
+        return declared->has_finaliser;
+    declared->has_checked_parts = true;
+    declared->has_finaliser |= is_finalisable(program, parent_of(program, record));
+    list_each (FortranSymbol *const, member, &declared->in_order)
+        if ((*member)->kind == SYMBOL_VARIABLE && !symbol_has(*member, ATTRIBUTE_POINTER))
+            declared->has_finaliser |=
+                is_finalisable(program, symbol_type(program, *member).record);
+    return declared->has_finaliser;
+}
+
 FortranSymbol *type_member(FortranProgram *program, ScopingUnit *record, const char *name)
 {
     for (int depth = 0; record && depth < DEEPEST_LOOKUP; depth++) {
-        const Declarations *declared = scope_declarations(program, record);
-        FortranSymbol *member = table_get(&declared->symbols, name);
-        if (member || !declared->parent_type)
+        FortranSymbol *member = table_get(&scope_declarations(program, record)->symbols, name);
+        if (member)
             return member;
-        const FortranSymbol *parent = scope_lookup(program, record->parent, declared->parent_type);
-        record = parent && parent->kind == SYMBOL_TYPE ? parent->definition : NULL;
+        record = parent_of(program, record);
     }
     return NULL;
 }

@@ -115,7 +115,9 @@ typedef struct Declarations {
     FortranSymbol *result;
     bool is_device_only, runs_on_device;
 
-    const char *parent_type; // of a type
+    // Of a type.
+    const char *parent_type;
+    bool has_finaliser, has_checked_parts; // see is_finalisable
 } Declarations;
 
 Declarations *scope_declarations(FortranProgram *program, ScopingUnit *scope);
@@ -132,6 +134,9 @@ bool scope_has_unseen_names(FortranProgram *program, ScopingUnit *scope);
 
 // A component or binding, inherited ones too. NULL if it is not known.
 FortranSymbol *type_member(FortranProgram *program, ScopingUnit *record, const char *name);
+
+// Whether the type, a component or a parent has a `final` procedure.
+bool is_finalisable(FortranProgram *program, ScopingUnit *record);
 
 bool is_from_cublas_module(const FortranSymbol *symbol);
 

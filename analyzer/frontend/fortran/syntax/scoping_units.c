@@ -170,6 +170,14 @@ static bool is_declaration(const Statement *statement)
            token_outside_groups(first, "::");
 }
 
+// The scope whose body has the statements of this one.
+static ScopingUnit *outside_blocks(ScopingUnit *scope)
+{
+    while (scope->kind == SCOPE_BLOCK)
+        scope = scope->parent;
+    return scope;
+}
+
 // Opens or closes a scope, or adds the statement to the declarations or the body of the open one.
 static void place(ScopeBuilder *builder, Statement statement)
 {
@@ -183,8 +191,10 @@ static void place(ScopeBuilder *builder, Statement statement)
         ScopingUnit *scope = builder->scope;
         if (read_end(builder, parser)) {
             statement.scope = scope;
-            if (statement.label && scope_is_executable(scope)) // a jump's target
-                list_push(builder->arena, &scope->body, statement);
+            ScopingUnit *owner = outside_blocks(scope);
+            if ((statement.label || owner != scope) &&
+                scope_is_executable(owner)) // a jump's target
+                list_push(builder->arena, &owner->body, statement);
             return;
         }
     } else if (may_be_structure && read_program_unit(builder, parser)) {
@@ -197,12 +207,12 @@ static void place(ScopeBuilder *builder, Statement statement)
         }
         enter(builder, SCOPE_PROGRAM, NULL, NULL);
     }
-    if (may_be_structure && read_inner_scope(builder, first))
+    statement.scope = builder->scope;
+    if (may_be_structure && read_inner_scope(builder, first) &&
+        !(builder->scope->kind == SCOPE_BLOCK && builder->scope != statement.scope))
         return;
 
-    ScopingUnit *owner = statement.scope = builder->scope;
-    while (owner->kind == SCOPE_BLOCK)
-        owner = owner->parent;
+    ScopingUnit *owner = outside_blocks(builder->scope);
     // After the first executable statement, a missing include may hold more of them.
     if (statement.kind == STATEMENT_MISSING_INCLUDE && scope_is_executable(owner) &&
         owner->body.count)
