@@ -234,8 +234,9 @@ static const char *call_text(Dump *dump, const IrCall *call)
     text_add(&text,
              flags_text(dump, {call->is_library, "library"},
                         {call->is_third_party && !call->is_library, "third party"},
-                        {call->is_virtual, "virtual"}, {call->is_on_device, "on device"},
-                        {call->may_be_cublas, "may be cuBLAS"}, {call->drops_result, "dropped"},
+                        {call->is_virtual, "virtual"}, {call->is_repeated, "repeated"},
+                        {call->is_on_device, "on device"}, {call->may_be_cublas, "may be cuBLAS"},
+                        {call->drops_result, "dropped"},
                         {call->sets_pointer_mode, "sets pointer mode"},
                         {call->takes_host_arrays, "takes host arrays"}));
     return text_string(&text);

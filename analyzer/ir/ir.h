@@ -170,7 +170,9 @@ typedef struct {
     bool is_third_party;
     bool is_virtual;    // `key` is the method named; `pointer`, if known, is the override that runs
     bool is_launch;     // of a kernel
+    bool is_repeated;   // it stands for any number of calls, on all that its arguments lead to
     bool is_on_device;  // in a kernel, a device function or a compute region
+    bool never_returns; // by its declaration
     bool may_throw;     // by its declaration; matters where there is no body to follow
     bool may_be_cublas; // through a pointer whose type is that of a cuBLAS routine
     bool is_on_guessed_type; // an operator of a type whose header is missing

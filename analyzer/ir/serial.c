@@ -442,7 +442,9 @@ static void move_call(IrCodec *codec, const IrCall **slot)
     MOVE_FLAG(codec, call.is_third_party);
     MOVE_FLAG(codec, call.is_virtual);
     MOVE_FLAG(codec, call.is_launch);
+    MOVE_FLAG(codec, call.is_repeated);
     MOVE_FLAG(codec, call.is_on_device);
+    MOVE_FLAG(codec, call.never_returns);
     MOVE_FLAG(codec, call.may_throw);
     MOVE_FLAG(codec, call.may_be_cublas);
     MOVE_FLAG(codec, call.is_on_guessed_type);

@@ -78,8 +78,10 @@ static void scan_call(BodyScan *scan, const IrInstruction *instruction)
     if (callee.function || callee.routine)
         table_insert(&program->callees, &call, sizeof call,
                      arena_copy(program->arena, &callee, sizeof callee));
-    if (callee.function)
+    if (callee.function) {
         add_callee(scan, &function->callees, callee.function);
+        callee.function->never_returns |= call->never_returns;
+    }
     function->calls_pointers |= call->pointer || (call->is_virtual && !callee.function);
     function->calls_plain_pointers |= call->pointer && !call->is_virtual;
     if (callee.routine) {
@@ -198,7 +200,7 @@ static void inherit_from_callees(Program *program)
 {
     list_each (Function *const, function, &program->functions)
         list_each (Function *const, callee, &(*function)->callees) {
-            size_t cost = (*function)->cost + (*callee)->cost;
+            size_t cost = (*function)->cost + ((*callee)->never_returns ? 0 : (*callee)->cost);
             (*function)->cost = cost < MAX_COST ? cost : MAX_COST;
         }
     for (bool changed = true; changed;) { // only recursion needs a second round

@@ -32,12 +32,13 @@ struct Function {
     FunctionList overrides; // those among them that its virtual calls may lead to
     FunctionList callers;   // those that call or name it
     LIST(Global *) globals;
-    Flow *flow;               // computed on first use
-    struct Effects *effects;  // computed on first use
-    Digest digest;            // computed on first use
-    uint32_t order;           // its place in Program.functions
-    bool is_initialiser;      // of a global
-    bool is_exported;         // Python may call it
+    Flow *flow;              // computed on first use
+    struct Effects *effects; // computed on first use
+    Digest digest;           // computed on first use
+    uint32_t order;          // its place in Program.functions
+    bool is_initialiser;     // of a global
+    bool never_returns; // by its declaration; it is seldom inlined, so costs its callers nothing
+    bool is_exported;   // Python may call it
     bool names_a_deallocator; // it takes the address of one, such as `free`
     bool calls_cublas;        // it calls any cuBLAS routine directly, even cublasCreate
     uint32_t visit, place;    // scratch fields of program_reach

@@ -127,6 +127,9 @@ static Value apply_to_pointer(Engine *engine, IrExprKind kind, Value a, Value b)
     if (kind == IR_SUBTRACT && a.kind == b.kind && a.region == b.region)
         return value_integer(engine, poly_subtract(a.poly, b.poly));
     Value pointer = a.kind == VALUE_POINTER ? a : b, bytes = a.kind == VALUE_POINTER ? b : a;
+    // What is left of an address that is shifted or mixed may be put together again.
+    if (kind == IR_SHIFT_LEFT || kind == IR_SHIFT_RIGHT || kind == IR_BIT_OR || kind == IR_BIT_XOR)
+        region_alias(engine, pointer.region);
     if (bytes.kind == VALUE_POINTER || kind == IR_REMAINDER)
         return value_integer(engine, NULL);
     const Poly *offset = NULL; // rounding to an alignment stays in the region

@@ -134,6 +134,29 @@ static Value evaluate_load(Point at, const IrExpr *load)
     return reading_begin(state, address, load->type, value, at.location);
 }
 
+static bool has_field(const Region *record, const char *name)
+{
+    list_each (Region *const, field, &record->fields)
+        if (string_equal((*field)->field, name))
+            return true;
+    return false;
+}
+
+// An address before the start of a field, as `container_of` makes, is that of a record around it:
+// the nearest that is known to have the wanted field.
+static Value enclosing_record(Value pointer, const char *field)
+{
+    int64_t offset;
+    if (pointer.region->kind != REGION_FIELD || !poly_is_constant(pointer.poly, &offset) ||
+        offset >= 0 || pointer.region->bytes)
+        return pointer;
+    const Region *part = pointer.region;
+    while (part->kind == REGION_FIELD && !has_field(part->parent, field))
+        part = part->parent;
+    part = part->kind == REGION_FIELD ? part : pointer.region;
+    return (Value){.kind = VALUE_POINTER, .region = part->parent, .poly = part->offset};
+}
+
 static Value evaluate_field(Point at, const IrExpr *field)
 {
     Engine *engine = at.state->engine;
@@ -141,6 +164,7 @@ static Value evaluate_field(Point at, const IrExpr *field)
     if (record.kind != VALUE_POINTER || !field->name ||
         table_get(&engine->ambiguous_fields, field->name))
         return value_fresh(engine, field->type, SYMBOL_OPAQUE, NULL);
+    record = enclosing_record(record, field->name);
     Region *region = region_field(engine, record.region, record.poly, field->name);
     const IrType *type = field->type->target;
     // Only an array's size is a bound: a pointer to a first field may well run over its neighbours,

@@ -83,6 +83,7 @@ static bool is_worth_following(const Invocation *call, const Function *function,
 {
     Point at = call->at;
     *why_not = call->site->call->is_launch            ? GAP_KERNEL
+               : call->site->call->is_repeated        ? GAP_DESTRUCTOR
                : at.frame->depth >= MAX_DEPTH         ? GAP_DEPTH
                : is_endless_recursion(call, function) ? GAP_RECURSION
                                                       : GAP_BUDGET;
@@ -92,6 +93,8 @@ static bool is_worth_following(const Invocation *call, const Function *function,
         return false;
     if (engine_may_reach_cublas(at.state->engine, function))
         return true;
+    if (call->site->call->never_returns && !at.frame->has_handlers)
+        return false; // it only reports an error
     if (function->cost > TINY && engine_is_costly(at.state->engine) &&
         works_on_lost_object(call, function))
         return false;

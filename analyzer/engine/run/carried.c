@@ -421,9 +421,28 @@ static bool region_holds(Carry *carry, Region *region, State *top, State *end, b
     return holds;
 }
 
+// A pass that took a vector's size to stand still has stored to one element, where the loop really
+// stores to each in turn. So if a pass finds a new step, what it found of elements is not kept.
+static void drop_elements(Carry *carry, size_t first_new)
+{
+    Carried *all = carry->carried.items;
+    const Region *stepper = NULL;
+    for (size_t i = first_new; i < carry->carried.count; i++)
+        if (all[i].kind == CARRY_STEPPED)
+            stepper = region_root(all[i].region);
+    size_t kept = first_new;
+    for (size_t i = first_new; i < carry->carried.count; i++) {
+        const Region *root = region_root(all[i].region);
+        if (!stepper || all[i].kind != CARRY_SCALAR || root->kind != REGION_HEAP || root == stepper)
+            all[kept++] = all[i];
+    }
+    carry->carried.count = kept;
+}
+
 bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas)
 {
     bool holds = true;
+    size_t known = carry->carried.count;
     // A variable that was expected to step, and stood still, is not among the differences.
     list_each (Carried, carried, &carry->carried)
         if (carried->kind == CARRY_STEPPED || carried->kind == CARRY_SCALAR)
@@ -432,6 +451,7 @@ bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas)
     list_each (Region *const, region, &differences)
         if (!carry_is_made_in_the_loop(carry, *region))
             holds &= region_holds(carry, *region, top, end, calls_cublas);
+    drop_elements(carry, known);
     Engine *engine = top->engine;
     if (calls_cublas && engine->has_many_streams &&
         !order_covers(engine, carry->pending, end->pending, carry->start)) {

@@ -75,6 +75,7 @@ static ExprResult finish_call(Lowerer *l, IrCall *ir, const SourceCall *call)
     ir->is_on_device = l->device_depth > 0;
     ir->drops_result = context.is_discarded && !context.is_cast_to_void && type.kind != CXType_Void;
     const FunctionSymbol *callee = call->callee;
+    ir->never_returns = callee && callee->never_returns;
     ir->may_throw = callee ? callee->may_throw : l->unit->is_cxx;
     ir->may_throw &= !ir->is_launch && !ir->is_on_device && !l->running_cleanups;
     // The body of a function with C linkage may throw all the same.
@@ -85,7 +86,7 @@ static ExprResult finish_call(Lowerer *l, IrCall *ir, const SourceCall *call)
                                          .call = ir});
     if (callee && callee->is_undeclared)
         havoc_macro_arguments(l, call);
-    if (callee && callee->never_returns)
+    if (ir->never_returns)
         ir_stop(&l->builder);
 
     if (!ir->result)
@@ -195,7 +196,7 @@ ExprResult emit_call(Lowerer *l, const SourceCall *call)
     FunctionSymbol *callee = call->callee;
     IrCall *ir = arena_new(l->arena, IrCall, .pointer = call->pointer, .stream = call->stream,
                            .grid = call->grid, .block = call->block, .is_launch = call->is_launch,
-                           .is_virtual = call->is_virtual);
+                           .is_virtual = call->is_virtual, .is_repeated = call->is_repeated);
     const char *spelling = "";
     CXType signature = call->signature;
     ir->may_be_cublas =

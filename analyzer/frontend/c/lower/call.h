@@ -25,7 +25,7 @@ typedef struct {
     CXType result_type;       // as declared: it may be a reference
     ExprContext context;
     const IrExpr *stream, *grid, *block;
-    bool is_launch, is_virtual;
+    bool is_launch, is_virtual, is_repeated;
 } SourceCall;
 
 // call.c

@@ -90,6 +90,8 @@ void copy_object(Lowerer *l, const IrExpr *address, CXType type, ExprResult sour
     source.is_movable |= source.is_fresh;
     if (is_plain_data(l->unit, type) && !(is_base && record->model == MODEL_NONE)) {
         store(l, address, source.address ? load(l, source.address) : value_of(l, source));
+        if (record && record->model == MODEL_FUNCTION)
+            unshare_closure(l, address);
     } else if (!record) {
         copy_array(l, address, type, source, kind);
     } else if (record->is_closure) {
@@ -158,4 +160,43 @@ void destroy(Lowerer *l, const IrExpr *address, CXType type)
     }
     for (size_t i = record->bases.count; i-- > 0;)
         destroy(l, address, record->bases.items[i]);
+}
+
+typedef LIST(const RecordInfo *) RecordInfoList;
+
+// Adds the classes whose objects may end when one of the type does.
+static void add_owned_classes(Lowerer *l, CXType type, RecordInfoList *classes)
+{
+    const RecordInfo *record = record_of(l->unit, innermost_element(type));
+    if (!record || !record->needs_destruction)
+        return;
+    list_each (const RecordInfo *const, known, classes)
+        if (*known == record)
+            return;
+    list_push(l->scratch, classes, record);
+    if (!is_null(record->destructor))
+        return; // its body destroys the members too
+    list_each (const Field, field, &record->fields)
+        add_owned_classes(l, field->type, classes);
+    list_each (const CXType, base, &record->bases)
+        add_owned_classes(l, *base, classes);
+    for (int i = 0; record->model && i < clang_Type_getNumTemplateArguments(record->type); i++)
+        add_owned_classes(l, template_argument(record->type, (unsigned)i), classes);
+}
+
+void skip_destruction(Lowerer *l, const IrExpr *address, CXType type)
+{
+    const RecordInfo *record = record_of(l->unit, innermost_element(type));
+    havoc(l, address, GAP_DESTRUCTOR, MAY_FREE, record->name);
+    RecordInfoList classes = {0};
+    add_owned_classes(l, type, &classes);
+    list_each (const RecordInfo *const, class, &classes) {
+        CXCursor destructor = (*class)->destructor;
+        if (is_null(destructor))
+            continue;
+        SourceCall call = call_to(l, destructor, address, (ExprResults){0});
+        call.is_repeated = true;
+        if (!call.callee->is_library)
+            emit_call(l, &call);
+    }
 }

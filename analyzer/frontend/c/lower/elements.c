@@ -42,8 +42,7 @@ static void act_on_element(Lowerer *l, Elements elements, const IrExpr *index, E
 static void skip_elements(Lowerer *l, Elements elements, ElementAction each)
 {
     if (each.action == EACH_DESTROY || (each.action == EACH_COPY && each.copy == COPY_ASSIGNS))
-        havoc(l, elements.first, GAP_DESTRUCTOR, MAY_FREE,
-              record_of(l->unit, innermost_element(elements.type))->name);
+        skip_destruction(l, elements.first, elements.type);
     if (each.action != EACH_DESTROY)
         havoc_contents(l, elements.first, GAP_CONTAINER);
     // A copy may share what the original owns, or take it.

@@ -60,7 +60,9 @@ static ExprResult lower_name(Lowerer *l, CXCursor expression, CXCursor named)
 
     // In an instantiation, a template parameter has its argument as a child.
     CXCursor argument = last_of(operands_of(l->scratch, expression));
-    if (!is_null(argument) && lower_type(l, type)->kind != TYPE_INTEGER && is_null(named))
+    if (!is_null(argument) && is_null(named) &&
+        (lower_type(l, type)->kind != TYPE_INTEGER ||
+         clang_getCursorReferenced(argument).kind == CXCursor_VarDecl))
         return evaluate(l, argument, NO_CONTEXT);
     const char *text = spelled_text(l, expression);
     return constant_or_unknown(l, expression, string_slice(l->arena, text, word_length(text)));

@@ -59,19 +59,41 @@ static void initialise_elements(Lowerer *l, Elements elements, CXCursor initiali
                    items.items[i]);
 }
 
-// A class with its own operator new, such as one that makes managed memory, may live anywhere.
-static bool has_own_allocator(Lowerer *l, CXType type)
+// A class's own `operator new` or the like, with the fewest parameters; or null.
+static CXCursor own_operator(Lowerer *l, CXType type, const char *name)
 {
     const RecordInfo *record = record_of(l->unit, type);
+    CXCursor found = clang_getNullCursor();
     if (!record)
-        return false;
+        return found;
     list_each (const CXCursor, method, &record->methods)
-        if (string_starts_with(spelling_of(l->scratch, *method), "operator new"))
-            return true;
+        if (string_equal(spelling_of(l->scratch, *method), name) &&
+            (is_null(found) ||
+             clang_Cursor_getNumArguments(*method) < clang_Cursor_getNumArguments(found)))
+            found = *method;
     list_each (const CXType, base, &record->bases)
-        if (has_own_allocator(l, *base))
-            return true;
-    return false;
+        if (is_null(found))
+            found = own_operator(l, *base, name);
+    return found;
+}
+
+// Any further arguments are unknown.
+static void call_own_operator(Lowerer *l, CXCursor function, const IrExpr *argument)
+{
+    SourceCall call = call_to(l, function, NULL, one_operand(l, value_operand(argument, NO_TYPE)));
+    call.context = (ExprContext){.is_discarded = true, .is_cast_to_void = true};
+    emit_call(l, &call);
+}
+
+static void deallocate(Lowerer *l, const IrExpr *pointer, CXCursor own)
+{
+    if (is_null(own)) {
+        release(l, pointer);
+        return;
+    }
+    uint32_t after = begin_if(l, truth_of(l, pointer));
+    call_own_operator(l, own, pointer);
+    end_if(l, after);
 }
 
 ExprResult lower_new(Lowerer *l, CXCursor expression, ExprContext context)
@@ -94,7 +116,12 @@ ExprResult lower_new(Lowerer *l, CXCursor expression, ExprContext context)
 
     CXType placement = form.has_placement && operands.count ? type_of(operands.items[0]) : NO_TYPE;
     const RecordInfo *tag = record_of(l->unit, placement);
-    bool is_ordinary = !has_own_allocator(l, element) && l->device_depth == 0 &&
+    // An operator of the class's own is run for its side effects. The object may then live
+    // anywhere, as in managed memory.
+    CXCursor own = own_operator(l, element, form.is_array ? "operator new[]" : "operator new");
+    if (!is_null(own) && placement.kind != CXType_Pointer)
+        call_own_operator(l, own, bytes);
+    bool is_ordinary = is_null(own) && l->device_depth == 0 &&
                        (!form.has_placement || (tag && string_starts_with(tag->name, "std::")));
     const IrExpr *pointer =
         placement.kind == CXType_Pointer
@@ -130,14 +157,14 @@ void delete_object(Lowerer *l, const IrExpr *pointer, CXType type)
         } else if (l->deletions <= MAX_NESTED_DELETIONS) {
             destroy(l, pointer, type);
         } else {
-            havoc(l, pointer, GAP_DESTRUCTOR, MAY_FREE, record->name);
+            skip_destruction(l, pointer, type);
         }
         l->deletions--;
         end_if(l, after);
     } else if (record && clang_Type_getSizeOf(type) < 0) { // its definition is not in this unit
         havoc(l, pointer, GAP_DESTRUCTOR, MAY_FREE, record->name);
     }
-    release(l, pointer);
+    deallocate(l, pointer, own_operator(l, type, "operator delete"));
 }
 
 // As compilers do, the length is kept before the first element.
@@ -159,7 +186,7 @@ void delete_array(Lowerer *l, const IrExpr *pointer, CXType element)
     if (needs_destruction(l->unit, element))
         destroy_elements(l,
                          (Elements){pointer, load(l, length_field(l, pointer, element)), element});
-    release(l, pointer);
+    deallocate(l, pointer, own_operator(l, element, "operator delete[]"));
 }
 
 void lower_delete(Lowerer *l, CXCursor expression)

@@ -36,7 +36,9 @@ static bool is_list(CXCursor cursor)
 
 void initialise(Lowerer *l, const IrExpr *address, CXType type, CXCursor initialiser)
 {
-    ExprContext context = {.name = name_of(address), .wants_value = !is_reference(type)};
+    ExprContext context = {.name = name_of(address),
+                           .wants_value = !is_reference(type),
+                           .binds_reference = is_reference(type)};
     CXType written = type_of(initialiser);
     bool is_same = is_object(l, type) ? is_same_class(type, written)
                                       : is_same_type(lower_type(l, type), lower_type(l, written));

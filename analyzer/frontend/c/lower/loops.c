@@ -141,8 +141,8 @@ void lower_for(Lowerer *l, CXCursor statement)
     lower_loop(l, statement, parts);
 }
 
-// The class's own `begin` or `end`, if it gives a pointer or a vector's iterator; else null.
-static CXCursor range_method(Lowerer *l, CXType type, const char *name)
+// The method of one of the program's classes, as const as the type if there is a choice; or null.
+static CXCursor method_of(Lowerer *l, CXType type, const char *name, int arity)
 {
     const RecordInfo *class = record_of(l->unit, type);
     CXCursor found = clang_getNullCursor();
@@ -150,27 +150,107 @@ static CXCursor range_method(Lowerer *l, CXType type, const char *name)
         CXCursor method = class->methods.items[i];
         bool is_best = !clang_CXXMethod_isConst(method) == !clang_isConstQualifiedType(type);
         if (string_equal(spelling_of(l->scratch, method), name) &&
-            clang_Cursor_getNumArguments(method) == 0 && (is_best || is_null(found)))
+            clang_Cursor_getNumArguments(method) == arity && (is_best || is_null(found)))
             found = method;
     }
-    return lower_type(l, clang_getCursorResultType(found))->kind == TYPE_POINTER &&
-                   !is_reference(clang_getCanonicalType(clang_getCursorResultType(found))) &&
-                   !clang_CXXMethod_isVirtual(found)
-               ? found
-               : clang_getNullCursor();
+    return found;
 }
 
-static bool find_range_elements(Lowerer *l, ExprResult range, Elements *elements)
+static ExprResult call_method(Lowerer *l, CXCursor method, ExprResult object, ExprResults arguments)
 {
-    if (find_elements(l, range, elements))
-        return true;
-    CXCursor begin = range_method(l, range.type, "begin"), end = range_method(l, range.type, "end");
-    if (!range.address || is_null(begin) || is_null(end))
-        return false;
-    SourceCall begin_call = call_to(l, begin, range.address, (ExprResults){0});
-    SourceCall end_call = call_to(l, end, range.address, (ExprResults){0});
-    ExprResult first = emit_call(l, &begin_call);
-    return find_range(l, first, emit_call(l, &end_call), elements);
+    SourceCall call = call_to(l, method, address_of(l, object), arguments);
+    call.is_virtual = clang_CXXMethod_isVirtual(method);
+    return emit_call(l, &call);
+}
+
+// What a range `for` walks: a row of elements, or from one iterator of the program's own to
+// another.
+typedef struct {
+    enum { RANGE_UNKNOWN, RANGE_ELEMENTS, RANGE_ITERATORS } kind;
+    Elements elements;
+    ExprResult next, end;
+} ForRange;
+
+static ForRange open_range(Lowerer *l, ExprResult whole)
+{
+    ForRange range = {.kind = RANGE_ELEMENTS};
+    if (find_elements(l, whole, &range.elements))
+        return range;
+    CXCursor begin = method_of(l, whole.type, "begin", 0), end = method_of(l, whole.type, "end", 0);
+    if (!whole.address || is_null(begin) || is_null(end))
+        return (ForRange){0};
+    range.next = call_method(l, begin, whole, (ExprResults){0});
+    range.end = call_method(l, end, whole, (ExprResults){0});
+    if (find_range(l, range.next, range.end, &range.elements))
+        return range;
+    range.kind = range.next.is_fresh && !is_null(method_of(l, range.next.type, "operator*", 0)) &&
+                         !is_null(method_of(l, range.next.type, "operator++", 0))
+                     ? RANGE_ITERATORS
+                     : RANGE_UNKNOWN;
+    return range;
+}
+
+static void lower_iteration(Lowerer *l, CXCursor statement, CXCursor variable, ExprResult element,
+                            uint32_t after, size_t mark)
+{
+    ScopeMark iteration = open_scope(l, statement);
+    declare_as(l, variable, element);
+    uint32_t end = new_block(l);
+    lower_body(l, last_of(children_of(l->scratch, statement)), end, after, mark);
+    continue_at(l, end);
+    close_scope(l, iteration);
+    finish_cleanups(l, mark);
+}
+
+// If `!=` is no method, the loop may end at any time.
+static void walk_iterators(Lowerer *l, CXCursor statement, CXCursor variable, ForRange range)
+{
+    CXType type = range.next.type;
+    CXCursor differs = method_of(l, type, "operator!=", 1);
+    uint32_t header = new_block(l), body = new_block(l), after = new_block(l);
+    size_t mark = l->cleanups.count;
+    range.end.is_fresh = false;
+    continue_at(l, header);
+    const IrExpr *goes_on =
+        is_null(differs)
+            ? ir_unknown(l->arena, &ir_int_type)
+            : value_of(l, call_method(l, differs, range.next, one_operand(l, range.end)));
+    finish_cleanups(l, mark);
+    branch(l, goes_on, body, after);
+    l->builder.block = body;
+    lower_iteration(
+        l, statement, variable,
+        call_method(l, method_of(l, type, "operator*", 0), range.next, (ExprResults){0}), after,
+        mark);
+    call_method(l, method_of(l, type, "operator++", 0), range.next, (ExprResults){0});
+    finish_cleanups(l, mark);
+    ir_jump(&l->builder, header);
+    l->builder.block = after;
+}
+
+static void walk_elements(Lowerer *l, CXCursor statement, CXCursor variable, Elements elements,
+                          bool may_grow)
+{
+    const IrExpr *first = snapshot(l, elements.first);
+    CountedLoop loop = (may_grow ? begin_counting_to : begin_counting)(l, elements.count);
+    lower_iteration(l, statement, variable,
+                    lvalue_at(l, element_at(l, first, loop.index, elements.type), elements.type),
+                    loop.after, l->cleanups.count);
+    end_counting(l, loop);
+}
+
+static void walk_unknown(Lowerer *l, CXCursor statement, CXCursor variable, ExprResult whole)
+{
+    CXType type = referent_of(type_of(variable));
+    if (whole.address && is_reference(type_of(variable)) && !clang_isConstQualifiedType(type))
+        havoc_contents(l, whole.address, GAP_CONTAINER);
+    if (whole.address && is_object(l, whole.type))
+        lose_track_of(l, load(l, whole.address));
+    CountedLoop loop = begin_counting(l, ir_unknown(l->arena, &ir_long_type));
+    lower_iteration(l, statement, variable,
+                    lvalue_at(l, ir_unknown(l->arena, &ir_address_type), type), loop.after,
+                    l->cleanups.count);
+    end_counting(l, loop);
 }
 
 void lower_range_for(Lowerer *l, CXCursor statement)
@@ -182,34 +262,17 @@ void lower_range_for(Lowerer *l, CXCursor statement)
         return;
     }
     CXCursor variable = children.items[children.count - 3];
-    CXType type = referent_of(type_of(variable));
     ScopeMark scope = open_scope(l, statement);
     for (size_t i = 0; i + 3 < children.count; i++)
         lower_statement(l, children.items[i]);
-    ExprResult range = evaluate(l, children.items[children.count - 2], NO_CONTEXT);
-    Elements elements;
-    bool has_model = find_range_elements(l, range, &elements);
-    if (has_model)
-        elements.first = snapshot(l, elements.first);
-    else if (range.address && is_reference(type_of(variable)) && !clang_isConstQualifiedType(type))
-        havoc_contents(l, range.address, GAP_CONTAINER);
-    if (!has_model && range.address && is_object(l, range.type))
-        lose_track_of(l, load(l, range.address));
-
-    // The loop also comes to what its body adds to a list.
-    const RecordInfo *class = record_of(l->unit, range.type);
-    CountedLoop loop =
-        has_model && class && class->never_moves
-            ? begin_counting_to(l, elements.count)
-            : begin_counting(l, has_model ? elements.count : ir_unknown(l->arena, &ir_long_type));
-    ScopeMark iteration = open_scope(l, statement);
-    const IrExpr *element = has_model ? element_at(l, elements.first, loop.index, elements.type)
-                                      : ir_unknown(l->arena, &ir_address_type);
-    declare_as(l, variable, lvalue_at(l, element, has_model ? elements.type : type));
-    uint32_t end = new_block(l);
-    lower_body(l, last_of(children), end, loop.after, iteration.cleanups);
-    continue_at(l, end);
-    close_scope(l, iteration);
-    end_counting(l, loop);
+    ExprResult whole = evaluate(l, children.items[children.count - 2], NO_CONTEXT);
+    ForRange range = open_range(l, whole);
+    const RecordInfo *class = record_of(l->unit, whole.type);
+    if (range.kind == RANGE_ELEMENTS) // the loop also comes to what its body adds to a list
+        walk_elements(l, statement, variable, range.elements, class && class->never_moves);
+    else if (range.kind == RANGE_ITERATORS)
+        walk_iterators(l, statement, variable, range);
+    else
+        walk_unknown(l, statement, variable, whole);
     close_scope(l, scope);
 }

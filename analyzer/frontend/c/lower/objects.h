@@ -16,6 +16,8 @@ void copy_members(Lowerer *l, const IrExpr *address, const RecordInfo *record, E
                   CopyKind kind);
 bool is_relocated_unchanged(Lowerer *l, CXType type);
 void destroy(Lowerer *l, const IrExpr *address, CXType type);
+// For any number of objects that are not followed one by one: applies their destructors' effects.
+void skip_destruction(Lowerer *l, const IrExpr *address, CXType type);
 bool is_copier(CXCursor method, CopyKind kind);
 bool is_mover(CXCursor method);
 bool is_compiler_written(CXCursor method);

@@ -22,6 +22,7 @@ typedef struct {
     const IrExpr *into; // the object that it initialises
     const char *name;   // of the variable that receives it
     bool wants_value;
+    bool binds_reference; // it initialises a variable or field that is one
     bool is_discarded;
     bool is_cast_to_void;
     bool is_awaited; // it is the object of `join`, `get` or `wait`

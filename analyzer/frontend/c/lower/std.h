@@ -119,6 +119,7 @@ void share_end(Lowerer *l, const IrExpr *owner, const RecordInfo *record);
 // callables.c
 void construct_function(Lowerer *l, const IrExpr *address, const RecordInfo *record,
                         ExprResults arguments);
+void unshare_closure(Lowerer *l, const IrExpr *copy); // after a std::function is copied bit by bit
 void destroy_function(Lowerer *l, const IrExpr *address);
 ExprResult call_held_function(Lowerer *l, const IrExpr *address, const RecordInfo *record,
                               ExprResults arguments, CXCursor name);

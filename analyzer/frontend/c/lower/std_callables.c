@@ -2,7 +2,8 @@
 //
 // A std::function is a record with `target`, the address of a function, and `closure`, which is
 // that function's `this`, or null if it takes none. `owned` is the closure again if its captures
-// need destroying. Copies share the closure, so the end of any one of them may free what it owns.
+// need destroying. Copies share what the closure owns, so the end of any one of them may free it.
+// They share the closure too, unless a call may change it: then `state` is its size in bytes.
 #include "analyzer/frontend/c/lower/expression.h"
 #include "analyzer/frontend/c/lower/std.h"
 
@@ -19,6 +20,11 @@ static const IrExpr *closure_field(Lowerer *l, const IrExpr *function)
 static const IrExpr *owned_field(Lowerer *l, const IrExpr *function)
 {
     return ir_field(l->arena, function, "owned", &ir_address_type);
+}
+
+static const IrExpr *state_field(Lowerer *l, const IrExpr *function)
+{
+    return ir_field(l->arena, function, "state", &ir_long_type);
 }
 
 // Whether two types are passed the same way. The library would convert between others, but the
@@ -70,9 +76,24 @@ void construct_function(Lowerer *l, const IrExpr *address, const RecordInfo *rec
         }
     }
     store(l, target_field(l, address), target);
+    store(l, state_field(l, address),
+          !is_null(body) && !clang_CXXMethod_isConst(body) ? size_of(l, source.type)
+                                                           : long_constant(l, 0));
     store(l, closure_field(l, address), closure);
     store(l, owned_field(l, address),
           needs_destruction(l->unit, source.type) ? closure : zero_of(l, &ir_address_type));
+}
+
+void unshare_closure(Lowerer *l, const IrExpr *copy)
+{
+    const IrExpr *bytes = load(l, state_field(l, copy)), *closure = closure_field(l, copy);
+    uint32_t after = begin_if(l, surely(l, truth_of(l, bytes)));
+    const IrExpr *own = allocate(l, bytes, NO_TYPE, SPACE_HOST, NULL);
+    ir_emit(
+        &l->builder,
+        (IrInstruction){.kind = IR_COPY, .address = own, .value = load(l, closure), .size = bytes});
+    store(l, closure, own);
+    end_if(l, after);
 }
 
 void destroy_function(Lowerer *l, const IrExpr *address)

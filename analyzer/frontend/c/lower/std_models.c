@@ -250,7 +250,7 @@ void model_destroy(Lowerer *l, const IrExpr *address, const RecordInfo *record)
     else if (record->model == MODEL_OPTIONAL)
         destroy_optional(l, address, record);
     else if (record->model == MODEL_OPAQUE)
-        havoc(l, address, GAP_DESTRUCTOR, MAY_FREE, record->name);
+        skip_destruction(l, address, record->type);
 }
 
 static bool call_method(Lowerer *l, const SourceCall *call, const RecordInfo *record,

@@ -100,6 +100,25 @@ static bool call_on_one(Lowerer *l, const SourceCall *call, ExprResult argument,
     return true;
 }
 
+// A reference variable that is given the result of std::min or std::max names one of the arguments.
+static ExprResult choose_extreme(Lowerer *l, const SourceCall *call, ExprResult a, ExprResult b)
+{
+    CXType type = referent_of(call->result_type);
+    bool is_minimum = is_called(call, "min");
+    if (!call->context.binds_reference || !is_reference(call->result_type) || !a.address ||
+        !b.address)
+        return value_operand(arithmetic(l, is_minimum ? IR_MIN : IR_MAX, lower_type(l, type),
+                                        value_of(l, a), value_of(l, b)),
+                             type);
+    const IrExpr *chosen = temporary(l, a.address->type);
+    store(l, chosen, a.address);
+    uint32_t after = begin_if(l, arithmetic(l, is_minimum ? IR_LESS : IR_GREATER, &truth_type,
+                                            value_of(l, b), value_of(l, a)));
+    store(l, chosen, b.address);
+    end_if(l, after);
+    return lvalue_at(l, load(l, chosen), type);
+}
+
 static bool call_on_two(Lowerer *l, const SourceCall *call, ExprResult a, ExprResult b,
                         ExprResult *result)
 {
@@ -112,9 +131,7 @@ static bool call_on_two(Lowerer *l, const SourceCall *call, ExprResult a, ExprRe
     if (is_object(l, a.type) || is_object(l, b.type))
         return false;
     if (is_called(call, "min max") && lower_type(l, type)->kind == TYPE_INTEGER) {
-        IrExprKind kind = is_called(call, "min") ? IR_MIN : IR_MAX;
-        *result = value_operand(
-            arithmetic(l, kind, lower_type(l, type), value_of(l, a), value_of(l, b)), type);
+        *result = choose_extreme(l, call, a, b);
     } else if (is_called(call, "exchange")) {
         *result = value_operand(snapshot(l, value_of(l, a)), type);
         assign(l, a, value_of(l, b));
