@@ -75,7 +75,9 @@ typedef enum {
     IR_LOAD,     // from address `a`. Of a record or array type, the whole of it
     IR_FIELD,    // the address of field `name` of the record at `a`
     IR_INDEX,    // the address a + b*c, where `c` is the stride in bytes
-    IR_CAST,     // `a` as this type. To bool, compare with 0 instead
+    // `a` as this type. To bool, compare with 0 instead. If it is the address of a first member
+    // with the `name` and the size `integer`, the result is that of the record.
+    IR_CAST,
 
     // The address `a`, as that of an array declared with `extents` (fastest first; IR_UNKNOWN for
     // an assumed size) of this pointer type's target, in `space`. For shapes that are not in a

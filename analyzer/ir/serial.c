@@ -343,6 +343,11 @@ static void move_expr_fields(IrCodec *codec, IrExpr *expr)
     case IR_CATCHES:
         move_name(codec, &expr->name);
         break;
+    case IR_CAST:
+        move_operand(codec, &expr->a);
+        move_string(codec, &expr->name);
+        move_integer(codec, &expr->integer);
+        break;
     case IR_FIELD:
         move_operand(codec, &expr->a);
         move_name(codec, &expr->name);

@@ -26,8 +26,11 @@ static void use_global(BodyScan *scan, const IrVariable *variable, bool is_only_
     Arena *arena = scan->program->arena;
     Function *function = scan->function;
     Global *global = resolve_global(scan->program, variable, function->unit);
-    if (global->visit != function->visit)
+    if (global->visit != function->visit) {
         list_push(arena, &function->globals, global);
+        if (global->initialiser && global->initialiser != function)
+            list_push(arena, &global->initialiser->readers, function);
+    }
     global->visit = function->visit;
     const IrType *type = global->ir->type;
     while (type->kind == TYPE_ARRAY && !type->is_const)
@@ -57,8 +60,9 @@ static void scan_expression(BodyScan *scan, const IrExpr *expression, bool is_on
         table_insert(&scan->program->callees, &expression, sizeof expression, named);
     } else if (kind == IR_FUNCTION && expression->name && routine_by_symbol(expression->name)) {
         scan->function->names_cublas = true;
-        list_push(scan->program->arena, &scan->program->routine_addresses,
-                  (RoutineAddress){scan->location, routine_by_symbol(expression->name)});
+        list_push(
+            scan->program->arena, &scan->program->routine_addresses,
+            (RoutineAddress){scan->location, routine_by_symbol(expression->name), scan->function});
     }
     bool is_part = kind == IR_FIELD || kind == IR_INDEX || kind == IR_CAST || kind == IR_SHAPED;
     scan_expression(scan, expression->a, kind == IR_LOAD || (is_part && is_only_read));

@@ -31,6 +31,7 @@ struct Function {
     FunctionList named;     // those whose address it takes
     FunctionList overrides; // those among them that its virtual calls may lead to
     FunctionList callers;   // those that call or name it
+    FunctionList readers;   // of an initialiser: the other functions that use its global
     LIST(Global *) globals;
     Flow *flow;              // computed on first use
     struct Effects *effects; // computed on first use
@@ -68,6 +69,7 @@ typedef struct {
 typedef struct {
     Location location;
     const Routine *routine;
+    const Function *function;
 } RoutineAddress;
 
 typedef struct {

@@ -44,20 +44,39 @@ static void hide_skipped(Arena *arena, Program *program, HiddenCallList *pending
     arena_destroy(scratch);
 }
 
+// The functions that may run other than under a `main` that is analysed, by Function.order. An
+// initialiser counts as called by the functions that use its global.
+static bool *find_unattended(Arena *arena, const Program *program)
+{
+    bool *is_unattended = arena_array(arena, bool, program->functions.count);
+    FunctionList pending = {0};
+    list_each (Function *const, function, &program->functions)
+        if (!(*function)->callers.count && !(*function)->readers.count &&
+            !((*function)->ir->is_main && (*function)->reaches_cublas))
+            list_push(arena, &pending, *function);
+    while (pending.count) {
+        const Function *function = pending.items[--pending.count];
+        if (is_unattended[function->order])
+            continue;
+        is_unattended[function->order] = true;
+        list_append(arena, &pending, &function->callees);
+        list_append(arena, &pending, &function->named);
+        list_each (Global *const, global, &function->globals)
+            if ((*global)->initialiser)
+                list_push(arena, &pending, (*global)->initialiser);
+    }
+    return is_unattended;
+}
+
 // The engine sees what becomes of an address while `main` runs. Any other address that is only
 // stored may be called from anywhere.
 static void hide_stored_functions(Arena *arena, const Program *program, HiddenCallList *pending)
 {
-    bool *outlives_its_run = arena_array(arena, bool, program->functions.count);
+    const bool *is_unattended = find_unattended(arena, program);
     for (size_t i = program->functions.count; i-- > 0;) {
         const Function *holder = program->functions.items[i];
-        outlives_its_run[i] |=
-            !holder->callers.count && !(holder->ir->is_main && holder->reaches_cublas);
-        list_each (Function *const, callee, &holder->callees)
-            outlives_its_run[(*callee)->order] |= outlives_its_run[i];
         list_each (Function *const, named, &holder->named) {
-            outlives_its_run[(*named)->order] |= outlives_its_run[i];
-            if (!outlives_its_run[i] || holder->reaches_cublas || !(*named)->reaches_cublas)
+            if (!is_unattended[i] || holder->reaches_cublas || !(*named)->reaches_cublas)
                 continue;
             // A virtual method of an object that unseen code makes is as any that nothing calls.
             const Gap gap = {GAP_STORED_FUNCTION, holder->ir->location, (*named)->ir->name};

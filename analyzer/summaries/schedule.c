@@ -216,7 +216,9 @@ static void add_indirect_calls(Schedule *schedule, Coverage *coverage, Analysis 
     }
     bool has_unresolved_calls = analysis->unread_calls.count > 0;
     list_each (const RoutineAddress, address, &schedule->program->routine_addresses)
+        // A call through a constant, as in a class of traits, is lowered as a direct one.
         if (address->routine->operand_count && !has_unresolved_calls &&
+            (!address->function->is_initialiser || address->function->readers.count) &&
             !table_get(&followed, address->routine->spelling))
             add_unread_call(
                 schedule, analysis, &seen,

@@ -147,8 +147,7 @@ static bool has_field(const Region *record, const char *name)
 static Value enclosing_record(Value pointer, const char *field)
 {
     int64_t offset;
-    if (pointer.region->kind != REGION_FIELD || !poly_is_constant(pointer.poly, &offset) ||
-        offset >= 0 || pointer.region->bytes)
+    if (!pointer.region->field_size || !poly_is_constant(pointer.poly, &offset) || offset >= 0)
         return pointer;
     const Region *part = pointer.region;
     while (part->kind == REGION_FIELD && !has_field(part->parent, field))
@@ -175,6 +174,8 @@ static Value evaluate_field(Point at, const IrExpr *field)
     }
     if (type && (type->kind == TYPE_REAL || type->kind == TYPE_INTEGER))
         region->scalar_size = type->size;
+    if (type && type->kind != TYPE_ARRAY)
+        region->field_size = type->size;
     return view_as(engine, value_start_of(engine, region), field->type);
 }
 
@@ -260,6 +261,16 @@ static Value evaluate_address(Point at, const IrExpr *address)
     return view_as(engine, pointer, address->type);
 }
 
+static Value evaluate_cast(Point at, const IrExpr *cast)
+{
+    Value value = apply_cast(at, cast, evaluate(at, cast->a));
+    const Region *member = value.kind == VALUE_POINTER && cast->name ? value.region : NULL;
+    if (member && member->kind == REGION_FIELD && poly_is(value.poly, 0) &&
+        member->field_size == cast->integer && string_equal(member->field, cast->name))
+        value = value_pointer(at.state->engine, member->parent, member->offset);
+    return view_as(at.state->engine, value, cast->type);
+}
+
 static Value evaluate_comparison(Point at, const IrExpr *comparison)
 {
     Test test = evaluate_test(at, comparison);
@@ -316,7 +327,7 @@ static Value evaluate_by_kind(Point at, const IrExpr *expression)
     case IR_INDEX:
         return evaluate_index(at, expression);
     case IR_CAST:
-        return view_as(engine, apply_cast(at, expression, evaluate(at, expression->a)), type);
+        return evaluate_cast(at, expression);
     case IR_SHAPED:
         return evaluate_shaped(at, expression);
     case IR_DEVICE_ADDRESS:

@@ -299,6 +299,19 @@ static RegionList buffers_given(const Invocation *call)
     return buffers;
 }
 
+// What a container that the program has filled says of itself is no size from outside.
+static SymbolKind origin_of_result(const Invocation *call)
+{
+    Region *object = nth_argument(call, 1).region;
+    bool is_count =
+        call->name && string_starts_with(call->name, "std::") &&
+        (string_ends_with(call->name, "::size") || string_ends_with(call->name, "::count"));
+    return is_count && object && region_root(object)->kind != REGION_UNKNOWN &&
+                   !string_starts_with(call->name, "std::basic_string")
+               ? SYMBOL_OPAQUE
+               : SYMBOL_EXTERNAL;
+}
+
 void model_bodyless(const Invocation *call, StateList *next)
 {
     State *state = call->at.state;
@@ -369,8 +382,8 @@ void model_bodyless(const Invocation *call, StateList *next)
         throw_unknown(call, next);
     if (succeeds(call))
         return_success(call);
-    else if (!return_as_getter(call, SYMBOL_EXTERNAL))
-        return_unknown(call, SYMBOL_EXTERNAL);
+    else if (!return_as_getter(call, origin_of_result(call)))
+        return_unknown(call, origin_of_result(call));
 }
 
 // Havocs all that `clobbers` reaches, and of what `writes` reaches the part that the effects name.

@@ -463,17 +463,17 @@ bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas)
     return holds;
 }
 
-bool carry_loses_pointers(const Carry *carry)
+size_t carry_lost_pointers(const Carry *carry)
 {
+    size_t count = 0;
     list_each (const Carried, carried, &carry->carried)
-        if (carried->kind == CARRY_SCALAR &&
-            (region_root(carried->region)->kind == REGION_OBJECT ||
-             (carried->type->kind == TYPE_POINTER &&
-              carried_read(carry->before, carried).kind == VALUE_POINTER &&
-              (!engine_is_costly(carry->before->engine) ||
-               value_is_relevant(carry->before, carried_read(carry->before, carried))))))
-            return true;
-    return false;
+        count += carried->kind == CARRY_SCALAR &&
+                 (region_root(carried->region)->kind == REGION_OBJECT ||
+                  (carried->type->kind == TYPE_POINTER &&
+                   carried_read(carry->before, carried).kind == VALUE_POINTER &&
+                   (!engine_is_costly(carry->before->engine) ||
+                    value_is_relevant(carry->before, carried_read(carry->before, carried)))));
+    return count;
 }
 
 static bool stops_being_zero(Value before, Value after)

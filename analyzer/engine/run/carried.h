@@ -68,8 +68,8 @@ State *carry_enter(Carry *carry);
 // not, weakens it for the next pass and returns false.
 bool carry_holds(Carry *carry, State *top, State *end, bool calls_cublas);
 
-// Whether the invariant makes a known pointer, or a setting of a handle, unknown.
-bool carry_loses_pointers(const Carry *carry);
+// How many known pointers, and settings of handles, the invariant makes unknown.
+size_t carry_lost_pointers(const Carry *carry);
 
 // Whether the iteration made a handle or CUDA memory for a pointer that is null before the loop, as
 // on first use. Or whether it set a scalar that was 0, as beta is for the first term of a sum.

@@ -137,10 +137,22 @@ static StateList unroll(Pass *outer, State *state, size_t iterations)
     return states;
 }
 
-// Whether this exit leads only to an abort or a throw.
+// Whether the counter alone decides on the exit, so that a loop of known length does take it.
+static bool is_planned(const Pass *pass, const Edge *edge)
+{
+    unsigned kinds = 0;
+    const Fact *common = facts_in_common(edge->state->facts, pass->facts_before);
+    for (const Fact *fact = edge->state->facts; fact != common; fact = fact->previous)
+        kinds |= fact_kinds(fact);
+    return !(kinds & (SYMBOL_FREE | SYMBOL_OPAQUE)) && poly_is_constant(pass->counter->trips, NULL);
+}
+
+// Whether this exit leads only to an abort or a throw, and the program is not meant to take it.
 static bool is_abnormal(const Pass *pass, const Edge *edge)
 {
     const Flow *flow = pass->frame->function->flow;
+    if (pass->frame->has_handlers && is_planned(pass, edge))
+        return false;
     if (edge->target == RETURNED)
         return edge->state->exception.is_in_flight;
     return !flow->can_return[edge->target] && flow->can_return[pass->loop->header];
@@ -407,17 +419,24 @@ static Test find_default(const Pass *pass, const State *state)
 // rest may turn out to be one last test.
 typedef enum { AT_START, AFTER_SETUP, AFTER_UNROLLING, AFTER_LAST_TEST } LoopStage;
 
-// A loop that swaps two buffers has known pointers if two of its iterations are taken as one.
-typedef enum { STRIDE_ONE, STRIDE_TWO, STRIDE_ONE_AFTER_ALL } LoopStride;
+// A loop that swaps two buffers has known pointers if two of its iterations are taken as one, and
+// one that rotates three, as a three-term recurrence does, if three are.
+typedef enum { STRIDE_ONE, STRIDE_TWO, STRIDE_THREE, STRIDE_ONE_AFTER_ALL } LoopStride;
+
+static bool is_long(LoopStride stride)
+{
+    return stride == STRIDE_TWO || stride == STRIDE_THREE;
+}
 
 static void run_iteration(Pass *pass, State *entry, LoopStride stride)
 {
     run_pass(pass, (StateList){&entry, 1, 1});
-    StateList again = pass->repeats;
-    if (stride != STRIDE_TWO || !again.count)
-        return;
-    pass->repeats = (StateList){0};
-    run_pass(pass, again);
+    for (LoopStride done = STRIDE_ONE; is_long(stride) && done < stride && pass->repeats.count;
+         done++) {
+        StateList again = pass->repeats;
+        pass->repeats = (StateList){0};
+        run_pass(pass, again);
+    }
 }
 
 static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride stride)
@@ -430,7 +449,7 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
     size_t ambiguous_sizes = engine->ambiguous_sizes, regions = engine->regions.count;
     TraceMark mark = trace_mark(engine);
     Carry carry = carry_guess(state, outer->frame, outer->loop, outer->began);
-    if (stride != STRIDE_TWO)
+    if (!is_long(stride))
         carry_recall(&carry, outer->loop);
     for (int i = 0; i < MAX_PASSES && !engine->gave_up; i++) {
         carry.counter = symbol_create(engine->algebra, SYMBOL_COUNTER, NULL);
@@ -464,7 +483,7 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
                 (pass.wants_unrolling || (signs_hold(&carry, &pass) && range_holds(&carry, &pass)));
         bool loses_now = engine->ambiguous_loads > loads_at_top;
         bool loses_pointers =
-            engine->ambiguous_loads > ambiguous_loads || carry_loses_pointers(&carry);
+            engine->ambiguous_loads > ambiguous_loads || carry_lost_pointers(&carry);
         size_t trips = may_unroll || pass.wants_unrolling
                            ? trips_to_unroll(&carry, &pass, top,
                                              calls_cublas || engine->skipped.count > skipped_count,
@@ -475,9 +494,8 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
             sets_up |= stage == AT_START && !trips && calls_cublas && carry_sets_up(&carry, *end);
         bool changes_stride =
             holds && !trips && !may_unroll &&
-            (stride == STRIDE_ONE
-                 ? loses_pointers && calls_cublas && work < CHEAP_ITERATION
-                 : stride == STRIDE_TWO && (loses_now || carry_loses_pointers(&carry)));
+            (stride == STRIDE_ONE ? loses_pointers && calls_cublas && work < CHEAP_ITERATION
+                                  : is_long(stride) && (loses_now || carry_lost_pointers(&carry)));
         Test is_usual = stage == AT_START && !trips && allocates_unknown_sizes(engine, regions)
                             ? find_default(&pass, state)
                             : (Test){0};
@@ -500,8 +518,9 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
                     summarise(outer, sides[side], AT_START, STRIDE_ONE);
             return;
         }
-        if (changes_stride || (trips && stride == STRIDE_TWO)) {
-            summarise(outer, state, stage, stride + 1);
+        if (changes_stride || (trips && is_long(stride))) {
+            bool may_rotate = stride == STRIDE_ONE || (!trips && carry_lost_pointers(&carry) >= 3);
+            summarise(outer, state, stage, may_rotate ? stride + 1 : STRIDE_ONE_AFTER_ALL);
             return;
         }
         if (trips && stage == AFTER_LAST_TEST)

@@ -40,6 +40,7 @@ struct Region {
     Location location;
     const struct Frame *frame; // the frame that allocated it, or whose local it is
     const Poly *bytes;         // NULL if unknown
+    int64_t field_size;        // of a field that is no array; 0 otherwise
     int64_t scalar_size;       // of a field that is one number; 0 otherwise
     const Narrowing *narrowing;
     DataType element;

@@ -61,3 +61,46 @@ int main(int, char **argv)
     if (n == 9)
         cublasSscal(new_handle(), side, &one, matrix(3, 1), 1); // verdict: undecided
 }
+
+#define EITHER_WAY(condition, ...) ((condition) ? __VA_ARGS__() : __VA_ARGS__())
+
+void lambda_that_a_macro_expands_twice(bool flag)
+{
+    EITHER_WAY(flag, [&] {
+        float alpha = 2;
+        cublasSscal(new_handle(), 8, &alpha, matrix(8, 1), 1); // verdict: proved
+    });
+}
+
+void loop_that_is_sure_to_throw()
+{
+    int size = 10;
+    try {
+        for (int i = 0; i < 4; i++, size += 5)
+            if (i == 2)
+                throw i;
+    } catch (int) {
+    }
+    cublasSscal(new_handle(), size, &one, matrix(20, 1), 1); // verdict: undecided
+}
+
+void three_buffers_in_rotation(int steps)
+{
+    cublasHandle_t h = new_handle();
+    float *last = matrix(8, 1), *now = matrix(8, 1), *next = matrix(8, 1);
+    for (int step = 0; step < steps; step++) {
+        cublasSaxpy(h, 8, &one, now, 1, next, 1); // verdict: proved
+        float *spare = last;
+        last = now, now = next, next = spare;
+    }
+}
+
+template <class Real> struct Routines;
+template <> struct Routines<float> {
+    static constexpr auto scal = cublasSscal;
+};
+
+void through_a_class_of_traits()
+{
+    Routines<float>::scal(new_handle(), 8, &one, matrix(8, 1), 1); // verdict: proved
+}

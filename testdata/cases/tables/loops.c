@@ -186,7 +186,7 @@ void the_third_of_three_buffers_is_short(int steps)
     cublasHandle_t h = new_handle();
     float *x = matrix(8, 1), *y = matrix(8, 1), *z = matrix(4, 1);
     for (int step = 0; step < steps; step++) {
-        cublasSscal(h, 8, &one, x, 1); // verdict: undecided
+        cublasSscal(h, 8, &one, x, 1); // expect: out-of-bounds
         float *old = x;
         x = y;
         y = z;

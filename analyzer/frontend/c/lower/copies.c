@@ -118,7 +118,7 @@ void copy_object(Lowerer *l, const IrExpr *address, CXType type, ExprResult sour
 bool is_relocated_unchanged(Lowerer *l, CXType type)
 {
     const RecordInfo *record = record_of(l->unit, innermost_element(type));
-    if (!record || !record->needs_destruction ||
+    if (!record || (record->is_plain_data && !record->needs_destruction) ||
         (record->model != MODEL_NONE && record->model != MODEL_TUPLE &&
          record->model != MODEL_ARRAY))
         return true;
@@ -136,6 +136,30 @@ bool is_relocated_unchanged(Lowerer *l, CXType type)
     list_each (const Field, field, &record->fields)
         is_unchanged &= is_relocated_unchanged(l, field->type);
     return is_unchanged;
+}
+
+// std::swap moves by way of a third object. That is an exchange of bytes, unless the class copies
+// where it should move, or lets the third free what the others still hold.
+void swap_by_moves(Lowerer *l, ExprResult a, ExprResult b)
+{
+    const RecordInfo *record = record_of(l->unit, a.type);
+    bool is_own = record && record->model == MODEL_NONE;
+    CXCursor assignment = is_own ? find_copier(record, COPY_ASSIGNS, true) : clang_getNullCursor();
+    if (!is_own ||
+        (is_relocated_unchanged(l, a.type) &&
+         (is_null(assignment) || is_mover(assignment) || is_compiler_written(assignment)))) {
+        swap_objects(l, a, b);
+        return;
+    }
+    ExprResult ring[] = {lvalue_at(l, storage_for(l, a.type, NO_CONTEXT), a.type),
+                         lvalue_at(l, snapshot(l, address_of(l, a)), a.type),
+                         lvalue_at(l, snapshot(l, address_of(l, b)), a.type)};
+    for (size_t i = 0; i < LENGTH(ring); i++) {
+        ExprResult source = ring[(i + 1) % LENGTH(ring)];
+        source.is_movable = true;
+        copy_object(l, ring[i].address, a.type, source, i ? COPY_ASSIGNS : COPY_CONSTRUCTS);
+    }
+    destroy(l, ring[0].address, a.type);
 }
 
 void destroy(Lowerer *l, const IrExpr *address, CXType type)

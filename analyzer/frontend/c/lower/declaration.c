@@ -9,7 +9,8 @@ IrVariable *add_variable(Lowerer *l, CXCursor declaration, const IrType *type, I
     IrVariable *variable =
         ir_add_variable(&l->builder, spelling_of(l->arena, declaration), type, storage);
     variable->location = lower_location(l, declaration);
-    variable->scope_end = l->scope_end;
+    // In a macro's argument, the scope seems to end where the macro's name stands.
+    variable->scope_end = l->scope_end > variable->location.offset ? l->scope_end : 0;
     return variable;
 }
 

@@ -167,3 +167,59 @@ const IrExpr *member_at(Lowerer *l, const IrExpr *object, CXCursor field)
     Field member = {is_anonymous ? "" : spelling_of(l->arena, field), type_of(field), field};
     return field_operand(l, object, &member).address;
 }
+
+// The first member of a struct, if that is a struct too and has the same address; or NULL.
+static const Field *inner_record(Lowerer *l, CXType type)
+{
+    const RecordInfo *record = record_of(l->unit, type);
+    const Field *first = record && record->model == MODEL_NONE && !record->is_union &&
+                                 !record->is_polymorphic && !record->bases.count
+                             ? record->fields.items
+                             : NULL;
+    return first && *first->name && first->type.kind == CXType_Record &&
+                   model_of(l, first->type) == MODEL_NONE
+               ? first
+               : NULL;
+}
+
+static bool begins_with(Lowerer *l, CXType outer, CXType inner)
+{
+    const Field *first = inner_record(l, outer);
+    return first && (is_same_class(first->type, inner) || begins_with(l, first->type, inner));
+}
+
+bool may_cross_first_member(Lowerer *l, CXType from, CXType to)
+{
+    return from.kind == CXType_Pointer && to.kind == CXType_Pointer &&
+           !is_same_class(target_of(from), target_of(to)) &&
+           (inner_record(l, target_of(to)) || begins_with(l, target_of(from), target_of(to)));
+}
+
+// Only the engine knows whether the pointer is to the first member, at any depth, or to the whole.
+static const IrExpr *climb_to(Lowerer *l, const IrExpr *pointer, CXType record)
+{
+    const Field *first = inner_record(l, record);
+    if (!first)
+        return pointer;
+    return arena_new(l->arena, IrExpr, .kind = IR_CAST,
+                     .type = ir_pointer_to(l->arena, lower_type(l, record)),
+                     .a = climb_to(l, pointer, first->type), .name = first->name,
+                     .integer = lower_type(l, first->type)->size);
+}
+
+const IrExpr *cast_to_record(Lowerer *l, const IrExpr *pointer, CXType from, CXType to)
+{
+    CXType record = target_of(from), wanted = target_of(to);
+    if (pointer->kind == IR_INTEGER || !begins_with(l, record, wanted))
+        return cast(l, pointer->kind == IR_INTEGER ? pointer : climb_to(l, pointer, wanted),
+                    lower_type(l, to));
+    const IrExpr *result = temporary(l, lower_type(l, to));
+    pointer = snapshot(l, pointer);
+    store(l, result, zero_of(l, &ir_address_type));
+    uint32_t after = begin_if(l, truth_of(l, pointer));
+    for (const Field *first; !is_same_class(record, wanted); record = first->type)
+        pointer = field_at(l, pointer, first = inner_record(l, record));
+    store(l, result, pointer);
+    end_if(l, after);
+    return load(l, result);
+}

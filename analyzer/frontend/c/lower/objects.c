@@ -57,10 +57,17 @@ static void construct_members_but(Lowerer *l, const IrExpr *address, const Recor
             construct_field(l, address, field);
 }
 
-static bool is_written_constructor(CXCursor method)
+// After `using Base::Base`, the constructor has the name of the base.
+static bool is_inherited(Lowerer *l, CXCursor constructor)
+{
+    return !string_equal(spelling_of(l->scratch, constructor),
+                         spelling_of(l->scratch, clang_getCursorSemanticParent(constructor)));
+}
+
+static bool is_written_constructor(Lowerer *l, CXCursor method)
 {
     return method.kind == CXCursor_Constructor && !is_compiler_written(method) &&
-           !clang_CXXMethod_isDeleted(method);
+           !clang_CXXMethod_isDeleted(method) && !is_inherited(l, method);
 }
 
 static void call_constructor(Lowerer *l, CXCursor constructor, const IrExpr *address,
@@ -84,7 +91,8 @@ void construct_default(Lowerer *l, const IrExpr *address, CXType type)
         return;
     }
     list_each (const CXCursor, method, &record->methods) {
-        if (is_written_constructor(*method) && clang_CXXConstructor_isDefaultConstructor(*method)) {
+        if (is_written_constructor(l, *method) &&
+            clang_CXXConstructor_isDefaultConstructor(*method)) {
             call_constructor(l, *method, address, (ExprResults){0});
             return;
         }
@@ -223,7 +231,7 @@ static void construct_by_arguments(Lowerer *l, const IrExpr *address, const Reco
 {
     CursorList viable = {0};
     list_each (const CXCursor, method, &record->methods)
-        if (is_written_constructor(*method) && accepts(l, *method, arguments))
+        if (is_written_constructor(l, *method) && accepts(l, *method, arguments))
             list_push(l->scratch, &viable, *method);
     list_each (const CXCursor, candidate, &viable) {
         bool is_best = suits_exactly(l, *candidate, arguments) || !hidden_constructors(l, record);
@@ -236,7 +244,7 @@ static void construct_by_arguments(Lowerer *l, const IrExpr *address, const Reco
     }
     bool has_own = false;
     list_each (const CXCursor, method, &record->methods)
-        has_own |= is_written_constructor(*method) &&
+        has_own |= is_written_constructor(l, *method) &&
                    (size_t)clang_Cursor_getNumArguments(*method) >= arguments.count;
     if (!has_own && record->bases.count == 1 && hidden_constructors(l, record) == HIDES_INHERITED) {
         construct(l, address, record->bases.items[0], arguments);
@@ -279,15 +287,13 @@ static bool is_value_initialised(Lowerer *l, CXCursor expression)
     return file && extent.length && is_closing(file->bytes[extent.offset + extent.length - 1]);
 }
 
-// After `using Base::Base`, the constructor has the name of the base.
 static bool construct_inherited(Lowerer *l, const IrExpr *address, const RecordInfo *record,
                                 const SourceCall *call)
 {
     list_each (const CXType, base, &record->bases) {
         if (!string_equal(call->callee->simple_name,
                           spelling_of(l->scratch, clang_getTypeDeclaration(*base))) ||
-            string_equal(call->callee->simple_name,
-                         spelling_of(l->scratch, clang_getTypeDeclaration(record->type))))
+            !is_inherited(l, call->callee->declaration))
             continue;
         construct(l, address, *base, call->arguments);
         construct_members_but(l, address, record, *base);

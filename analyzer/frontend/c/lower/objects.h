@@ -14,6 +14,7 @@ typedef enum { COPY_CONSTRUCTS, COPY_ASSIGNS } CopyKind;
 void copy_object(Lowerer *l, const IrExpr *address, CXType type, ExprResult source, CopyKind kind);
 void copy_members(Lowerer *l, const IrExpr *address, const RecordInfo *record, ExprResult source,
                   CopyKind kind);
+void swap_by_moves(Lowerer *l, ExprResult a, ExprResult b);
 bool is_relocated_unchanged(Lowerer *l, CXType type);
 void destroy(Lowerer *l, const IrExpr *address, CXType type);
 // For any number of objects that are not followed one by one: applies their destructors' effects.

@@ -270,6 +270,8 @@ ExprResult convert(Lowerer *l, ExprResult operand, CXType type)
         return unknown_operand(l, type);
     } else if (type.kind == CXType_Bool && operand.type.kind != CXType_Bool) {
         return value_operand(truth_of(l, value_of(l, operand)), type);
+    } else if (may_cross_first_member(l, operand.type, type)) {
+        return value_operand(cast_to_record(l, value_of(l, operand), operand.type, type), type);
     } else if (!operand.address || !is_same_type(operand.address->type->target, target)) {
         return value_operand(cast(l, value_of(l, operand), value_type(l, type)), type);
     }

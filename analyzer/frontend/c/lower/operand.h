@@ -62,6 +62,9 @@ const char *name_of(const IrExpr *address); // the user's, or NULL
 const IrExpr *field_at(Lowerer *l, const IrExpr *object, const Field *field);
 const IrExpr *member_at(Lowerer *l, const IrExpr *object, CXCursor field);
 ExprResult field_operand(Lowerer *l, const IrExpr *object, const Field *field);
+// A struct and its first member have one address, and C code inherits by casting between them.
+bool may_cross_first_member(Lowerer *l, CXType from, CXType to); // both are types of pointers
+const IrExpr *cast_to_record(Lowerer *l, const IrExpr *pointer, CXType from, CXType to);
 const IrExpr *fit_to_bit_field(Lowerer *l, const IrExpr *address, const IrExpr *value);
 
 // constants.c

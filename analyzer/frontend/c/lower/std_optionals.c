@@ -89,6 +89,11 @@ bool call_on_optional(Lowerer *l, const SourceCall *call, const RecordInfo *reco
                (!record->needs_destruction ||
                 is_same_class(call->arguments.items[0].type, record->element))) {
         *result = value_or(l, call, record);
+    } else if (is_called(call, "emplace")) {
+        destroy_optional(l, optional, record);
+        *result = contents_of(l, optional, record);
+        construct(l, result->address, record->element, forwarded(l, call->arguments));
+        store(l, flag_of(l, optional), long_constant(l, 1));
     } else if (is_called(call, "operator= reset")) {
         destroy_optional(l, optional, record);
         construct_optional(l, optional, record, call->arguments);

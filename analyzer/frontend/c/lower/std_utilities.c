@@ -125,7 +125,7 @@ static bool call_on_two(Lowerer *l, const SourceCall *call, ExprResult a, ExprRe
     CXType type = referent_of(call->result_type);
     Elements row;
     if (is_called(call, "swap")) {
-        swap_objects(l, a, b);
+        swap_by_moves(l, a, b);
         return true;
     }
     if (is_object(l, a.type) || is_object(l, b.type))

@@ -5,6 +5,10 @@
 
 enum { __tidy_directive };
 
+#ifdef __TIDY_CONTAINER // the C++ library is the stand-in
+#include <__tidy_uses.h>
+#endif
+
 // Calls of these stand where code is missing, and become gaps in the IR.
 #ifdef __CUDA__
 __attribute__((host, device)) void __tidy_lost_include(const char *name);
