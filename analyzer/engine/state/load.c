@@ -163,8 +163,9 @@ static Spot look_in_record(const State *state, Spot spot)
                       record.copy_time};
     spot.question = record.question;
     bool is_known = record.fill == FILL_UNDEFINED || record.fill == FILL_ZERO;
-    spot.fill = record.cell || is_punned ||
-                        (is_known && (may_be_a_sibling(&spot) || may_be_in_a_base(&spot)))
+    bool is_as_at_entry = record.fill == FILL_INHERITED;
+    spot.fill = record.cell || is_punned || (is_known && may_be_in_a_base(&spot)) ||
+                        ((is_known || is_as_at_entry) && may_be_a_sibling(&spot))
                     ? FILL_OPAQUE
                     : record.fill;
     spot.epoch = record.epoch;
@@ -388,13 +389,20 @@ static void havoc_candidates(State *state, const Spot *spot)
         for (const Cell *cell = spot->obstacle; cell; cell = cell->older)
             if (cell->value.kind == VALUE_COPY)
                 memory_lose_pointer(state, cell->value);
-    bool has_siblings = spot->region->kind == REGION_FIELD && may_be_a_sibling(spot);
-    state->engine->ambiguous_loads += has_siblings || is_relevant;
-    if (!has_siblings)
+    state->engine->ambiguous_loads += is_relevant;
+}
+
+// Likewise for the pointers that were stored in `a[0].p`, if the load was from `a[i].p`.
+static void havoc_siblings(State *state, Spot spot)
+{
+    while (spot.region->kind == REGION_FIELD && !may_be_a_sibling(&spot))
+        spot.region = spot.region->parent; // as from `a[i].pair.p`
+    if (spot.region->kind != REGION_FIELD)
         return;
-    list_each (Region *const, sibling, &spot->region->parent->fields)
-        if ((*sibling)->field == spot->region->field)
-            memory_havoc_beyond(state, value_pointer(state->engine, *sibling, spot->offset));
+    state->engine->ambiguous_loads += spot.fill == FILL_OPAQUE;
+    list_each (Region *const, sibling, &spot.region->parent->fields)
+        if ((*sibling)->field == spot.region->field)
+            memory_havoc_beyond(state, value_pointer(state->engine, *sibling, spot.offset));
 }
 
 bool memory_is_unset(const State *state, Value address)
@@ -477,6 +485,8 @@ Value memory_load(State *state, Value address, const IrType *type)
     if (spot.question.poly && type->kind == TYPE_INTEGER)
         return value_integer(state->engine, integer_by_cases(state, address, type, MAX_QUESTIONS));
     Value value = value_at(state, &spot, type);
+    if (!spot.cell && type->kind == TYPE_POINTER)
+        havoc_siblings(state, spot);
     if (!spot.cell && spot.fill == FILL_OPAQUE && type->kind == TYPE_POINTER)
         havoc_candidates(state, &spot);
     else if (!spot.cell && type->kind == TYPE_INTEGER && type->size >= 4)

@@ -64,3 +64,17 @@ void range_of_a_class()
         cudaFree(part);
     cublasSscal(new_handle(), 8, &one, pair.parts[1], 1); // expect: lifetime
 }
+
+void freed_from_a_nested_field_at_an_unknown_index(int n)
+{
+    static struct {
+        struct {
+            float *data;
+        } held;
+    } slots[40];
+    float *x = matrix(8, 1);
+    slots[5].held.data = x;
+    for (int i = 0; i < n; i++)
+        cudaFree(slots[i % 40].held.data);
+    cublasSscal(new_handle(), 8, &one, x, 1); // verdict: undecided
+}

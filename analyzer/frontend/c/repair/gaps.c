@@ -92,8 +92,16 @@ static void rewrite(BlockRewriter *rewriter, const IrInstruction *instruction)
         return;
     }
     list_push(repairs->arena, &rewriter->block.instructions, *instruction);
-    if (string_equal(name, "__tidy_unknown_macro") ||
-        (call && call->drops_result && table_get(&repairs->unknown_macros, name)))
+    bool is_macro = string_equal(name, "__tidy_unknown_macro");
+    // Whether the block after the macro runs is up to the macro, and not to the program's input.
+    if (is_macro && call->result)
+        list_push(repairs->arena, &rewriter->block.instructions,
+                  (IrInstruction){.kind = IR_HAVOC,
+                                  .location = instruction->location,
+                                  .address = call->result,
+                                  .gap = GAP_MACRO,
+                                  .effects = MAY_WRITE});
+    if (is_macro || (call && call->drops_result && table_get(&repairs->unknown_macros, name)))
         add_macro_gaps(rewriter, instruction);
 }
 
