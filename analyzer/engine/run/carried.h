@@ -90,6 +90,6 @@ void carry_renew(const Carry *carry, const State *top, State *end);
 bool carry_spread(Carry *carry, const Carried *carried, const State *top, State *end, State *exit,
                   Object *result);
 
-// loop_exit.c. Applies the effects of the iterations to a state that leaves the loop. `is_complete`
-// means that the counter reached its bound.
+// after_loop.c. Applies the effects of the iterations to a state that leaves the loop.
+// `is_complete` means that the counter reached its bound.
 void carry_leave(Carry *carry, State *top, State *end, State *exit, bool is_complete);

@@ -2,7 +2,8 @@
 // multiple of the counter, and whatever else changes is havocked. If the pass changes something
 // that was assumed invariant, it is repeated. Short loops that allocate or call cuBLAS are unrolled
 // instead.
-#include "analyzer/engine/run/carried.h"
+#include "analyzer/engine/run/loop.h"
+
 #include "analyzer/engine/state/merge.h"
 #include "analyzer/solver/prove.h"
 #include "analyzer/solver/rewrite.h"
@@ -58,57 +59,6 @@ static size_t unroll_limit(Engine *engine, const IrFunction *function, const Loo
     return limit < room ? limit : room;
 }
 
-// A number that is one of several, under the choices that the path has made.
-static const Poly *on_this_path(const Fact *facts, const Poly *number)
-{
-    Scenario open = scenario_begin(NULL);
-    scenario_resolve(&open, number);
-    for (int side = 0; open.pending && side < 2; side++) {
-        Scenario decided = scenario_begin(NULL);
-        decided.decisions = &(Decision){open.pending, side, NULL};
-        if (facts_refute(facts, ANY_SIGN, open.pending->sides[!side]))
-            return on_this_path(facts, scenario_resolve(&decided, number));
-    }
-    return number;
-}
-
-bool note_loop_test(Pass *pass, Test *stays)
-{
-    Symbol *counter = pass->counter;
-    if (!counter || counter->bound || stays->relation == ZERO)
-        return false;
-    const Poly *bound = stays->poly, *slope = poly_coefficient(bound, counter);
-    if (stays->relation == NOT_ZERO) { // `i != n` is `i < n`, if the loop terminates
-        int sign = poly_has_no_negative_term(slope) ? -1 : 1;
-        bound = poly_plus(poly_times(bound, sign), -1);
-        slope = poly_times(slope, sign);
-    }
-    const Poly *step = poly_times(slope, -1);
-    const Poly *room = poly_add(bound, poly_multiply(step, counter->poly));
-    int64_t constant;
-    if (!room || poly_is(step, 0) || !poly_has_no_negative_term(step) ||
-        poly_mentions(room, counter))
-        return false;
-    if (stays->relation == NOT_ZERO && poly_is_constant(room, &constant) && constant < -1)
-        return false; // it starts past its bound, and goes on until it wraps
-    if (stays->relation == NOT_ZERO && !poly_divide_exactly(poly_plus(room, 1), step))
-        return false; // it may step over its bound
-    *stays = (Test){NOT_NEGATIVE, bound};
-    counter->bound = bound;
-    counter->step = poly_is_constant(step, &constant) ? constant : 1;
-    counter->trips = poly_divide_exactly(poly_plus(room, 1), step);
-    if (poly_is_constant(room, &constant) && constant < 0)
-        counter->trips = bound->algebra->zero;
-    else if (!counter->trips)
-        counter->trips = poly_plus(poly_quotient(room, step), 1);
-    if (poly_is_constant(on_this_path(pass->facts_before, counter->trips), &constant) &&
-        constant >= 0)
-        counter->trips = poly_constant(bound->algebra, constant);
-    pass->wants_unrolling =
-        poly_is_constant(counter->trips, &constant) && (size_t)constant <= pass->unroll_limit;
-    return true;
-}
-
 // Runs iterations one by one, and returns the states that are still in the loop after them.
 static StateList unroll(Pass *outer, State *state, size_t iterations)
 {
@@ -135,221 +85,6 @@ static StateList unroll(Pass *outer, State *state, size_t iterations)
                 state_remove(*each, outer->frame->locals[i]);
     states_merge(&states, 1);
     return states;
-}
-
-// Whether the counter alone decides on the exit, so that a loop of known length does take it.
-static bool is_planned(const Pass *pass, const Edge *edge)
-{
-    unsigned kinds = 0;
-    const Fact *common = facts_in_common(edge->state->facts, pass->facts_before);
-    for (const Fact *fact = edge->state->facts; fact != common; fact = fact->previous)
-        kinds |= fact_kinds(fact);
-    return !(kinds & (SYMBOL_FREE | SYMBOL_OPAQUE)) && poly_is_constant(pass->counter->trips, NULL);
-}
-
-// Whether this exit leads only to an abort or a throw, and the program is not meant to take it.
-static bool is_abnormal(const Pass *pass, const Edge *edge)
-{
-    const Flow *flow = pass->frame->function->flow;
-    if (pass->frame->has_handlers && is_planned(pass, edge))
-        return false;
-    if (edge->target == RETURNED)
-        return edge->state->exception.is_in_flight;
-    return !flow->can_return[edge->target] && flow->can_return[pass->loop->header];
-}
-
-// The SymbolKind bits of the tests that lead from the top of an iteration to the exit.
-static unsigned origins_of_exit(const Edge *exit, const State *top)
-{
-    unsigned kinds = 0;
-    const Fact *common = facts_in_common(exit->state->facts, top->facts);
-    for (const Fact *fact = exit->state->facts; fact != common; fact = fact->previous)
-        kinds |= fact->is_assertion ? 0 : fact_kinds(fact);
-    return kinds;
-}
-
-static bool tests_new_input(const Edge *exit, const State *top, const Symbol *counter)
-{
-    SymbolList symbols = {0};
-    const Fact *common = facts_in_common(exit->state->facts, top->facts);
-    for (const Fact *fact = exit->state->facts; fact != common; fact = fact->previous)
-        fact_gather_symbols(fact, &symbols);
-    list_each (Symbol *const, symbol, &symbols)
-        if ((*symbol)->kind == SYMBOL_INPUT && (*symbol)->id > counter->id)
-            return true;
-    return false;
-}
-
-// Which exit was taken. It is up to the input if the iterations read some, and the exits test
-// nothing else that is unknown, as in a loop that reads options and returns on one that it does not
-// know.
-static const Poly *choose_exit(const Pass *pass, const State *top)
-{
-    unsigned kinds = 0;
-    bool reads_input = false;
-    list_each (const Edge, edge, &pass->exits) {
-        kinds |= origins_of_exit(edge, top);
-        reads_input |= tests_new_input(edge, top, pass->counter);
-    }
-    bool is_by_input = reads_input && !(kinds & (SYMBOL_GAP | SYMBOL_CALLER));
-    return value_fresh(top->engine, &(IrType){.kind = TYPE_INTEGER},
-                       is_by_input ? SYMBOL_INPUT : SYMBOL_OPAQUE, NULL)
-        .poly;
-}
-
-// The iterations that a loop finished before it took an exit other than its bound. If only what it
-// reads from outside can end it, as with the lines of a file, that is a size from outside.
-static const Poly *count_iterations(const Pass *pass, const State *top)
-{
-    unsigned kinds = pass->counter->bound ? SYMBOL_COUNTER : 0;
-    list_each (const Edge, edge, &pass->exits)
-        kinds |= is_abnormal(pass, edge) ? 0 : origins_of_exit(edge, top);
-    bool is_from_outside =
-        kinds & (SYMBOL_INPUT | SYMBOL_EXTERNAL) && !(kinds & (SYMBOL_OPAQUE | SYMBOL_COUNTER));
-    const IrType type = {TYPE_INTEGER, .is_unsigned = true};
-    return value_fresh(top->engine, &type, is_from_outside ? SYMBOL_EXTERNAL : SYMBOL_OPAQUE, NULL)
-        .poly;
-}
-
-static bool tests_data(const Fact *facts, const Fact *older)
-{
-    SymbolList symbols = {0};
-    for (const Fact *common = facts_in_common(facts, older); facts != common;
-         facts = facts->previous)
-        if (!facts->either)
-            fact_gather_symbols(facts, &symbols);
-    list_each (Symbol *const, symbol, &symbols)
-        if ((*symbol)->gap && (*symbol)->gap->kind == GAP_DATA)
-            return true;
-    return false;
-}
-
-// In `while (loader.next(batch))` the bound is tested in a callee. It is the one test that the only
-// exit has passed, and that every iteration which goes on has failed.
-static void find_hidden_bound(Pass *pass, const State *top)
-{
-    const State *exit = pass->exits.count == 1 ? pass->exits.items[0].state : NULL;
-    const Fact *test = exit ? exit->facts : NULL;
-    if (!test || test->previous != top->facts || test->either ||
-        test->test.relation != NOT_NEGATIVE)
-        return;
-    Test stays = test_negated(test->test);
-    list_each (State *const, end, &pass->repeats)
-        if (!facts_contain((*end)->facts, stays))
-            return;
-    if (note_loop_test(pass, &stays)) {
-        pass->bound_exit = exit;
-        pass->facts_at_bound = top->facts;
-    }
-}
-
-// Passes on the loop's exits. Afterwards it is known only that one was taken, not in which
-// iteration.
-static void leave(Pass *outer, Carry *carry, const Pass *pass, State *top, Nest *nest)
-{
-    Engine *engine = top->engine;
-    StateList repeats = pass->repeats;
-    states_merge(&repeats, 1);
-    nest->goes_on = repeats.count ? repeats.items[0]->facts
-                                  : facts_assume(top->facts, (Test){ZERO, engine->algebra->one});
-    State *end = repeats.count ? repeats.items[0] : top;
-    order_end_iteration(engine, carry->pending, carry->start, pass->records_at_top);
-    bool has_bound = pass->bound_exit && pass->facts_at_bound == top->facts && repeats.count;
-    size_t normal_exits = 0;
-    carry->counter->is_uncertain = !has_bound;
-    carry->counter->ends_on_data = has_bound;
-    list_each (const Edge, edge, &pass->exits) {
-        normal_exits += !is_abnormal(pass, edge);
-        if (edge->state->exception.is_from_gap || edge->state == pass->bound_exit)
-            continue;
-        carry->counter->is_uncertain = true;
-        carry->counter->ends_on_data &= tests_data(edge->state->facts, top->facts);
-    }
-    move_to(engine, carry->location);
-    gap_open(engine, GAP_LOOP, NULL);
-    const Poly *exit_taken = choose_exit(pass, top);
-    carry->iterations = count_iterations(pass, top);
-    if (!carry->counter->bound && carry->iterations->kinds == SYMBOL_EXTERNAL)
-        carry->counter->trips = carry->iterations;
-    for (size_t i = 0; i < pass->exits.count; i++) {
-        Edge edge = pass->exits.items[i];
-        bool is_normal = !is_abnormal(pass, &edge);
-        bool is_complete = has_bound ? edge.state == pass->bound_exit
-                                     : carry->counter->trips == carry->iterations &&
-                                           repeats.count && is_normal && normal_exits == 1;
-        Test in_bounds = {NOT_NEGATIVE, carry->counter->bound};
-        bool is_early = is_normal && in_bounds.poly && facts_contain(edge.state->facts, in_bounds);
-        edge.state->facts = carry->before->facts;
-        if (is_early)
-            edge.state->facts =
-                facts_assume(edge.state->facts,
-                             (Test){NOT_NEGATIVE, poly_substitute(in_bounds.poly, carry->counter,
-                                                                  carry->iterations)});
-        if (is_normal ? normal_exits > 1 : pass->exits.count > 1)
-            edge.state->facts = facts_push(
-                engine->arena, edge.state->facts,
-                (Fact){.test = test_equal(exit_taken, poly_constant(engine->algebra, (int64_t)i)),
-                       .time = ++engine->clock,
-                       .share = is_normal ? 1.0 / (double)normal_exits : 0});
-        carry_leave(carry, top, end, edge.state, is_complete);
-        list_push(engine->arena, &outer->exits, edge);
-    }
-    if (carry->counter->family && carry->counter->trips == carry->iterations)
-        engine->assumptions |= ASSUME_SIZES; // the table is taken to have an entry
-}
-
-// The counter's value when the loop's bound test fails. NULL unless every path that repeats has
-// passed that test.
-static const Poly *find_last_iteration(const Carry *carry, const Pass *pass)
-{
-    const Symbol *counter = carry->counter;
-    list_each (State *const, end, &pass->repeats)
-        if (!counter->bound || !facts_contain((*end)->facts, (Test){NOT_NEGATIVE, counter->bound}))
-            return NULL;
-    if (!counter->trips || facts_prove_for_sizes(carry->before->facts, counter->trips))
-        return counter->trips;
-    return poly_extreme(carry->before, counter->trips, counter->poly->algebra->zero, true);
-}
-
-// In `do { call(); } while (++i < n);` the call comes before the test, so only earlier iterations
-// bound the counter. The range that one pass finds is assumed in the next, which must confirm it.
-static bool range_holds(Carry *carry, const Pass *pass)
-{
-    if (!carry->last_iteration && (!carry->counter->tests_late || carry->has_tried_range))
-        return true;
-    const Poly *last = find_last_iteration(carry, pass);
-    if (last == carry->last_iteration)
-        return true;
-    carry->last_iteration = carry->has_tried_range ? NULL : last;
-    carry->has_tried_range = true;
-    return false;
-}
-
-// Checks the assumption that an unsigned value which decreases with the counter never wraps, as in
-// `for (size_t i = n; i-- > 0;)`. It holds if the value is not negative in the last iteration.
-static bool signs_hold(Carry *carry, const Pass *pass)
-{
-    const Poly *last = carry->counter->falling.count ? find_last_iteration(carry, pass) : NULL;
-    list_each (const Poly *const, number, &carry->counter->falling)
-        carry->may_wrap |=
-            !last || !facts_prove_for_sizes(carry->before->facts,
-                                            poly_substitute(*number, carry->counter, last));
-    return !carry->may_wrap || !carry->counter->falling.count;
-}
-
-// Gives a loop with no exit a large trip count, since it reaches every iteration.
-static void bound_endless_loop(Carry *carry, const Pass *pass, const State *top)
-{
-    enum { MANY = 1 << 20 };
-    Symbol *counter = carry->counter;
-    bool may_exit = pass->exits.count || !pass->repeats.count;
-    list_each (State *const, end, &pass->repeats)
-        may_exit |= (*end)->possible_exit != top->possible_exit;
-    if (may_exit || counter->bound)
-        return;
-    counter->trips = poly_constant(counter->poly->algebra, MANY);
-    counter->bound = poly_plus(poly_subtract(counter->trips, counter->poly), -1);
-    counter->is_uncertain = false;
 }
 
 // Whether to run each iteration of a loop that reads a table of known sizes or objects, such as a
@@ -501,7 +236,7 @@ static void summarise(Pass *outer, State *state, LoopStage stage, LoopStride str
                             : (Test){0};
         if (holds && !trips && !changes_stride && !sets_up && !is_usual.poly) {
             carry_remember(&carry, outer->loop);
-            leave(outer, &carry, &pass, top, nest);
+            take_exits(outer, &carry, &pass, top, nest);
             bound_endless_loop(&carry, &pass, top);
             return;
         }

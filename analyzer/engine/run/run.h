@@ -35,7 +35,8 @@ void run_pass(Pass *pass, StateList entries);
 // loop.c. Adds the loop's exits to `outer`, an empty pass over the same loop.
 void run_loop(Pass *outer, State *state);
 
-// Tells the pass of a test that decides whether the loop goes on. True if it bounds the counter.
+// loop_bounds.c. Tells the pass of a test that decides whether the loop goes on. True if it bounds
+// the counter.
 bool note_loop_test(Pass *pass, Test *stays);
 
 // entries.c. Adds the path to `next`, split by which entry of a table the expression reads.

@@ -237,7 +237,8 @@ Test(repairs, an_unknown_macro_may_change_what_it_mentions)
     static const char *const cases[][2] = {
         {BODY("CLAMP(n, 100);"), "n:CLAMP"},
         {BODY("LEAVE_IF(n > 9 && !c);"), "n:LEAVE_IF c:LEAVE_IF"},
-        {BODY("FOR_EACH(n, 4) { a++; }"), "n:FOR_EACH"},
+        {BODY("FOR_EACH(n, 4) { a++; }"),
+         ":FOR_EACH n:FOR_EACH"}, // the first is whether it goes on
         {BODY("CHECK_AND_LIMIT(n, abs(*a));"), "n:CHECK_AND_LIMIT"},
         {BODY("SET_UP();"), "*:SET_UP"},
         {BODY("SET_UP;"), "*:SET_UP"},

@@ -62,6 +62,9 @@ static void add_macro_gaps(BlockRewriter *rewriter, const IrInstruction *call)
         file ? outline_token_at(repairs_outline(repairs, file), file->text + call->location.offset)
              : NULL;
     const char *name = macro ? token_text(repairs->arena, macro) : "";
+    // Whether the block after the macro runs is up to the macro, and not to the program's input.
+    if (call->call->result)
+        add_gap(rewriter, call, call->call->result, GAP_MACRO, name);
     if (!macro || !table_get(&repairs->unknown_macros, name) || !token_spells(macro + 1, "(") ||
         token_spells(macro + 2, ")")) {
         add_gap(rewriter, call, NULL, GAP_MACRO, name);
@@ -92,16 +95,8 @@ static void rewrite(BlockRewriter *rewriter, const IrInstruction *instruction)
         return;
     }
     list_push(repairs->arena, &rewriter->block.instructions, *instruction);
-    bool is_macro = string_equal(name, "__tidy_unknown_macro");
-    // Whether the block after the macro runs is up to the macro, and not to the program's input.
-    if (is_macro && call->result)
-        list_push(repairs->arena, &rewriter->block.instructions,
-                  (IrInstruction){.kind = IR_HAVOC,
-                                  .location = instruction->location,
-                                  .address = call->result,
-                                  .gap = GAP_MACRO,
-                                  .effects = MAY_WRITE});
-    if (is_macro || (call && call->drops_result && table_get(&repairs->unknown_macros, name)))
+    if (string_equal(name, "__tidy_unknown_macro") ||
+        (call && call->drops_result && table_get(&repairs->unknown_macros, name)))
         add_macro_gaps(rewriter, instruction);
 }
 
