@@ -285,11 +285,31 @@ const Poly *poly_remainder(const Poly *a, const Poly *b)
     return poly_subtract(a, poly_multiply(poly_quotient(a, b), b));
 }
 
+bool symbol_is_size(const Symbol *symbol)
+{
+    return symbol->is_natural || symbol->kind & SYMBOL_FREE || symbol->chooses_a_size;
+}
+
+static bool is_made_of_sizes(const Poly *poly)
+{
+    for (size_t i = 0; i < poly->count; i++)
+        for (int f = 0; f < MAX_DEGREE && poly->terms[i].factors[f]; f++)
+            if (!symbol_is_size(poly->algebra->symbols.items[poly->terms[i].factors[f]]))
+                return false;
+    return poly_has_no_negative_term(poly);
+}
+
 const Poly *poly_select(const Choice *choice, const Poly *first, const Poly *second)
 {
     if (!choice || !first || !second)
         return NULL;
-    return first == second ? first : define(SYMBOL_SELECT, choice, first, second);
+    if (first == second)
+        return first;
+    const Poly *select = define(SYMBOL_SELECT, choice, first, second);
+    if (select)
+        poly_as_symbol(select)->chooses_a_size =
+            is_made_of_sizes(first) && is_made_of_sizes(second);
+    return select;
 }
 
 int64_t poly_constant_term(const Poly *poly)

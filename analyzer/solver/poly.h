@@ -67,6 +67,7 @@ typedef struct Symbol {
     const struct Symbol *original;
     const struct LoopBinding *binding;
 
+    bool chooses_a_size; // of a select: see symbol_is_size
     bool is_assigned[2]; // of a select: that side assigned the value, rather than keeping it
 
     // Of a counter.
@@ -141,6 +142,9 @@ Symbol *poly_as_symbol(const Poly *poly);
 
 // Whether it depends on a symbol of one of these kinds. True for NULL.
 bool poly_depends_on(const Poly *poly, unsigned kinds);
+
+// Whether it is never negative if no symbol from outside is, as with `argc > 1 ? atoi(...) : 16`.
+bool symbol_is_size(const Symbol *symbol);
 
 // True if it is not negative whenever its symbols are not.
 bool poly_has_no_negative_term(const Poly *poly);

@@ -36,7 +36,7 @@ static const Poly *tighten(const Poly *poly)
 
 static bool least_value(const Prover *prover, const Symbol *symbol, int64_t *least)
 {
-    bool is_bounded = symbol->is_natural || (prover->domain == SIZES && symbol->kind & SYMBOL_FREE);
+    bool is_bounded = prover->domain == SIZES ? symbol_is_size(symbol) : symbol->is_natural;
     *least = 0;
     for (size_t i = 0; i < prover->count; i++) {
         const Poly *bound = prover->bounds[i];

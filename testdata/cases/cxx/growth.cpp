@@ -126,3 +126,12 @@ void elements_are_moved()
     cublasSscal(new_handle(), 8, &one, first, 1); // verdict: proved
     cublasSscal(new_handle(), 8, &one, last, 1);  // expect: lifetime
 }
+
+void grown_to_a_limited_length(int wanted)
+{
+    std::vector<float *> buffers;
+    for (int i = 0, count = std::min(wanted, 16); i < count; i++)
+        buffers.push_back(matrix(8, 1));
+    for (float *x : buffers)
+        cublasSscal(new_handle(), 8, &one, x, 1); // verdict: proved
+}
