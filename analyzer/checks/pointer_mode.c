@@ -1,10 +1,35 @@
 // Scalars and results must be on the side that the pointer mode names.
 #include "analyzer/checks/checks.h"
 
+// Nothing is waited for by rotg, which stays on the host, or by a call on empty vectors.
+static bool waits_in_capture(const Call *call, const Use *result)
+{
+    if (!result->is_written || result->place != PLACE_HOST ||
+        call->record->state->capture_stream != record_stream(call->record))
+        return false;
+    list_each (const Use, use, &call->uses)
+        if (use->place == PLACE_DEVICE && use->is_touched == ANSWER_YES)
+            return true;
+    return false;
+}
+
+static Ruling report_wait_in_capture(Call *call, const Use *use)
+{
+    Fault *fault = report_absence(call, RULE_POINTER_MODE, SEVERITY_ERROR, use);
+    fault->obstacle = "the fault needs the program's own capture";
+    fault_say(fault,
+              "in host pointer mode the call waits for %s, which a stream that is being captured "
+              "does not allow; keep it in device memory, and set the mode to device",
+              param_name(call, use->param));
+    return fault->ruling;
+}
+
 static Ruling check_use(Call *call, const Use *use)
 {
     const IrCall *site = call->record->site->call;
     ParamIndex mode = routine_param(call->routine, ROLE_POINTER_MODE);
+    if (!site->sets_pointer_mode && waits_in_capture(call, use))
+        return report_wait_in_capture(call, use);
     if (site->sets_pointer_mode || site->is_on_device || use->space == SPACE_PINNED ||
         use->space == SPACE_MANAGED)
         return (Ruling){.verdict = VERDICT_PROVED};

@@ -2,13 +2,30 @@
 // with whatever writes its operands, and with whatever uses its results.
 #include "analyzer/checks/checks.h"
 
-static const char *work_name(const PendingAccess *access)
+// What the other work is called, and what it does to the memory; NULL for reading or writing.
+static const struct {
+    const char *name, *deed;
+} works[] = {
+    [WORK_COPY] = {"copy", "copied"}, [WORK_CALL] = {"call", NULL},
+    [WORK_KERNEL] = {"kernel", NULL}, [WORK_ALLOCATION] = {"allocation", "allocated"},
+    [WORK_FREE] = {"free", "freed"},  [WORK_OTHER] = {"call", NULL},
+};
+
+static Ruling report_early_free(Call *call, const Use *use, const PendingAccess *free)
 {
-    return access->work == WORK_COPY ? "copy" : access->work == WORK_KERNEL ? "kernel" : "call";
+    Fault *fault = report_operand(call, RULE_LIFETIME, SEVERITY_ERROR, use);
+    fault->obstacle = "the call runs only when its graph is launched";
+    fault_say(fault, "%s is freed before the graph that holds this call is launched",
+              quote_buffer(fault, use));
+    fault_note(fault, free->location, "it is freed here");
+    return fault->ruling;
 }
 
 static Ruling report(Call *call, const Use *use, const PendingAccess *other, bool is_earlier)
 {
+    if (other->work == WORK_FREE_BEFORE_LAUNCH)
+        return report_early_free(call, use, other);
+    const char *name = works[other->work].name, *deed = works[other->work].deed;
     Fault *fault = report_absence(call, RULE_STREAM, SEVERITY_WARNING, use);
     fault->obstacle = "a race between streams depends on timing";
     if (other->work == WORK_HOST) {
@@ -22,11 +39,11 @@ static Ruling report(Call *call, const Use *use, const PendingAccess *other, boo
               "%s is %s on a stream that the call does not use, and nothing waits in between; give "
               "the handle that stream, or wait for the %s",
               quote_buffer(fault, use),
-              other->work == WORK_COPY ? "copied"
-              : other->is_write        ? "written"
-                                       : "read",
-              is_earlier ? work_name(other) : "call");
-    fault_note(fault, other->location, "this %s may run %s the call", work_name(other),
+              deed              ? deed
+              : other->is_write ? "written"
+                                : "read",
+              is_earlier ? name : "call");
+    fault_note(fault, other->location, "this %s may run %s the call", name,
                is_earlier ? "after" : "before");
     return fault->ruling;
 }
@@ -35,7 +52,8 @@ static Ruling rule_on_race(Call *call, const Use *use, Race race, bool is_earlie
 {
     if (!race.other)
         return (Ruling){.verdict = VERDICT_PROVED};
-    if (race.is_certain && use->is_touched == ANSWER_YES && !call_fault(call, RULE_STREAM))
+    if (race.is_certain && use->is_touched == ANSWER_YES && !call_fault(call, RULE_STREAM) &&
+        !call_fault(call, RULE_LIFETIME))
         return report(call, use, race.other, is_earlier);
     const Region *streams[] = {race.stream, race.other->stream};
     for (size_t i = 0; i < LENGTH(streams); i++)

@@ -262,7 +262,7 @@ static const char *havoc_text(Dump *dump, const IrInstruction *havoc)
     const char *flags = flags_text(
         dump, {true, gap_kind_name(havoc->gap)},
         {havoc->is_narrow && havoc->address, "itself only"},
-        {havoc->unless_defined, "if it is a macro"},
+        {havoc->unless_defined, "unless it has a body"},
         {!(havoc->effects & MAY_WRITE), "writes nothing"}, {havoc->effects & MAY_FREE, "may free"},
         {havoc->effects & MAY_RUN_ON, "may run on"}, {havoc->effects & MAY_CALL, "may call"});
     return format(dump, "havoc %s%s", havoc->address ? place_text(dump, havoc->address) : reach,

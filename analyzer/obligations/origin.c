@@ -257,6 +257,10 @@ static Ruling rule_on_path(const Fault *fault, const CallList *alternatives, boo
     if (state->lost_statements && (fault->ruling.rests_on_absence || is_empty))
         return ruling_of_gap(call, "what it lacks may be given in", state->lost_statements);
 
+    if (state->capture_stream && fault->rule == RULE_UNINITIALIZED)
+        return (Ruling){VERDICT_UNDECIDED,
+                        .reason = "it may be written between the capture and the launch"};
+
     if (fault->ruling.is_suspicion && !call->exit_gap &&
         !(call->supposition && call->supposition->kinds & SYMBOL_GAP))
         return fault->ruling; // a suspicion does not depend on what callers pass

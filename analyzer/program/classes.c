@@ -1,5 +1,6 @@
 #include "analyzer/program/classes.h"
 
+#include "analyzer/ir/build.h"
 #include "analyzer/program/resolve.h"
 #include "common/text.h"
 
@@ -37,6 +38,7 @@ typedef struct {
     Arena *arena;
     Program *program;
     StringList assigned;
+    bool is_overwritten; // the whole object may be
 } FieldScan;
 
 // `is_read` tells whether the expression is an address that nothing is stored through.
@@ -58,6 +60,13 @@ static bool is_pointer_to_const(const IrType *type)
     return type && type->kind == TYPE_POINTER && type->target->is_const;
 }
 
+// As in `fread(this, sizeof *this, 1, file)`.
+static bool is_this(const IrExpr *pointer)
+{
+    return pointer->kind == IR_LOAD && pointer->a->kind == IR_ADDRESS &&
+           string_equal(pointer->a->variable->name, "this");
+}
+
 // A member object may go to a function whose effects name the fields that it writes.
 static void scan_arguments(FieldScan *scan, const IrCall *call)
 {
@@ -66,6 +75,9 @@ static void scan_arguments(FieldScan *scan, const IrCall *call)
     for (size_t i = 0; i < call->arguments.count; i++) {
         const IrArgument *argument = &call->arguments.items[i];
         const IrType *target = argument->value->type->target;
+        const IrExpr *given = ir_inside_casts(argument->value);
+        scan->is_overwritten |= call->is_library && !argument->is_read_only && target &&
+                                target->kind != TYPE_RECORD && is_this(given);
         bool is_tracked =
             effects && target && target->kind == TYPE_RECORD &&
             !((effects->clobbers | effects->kernel_clobbers) & sources_of_parameter(i));
@@ -98,5 +110,5 @@ StringList class_assigned_fields(Arena *arena, Program *program, const Class *cl
     FieldScan scan = {arena, .program = program};
     list_each (Function *const, method, &class->methods)
         scan_method(&scan, (*method)->ir);
-    return scan.assigned;
+    return scan.is_overwritten ? class->constructor->ir->private_fields : scan.assigned;
 }

@@ -128,6 +128,14 @@ static bool may_hold_a_pointer(const IrType *type)
     return type->kind != TYPE_REAL && (type->kind != TYPE_INTEGER || type->size == 8);
 }
 
+// As a cast from a first member does, or the one from `char *` in `container_of`.
+static bool may_climb(const IrExpr *cast)
+{
+    const IrType *to = cast->kind == IR_CAST ? cast->type->target : NULL;
+    return to && to->kind == TYPE_RECORD &&
+           (cast->name || (cast->a->kind == IR_INDEX && cast->a->type->target->size == 1));
+}
+
 static Pointee pointee_of(EffectScan *scan, const IrExpr *expression)
 {
     if (!expression || !may_hold_a_pointer(expression->type))
@@ -140,6 +148,7 @@ static Pointee pointee_of(EffectScan *scan, const IrExpr *expression)
             index < scan->ir->variables.count ? class_of(&scan->locals[index]) : NULL;
         return (Pointee){local ? local->sources : 0, local};
     }
+    add_flag(scan, &scan->effects->climbs, may_climb(expression));
     Pointee pointee = pointee_of(scan, expression->a);
     if (expression->kind == IR_ADD)
         pointee.sources |= pointee_of(scan, expression->b).sources;
@@ -286,6 +295,7 @@ static void inherit(EffectScan *scan, const IrCall *call, const Effects *callee)
     add_names(scan, &effects->globals, &callee->globals);
     add_names(scan, &effects->roots, &callee->roots);
     add_flag(scan, &effects->writes_words, callee->writes_words);
+    add_flag(scan, &effects->climbs, callee->climbs);
     add_flag(scan, &effects->sets_device, callee->sets_device);
     add_flag(scan, &effects->resets_device, callee->resets_device);
     add_flag(scan, &effects->reads_outside, callee->reads_outside);
@@ -440,6 +450,13 @@ static void scan_library_call(EffectScan *scan, const IrCall *call, const Librar
     case LIBRARY_CREATE_STREAM:
         note_write_through(scan, first);
         add_flag(scan, &effects->makes_streams, function->action == LIBRARY_CREATE_STREAM);
+        break;
+    case LIBRARY_BEGIN_CAPTURE:
+    case LIBRARY_END_CAPTURE:
+    case LIBRARY_UPDATE_GRAPH:
+    case LIBRARY_LAUNCH_GRAPH:
+        note_work(scan, function->action == LIBRARY_LAUNCH_GRAPH);
+        scan_unknown_call(scan, call);
         break;
     case LIBRARY_RECORD_EVENT:
     case LIBRARY_WAIT_FOR_EVENT:

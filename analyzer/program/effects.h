@@ -42,6 +42,7 @@ typedef struct Effects {
     NameSet globals;         // the keys of the globals that it assigns
     NameSet roots;           // the keys of the globals that FROM_GLOBALS stands for
     bool writes_words;       // it writes integer or pointer elements, not only floating-point ones
+    bool climbs;             // it may get from the address of a field to that of the record
     bool reads_outside;      // it reads input, or the result of a function with no body
     bool trusts_third_party; // it calls a function of a library whose header is missing
     bool enqueues;           // it puts work on a stream

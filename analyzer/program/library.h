@@ -36,6 +36,10 @@ typedef enum {
     LIBRARY_WAIT_FOR_EVENT, // `stream` waits for the event in `source`
     LIBRARY_WAIT,           // the host waits for the stream or event in `stream`, or for everything
     LIBRARY_QUERY,          // the host asks whether work has ended, and so may wait
+    LIBRARY_BEGIN_CAPTURE,
+    LIBRARY_END_CAPTURE,
+    LIBRARY_UPDATE_GRAPH,
+    LIBRARY_LAUNCH_GRAPH,
     LIBRARY_RESET_DEVICE,
     LIBRARY_DEVICE, // it gets the current device into `pointer`, or sets it: to `source`, if given
     LIBRARY_ENABLE_PEER,

@@ -4,6 +4,8 @@
 #include "analyzer/program/resolve.h"
 #include "common/text.h"
 
+enum { CHEAP = 600, CHEAP_IF_IT_ALLOCATES = 6000 }; // in instructions
+
 enum { MAX_COST = 1 << 30 };
 
 // Reads one function's body.
@@ -120,6 +122,11 @@ static void scan_call(BodyScan *scan, const IrInstruction *instruction)
     scan_expression(scan, call->block, true);
 }
 
+bool function_is_cheap(const Function *function)
+{
+    return function->cost <= (function->allocates ? CHEAP_IF_IT_ALLOCATES : CHEAP);
+}
+
 static void scan_function(Program *program, Function *function)
 {
     BodyScan scan = {program, .function = function};
@@ -200,18 +207,25 @@ static bool inherit(Function *function)
            changed;
 }
 
+// A function that sets buffers up is worth inlining even if something long that it calls is not.
+static size_t cost_to_caller(const Function *callee, const Function *caller)
+{
+    bool is_left_out = caller->allocates && !callee->reaches_cublas && !function_is_cheap(callee);
+    return callee->never_returns ? 0 : is_left_out ? CHEAP : callee->cost;
+}
+
 static void inherit_from_callees(Program *program)
 {
-    list_each (Function *const, function, &program->functions)
-        list_each (Function *const, callee, &(*function)->callees) {
-            size_t cost = (*function)->cost + ((*callee)->never_returns ? 0 : (*callee)->cost);
-            (*function)->cost = cost < MAX_COST ? cost : MAX_COST;
-        }
     for (bool changed = true; changed;) { // only recursion needs a second round
         changed = false;
         list_each (Function *const, function, &program->functions)
             changed |= inherit(*function);
     }
+    list_each (Function *const, function, &program->functions)
+        list_each (Function *const, callee, &(*function)->callees) {
+            size_t cost = (*function)->cost + cost_to_caller(*callee, *function);
+            (*function)->cost = cost < MAX_COST ? cost : MAX_COST;
+        }
 }
 
 // Whether any unit instantiates the template. If so, the instantiations are analysed instead.

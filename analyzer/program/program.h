@@ -92,3 +92,6 @@ Function *program_function_at(const Program *program, const IrExpr *reference);
 Global *program_global(const Program *program, const IrVariable *variable);
 FunctionList program_overriders(const Program *program, Arena *arena, const char *key);
 const Flow *function_flow(Program *program, Function *function);
+
+// Whether it is short enough to inline although it does not lead to cuBLAS.
+bool function_is_cheap(const Function *function);

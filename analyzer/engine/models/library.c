@@ -28,10 +28,22 @@ static const Region *stream_argument(const Invocation *call, const LibraryFuncti
                         library_name_is_per_thread(call->name));
 }
 
+// An allocation or a free that is put on a stream counts as a write of the whole block there.
+static void order_block(const Invocation *call, const LibraryFunction *function, Value block,
+                        WorkKind work)
+{
+    if (function->stream && block.kind == VALUE_POINTER)
+        order_enqueue(call->at.state,
+                      (PendingAccess){block.region, block.poly, block.region->bytes,
+                                      stream_argument(call, function), true, .work = work,
+                                      call->at.location, .is_certain = true});
+}
+
 static void allocate(const Invocation *call, const LibraryFunction *function)
 {
     Value pointer = model_allocate(call->at, function->space, size_argument(call, function));
     pointer.region->is_pooled = function->stream != 0;
+    order_block(call, function, pointer, WORK_ALLOCATION);
     return_pointer(call, function->pointer, pointer);
 }
 
@@ -76,6 +88,7 @@ static void allocate_pitched(const Invocation *call, const LibraryFunction *func
 static void release(const Invocation *call, const LibraryFunction *function)
 {
     bool is_cudas = function->space != SPACE_HOST;
+    order_block(call, function, nth_argument(call, 1), WORK_FREE);
     model_release(call->at, nth_argument(call, 1), call->site,
                   is_cudas ? FREES_CUDA_MEMORY : FREES_HOST_MEMORY);
     if (is_cudas && !function->stream) // cudaFree waits in practice, but does not promise to
@@ -106,6 +119,20 @@ static Value copy_argument(const Invocation *call, const LibraryFunction *functi
     return pointer;
 }
 
+// Fields have no offsets here. So a write of part of a record, or one that runs on from a field to
+// its neighbours, makes the whole record unknown.
+static void havoc_if_across_fields(const Invocation *call, Value to, const Poly *bytes)
+{
+    const IrType *type = ir_inside_casts(call->site->call->arguments.items[0].value)->type->target;
+    int64_t count;
+    if (to.kind != VALUE_POINTER || !poly_is_constant(bytes, &count))
+        return;
+    bool runs_on =
+        to.region->field_size && count > to.region->field_size && !data_type_is_floating(to.type);
+    if (runs_on || (type && type->kind == TYPE_RECORD && type->size > count && count > 0))
+        memory_havoc_values(call->at.state, runs_on ? to.region->parent : to.region);
+}
+
 static void copy(const Invocation *call, const LibraryFunction *function)
 {
     Value to = copy_argument(call, function, function->pointer);
@@ -123,6 +150,7 @@ static void copy(const Invocation *call, const LibraryFunction *function)
         order_note_host_access(call->at.state, to, bytes, true);
     }
     model_copy(call->at, to, from, bytes);
+    havoc_if_across_fields(call, to, bytes);
     finish_copy(call, function, (StreamCopy){to, from, bytes, .from_bytes = bytes});
 }
 
@@ -141,6 +169,7 @@ static void set(const Invocation *call, const LibraryFunction *function)
     Value to = nth_argument(call, 1);
     const Poly *bytes = integer(call, function->size);
     model_zero(call->at, to, bytes);
+    havoc_if_across_fields(call, to, bytes);
     if (to.kind == VALUE_POINTER && !value_is_null(nth_argument(call, 2))) {
         memory_havoc_values(state, to.region);
         trace_gap(state, to.region, FILL_OPAQUE);
@@ -227,6 +256,26 @@ static void order_streams(const Invocation *call, const LibraryFunction *functio
         order_wait_for_event(state, stream, nth_argument(call, function->source));
     else
         order_wait(state, function->stream ? stream : NULL);
+    return_success(call);
+}
+
+static void use_graph(const Invocation *call, const LibraryFunction *function)
+{
+    const Region *stream = stream_argument(call, function);
+    Value graph = nth_argument(call, 1);
+    gap_open(call->at.state->engine, GAP_CALL, call->name);
+    if (function->action == LIBRARY_BEGIN_CAPTURE) {
+        model_begin_capture(call->at.state, stream);
+    } else if (function->action == LIBRARY_END_CAPTURE) {
+        model_end_capture(call->at, stream, nth_argument(call, function->pointer));
+    } else if (function->action == LIBRARY_LAUNCH_GRAPH) {
+        model_launch_graph(call->at, graph, stream);
+    } else {
+        if (graph.kind == VALUE_POINTER) // from now on it may hold the work of any
+            graph.region->capture = NULL;
+        for (int i = function->pointer; (size_t)i <= call->count; i++)
+            memory_havoc(call->at.state, nth_argument(call, i));
+    }
     return_success(call);
 }
 
@@ -443,6 +492,12 @@ bool model_library(const Invocation *call)
     case LIBRARY_WAIT_FOR_EVENT:
     case LIBRARY_WAIT:
         order_streams(call, function);
+        break;
+    case LIBRARY_BEGIN_CAPTURE:
+    case LIBRARY_END_CAPTURE:
+    case LIBRARY_UPDATE_GRAPH:
+    case LIBRARY_LAUNCH_GRAPH:
+        use_graph(call, function);
         break;
     case LIBRARY_DEVICE:
     case LIBRARY_ENABLE_PEER:

@@ -37,6 +37,11 @@ bool trace_host_blas(const Invocation *call);
 void model_bodyless(const Invocation *call, StateList *next);
 void model_unfollowed(const Invocation *call, Function *function, GapKind reason, StateList *next);
 
+// graphs.c
+void model_begin_capture(State *state, const Region *stream);
+void model_end_capture(Point at, const Region *stream, Value result);
+void model_launch_graph(Point at, Value graph, const Region *stream);
+
 // devices.c
 void model_first_device(State *state);
 const Poly *current_device(State *state);

@@ -1,6 +1,7 @@
 // Calls that are not inlined. A function with a body applies its Effects. One with no body may
 // write through its arguments and to globals, and is assumed to free nothing.
 #include "analyzer/engine/models/models.h"
+#include "analyzer/ir/build.h"
 
 #include "analyzer/program/library.h"
 #include "common/text.h"
@@ -312,6 +313,12 @@ static SymbolKind origin_of_result(const Invocation *call)
                : SYMBOL_EXTERNAL;
 }
 
+static bool returns_a_pointer(const Invocation *call)
+{
+    const IrType *type = result_type(call);
+    return type && type->kind == TYPE_POINTER && !type->target->is_const;
+}
+
 void model_bodyless(const Invocation *call, StateList *next)
 {
     State *state = call->at.state;
@@ -357,6 +364,8 @@ void model_bodyless(const Invocation *call, StateList *next)
         havoc_value(state, is_read_only ? memory_contents(state, argument) : argument, &havoc);
         if (!ir->is_launch && !is_cudas(call))
             order_note_host_gap(state, argument, !is_read_only);
+        if (is_read_only && ir->is_library && !ir->is_guessed && returns_a_pointer(call))
+            memory_stand_for(state, gap_here(engine), argument); // as `bsearch` returns it
         if (is_foreign && !is_read_only)
             note_kept_address(engine, argument);
     }
@@ -386,6 +395,13 @@ void model_bodyless(const Invocation *call, StateList *next)
         return_unknown(call, origin_of_result(call));
 }
 
+static Value whole_record(Engine *engine, Value pointer)
+{
+    while (pointer.kind == VALUE_POINTER && pointer.region->field_size)
+        pointer = value_pointer(engine, pointer.region->parent, pointer.region->offset);
+    return pointer;
+}
+
 // Havocs all that `clobbers` reaches, and of what `writes` reaches the part that the effects name.
 static void havoc_sources(const Invocation *call, const Effects *effects, Sources writes,
                           Sources clobbers, Havoc whole)
@@ -394,14 +410,23 @@ static void havoc_sources(const Invocation *call, const Effects *effects, Source
     Havoc part = whole;
     part.only = effects;
     for (size_t i = 0; i < call->count; i++) {
-        Value argument = call->arguments[i];
+        const IrArgument *given = &call->site->call->arguments.items[i];
         Sources bit = sources_of_parameter(i);
-        if ((clobbers | writes) & bit)
-            havoc_value(state,
-                        call->site->call->arguments.items[i].is_read_only
-                            ? memory_contents(state, argument)
-                            : argument,
-                        clobbers & bit ? &whole : &part);
+        if (!((clobbers | writes) & bit))
+            continue;
+        Value argument =
+            effects->climbs ? whole_record(state->engine, call->arguments[i]) : call->arguments[i];
+        // A constant record may have a field that is `mutable`.
+        const IrType *target = given->value->type->target;
+        bool is_constant = given->is_read_only && (clobbers & bit || effects->fields.is_full ||
+                                                   !target || target->kind != TYPE_RECORD);
+        havoc_value(state, is_constant ? memory_contents(state, argument) : argument,
+                    clobbers & bit ? &whole : &part);
+        // A record that is passed as bytes or words is written without naming its fields.
+        const IrType *original = ir_inside_casts(given->value)->type->target;
+        if (!given->is_read_only && argument.kind == VALUE_POINTER && original && target &&
+            original->kind == TYPE_RECORD && target->kind != TYPE_RECORD && effects->writes_words)
+            memory_havoc_values(state, argument.region);
     }
     part.spares_other_globals = true;
     if ((clobbers | writes) & FROM_GLOBALS && !call->site->call->is_launch)
@@ -423,14 +448,14 @@ static void apply_writes(const Invocation *call, const Effects *effects)
     for (size_t i = 0; i < call->count; i++) {
         if (!(effects->escapes & sources_of_parameter(i)))
             continue;
-        havoc_value(state, call->arguments[i], &(Havoc){.aliases = true});
-        if (call->site->call->arguments.items[i].is_read_only)
-            continue;
-        note_kept_address(engine, call->arguments[i]);
-        // It may have left the address of a pointer variable where the caller finds it again.
-        const Region *target = call->arguments[i].region;
-        if (target && target->variable && target->variable->type->kind == TYPE_POINTER)
-            memory_stand_for(state, gap_here(engine), call->arguments[i]);
+        // The caller may find the pointer again, in the result or in what the callee has written.
+        Value argument = call->arguments[i];
+        bool is_read_only = call->site->call->arguments.items[i].is_read_only;
+        havoc_value(state, argument, &(Havoc){.aliases = true});
+        memory_stand_for(state, gap_here(engine),
+                         is_read_only ? memory_contents(state, argument) : argument);
+        if (!is_read_only)
+            note_kept_address(engine, argument);
     }
     if ((effects->clobbers | effects->writes) & FROM_GLOBALS)
         havoc_kept_variables(state);
@@ -438,8 +463,11 @@ static void apply_writes(const Invocation *call, const Effects *effects)
         havoc_globals(state, &(Havoc){.roots = &effects->roots, .aliases = true});
     havoc_later_globals(engine, &effects->globals);
     list_each (Region *const, global, &engine->mutable_globals)
-        if (names_contain(&effects->globals, (*global)->variable->key))
+        if (names_contain(&effects->globals, (*global)->variable->key)) {
             havoc_value(state, value_start_of(engine, *global), &whole);
+            if (returns_a_pointer(call))
+                memory_stand_for(state, gap_here(engine), value_start_of(engine, *global));
+        }
 }
 
 // Enqueues the work of a call that is not inlined. Unless it is all plain launches, it may be on

@@ -2,8 +2,7 @@
 #include "analyzer/engine/state/merge.h"
 #include "common/text.h"
 
-// A function that does not lead to cuBLAS is inlined if it has at most this many instructions.
-enum { TINY = 40, CHEAP = 600, CHEAP_IF_IT_ALLOCATES = 6000 };
+enum { TINY = 40 }; // in instructions
 enum { MAX_DEPTH = 2500, MAX_RECURSION = 6 };
 
 StateList run_function(State *state, Frame given)
@@ -98,8 +97,7 @@ static bool is_worth_following(const Invocation *call, const Function *function,
     if (function->cost > TINY && engine_is_costly(at.state->engine) &&
         works_on_lost_object(call, function))
         return false;
-    return !engine_is_over_soft_budget(at.state->engine) &&
-           function->cost <= (function->allocates ? CHEAP_IF_IT_ALLOCATES : CHEAP);
+    return !engine_is_over_soft_budget(at.state->engine) && function_is_cheap(function);
 }
 
 static Callee resolve_pointer(Point at, const IrCall *call, const char **name)

@@ -113,7 +113,8 @@ struct Engine {
     Region *legacy_stream, *thread_stream, *any_stream, *host_stream; // made when first needed
     const Region *last_stream;
     bool has_made_streams, has_many_streams;
-    Assumptions assumptions; // those that any proof of the run may rest on
+    Assumptions assumptions;                    // those that any proof of the run may rest on
+    LIST(const struct GraphCapture *) captures; // see models/graphs.c
     Table streams_by_number;
     Table literals;       // by spelling
     StringList spellings; // of those, by their numbers from 1 on

@@ -92,10 +92,10 @@ static bool has_stored_fields(const Memory *memory, const Region *record)
 }
 
 // Whether the field may alias the same field of another element: `a[i].x` and `a[0].x`.
-static bool may_be_a_sibling(const Spot *spot)
+static bool has_stored_sibling(const Spot *spot)
 {
     const Region *field = spot->region;
-    if (poly_is_constant(field->offset, NULL))
+    if (!field->parent->has_indexed_fields)
         return false;
     list_each (Region *const, sibling, &field->parent->fields)
         if (*sibling != field && (*sibling)->field == field->field &&
@@ -103,6 +103,12 @@ static bool may_be_a_sibling(const Spot *spot)
             (memory_find(spot->memory, *sibling) || has_stored_fields(spot->memory, *sibling)))
             return true;
     return false;
+}
+
+// A store at an unknown index has already made the fields at known ones unknown.
+static bool may_be_a_sibling(const Spot *spot)
+{
+    return !poly_is_constant(spot->region->offset, NULL) && has_stored_sibling(spot);
 }
 
 static bool may_be_in_a_base(const Spot *spot)
@@ -395,7 +401,7 @@ static void havoc_candidates(State *state, const Spot *spot)
 // Likewise for the pointers that were stored in `a[0].p`, if the load was from `a[i].p`.
 static void havoc_siblings(State *state, Spot spot)
 {
-    while (spot.region->kind == REGION_FIELD && !may_be_a_sibling(&spot))
+    while (spot.region->kind == REGION_FIELD && !has_stored_sibling(&spot))
         spot.region = spot.region->parent; // as from `a[i].pair.p`
     if (spot.region->kind != REGION_FIELD)
         return;

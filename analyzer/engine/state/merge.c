@@ -387,6 +387,10 @@ static State *merge_pair(State *a, State *b)
         merged->exception.types = "";
     merged->exception.is_from_gap &= b->exception.is_from_gap;
     merged->pending = order_merge(a->engine, a->pending, b->pending, 0);
+    if (!a->capture_stream) {
+        merged->capture_stream = b->capture_stream;
+        merged->capture_start = b->capture_start;
+    }
     if (b->device_gap_time > a->device_gap_time) {
         merged->device_gap = b->device_gap;
         merged->device_gap_time = b->device_gap_time;

@@ -272,7 +272,7 @@ static const PendingAccess *with_access(Engine *engine, const PendingAccess *lis
     return arena_copy(engine->arena, &access, sizeof access);
 }
 
-static void add_later_race(Engine *engine, struct LaterUses *operand, Race race)
+void order_add_later_race(Engine *engine, struct LaterUses *operand, Race race)
 {
     if (operand->later_races.count == MAX_LATER_RACES) // too many: one unknown race for the rest
         race = (Race){arena_new(engine->arena, PendingAccess, .stream = race.other->stream,
@@ -294,7 +294,7 @@ static void note_later_races(const State *state, PendingAccess access)
         later->facts = state->facts;
         race.other = later;
         race.stream = old->stream;
-        add_later_race(engine, &old->call->outputs[old->operand], race);
+        order_add_later_race(engine, &old->call->outputs[old->operand], race);
     }
 }
 
@@ -310,6 +310,46 @@ void order_enqueue(State *state, PendingAccess access)
         note_later_races(state, access);
     OrderChange change = {access.stream, access.stream, .successor = &access};
     state->pending = with_access(engine, changed(engine, state->pending, &change), access);
+}
+
+static const PendingAccess *sifted(Engine *engine, const PendingAccess *list, const Region *stream,
+                                   uint32_t start, bool wants_captured)
+{
+    if (!list)
+        return NULL;
+    PendingAccess access = *list;
+    access.older = sifted(engine, list->older, stream, start, wants_captured);
+    bool is_captured =
+        list->time > start && (list->stream == stream || precedes(engine, list, stream));
+    return is_captured == wants_captured ? arena_copy(engine->arena, &access, sizeof access)
+                                         : access.older;
+}
+
+const PendingAccess *order_take(State *state, const Region *stream, uint32_t start)
+{
+    const PendingAccess *all = state->pending;
+    state->pending = sifted(state->engine, all, stream, start, false);
+    return sifted(state->engine, all, stream, start, true);
+}
+
+void order_enqueue_again(State *state, const PendingAccess *work, const Region *stream,
+                         bool is_certain)
+{
+    const State before = *state; // the graph's own order was checked when it was captured
+    for (; work; work = work->older) {
+        PendingAccess access = *work;
+        access.stream = stream;
+        access.after = NULL;
+        access.is_certain &= is_certain;
+        Race race = access.call ? order_find_race(&before, &access) : (Race){0};
+        if (race.other) {
+            PendingAccess *other = arena_copy(state->engine->arena, race.other, sizeof *other);
+            other->facts = state->facts;
+            race.other = other;
+            order_add_later_race(state->engine, &access.call->outputs[access.operand], race);
+        }
+        order_enqueue(state, access);
+    }
 }
 
 static void note_host_work(State *state, Value address, PendingAccess access)
@@ -373,8 +413,8 @@ void order_end_iteration(Engine *engine, const PendingAccess *top, uint32_t star
             for (size_t i = first_record; i < engine->records.count; i++) {
                 Record *record = engine->records.items[i];
                 if (is_same_call(record, top->call))
-                    add_later_race(engine, &record->outputs[top->operand],
-                                   (Race){later, .stream = race->stream});
+                    order_add_later_race(engine, &record->outputs[top->operand],
+                                         (Race){later, .stream = race->stream});
             }
         }
     }

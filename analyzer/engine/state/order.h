@@ -11,7 +11,16 @@ typedef struct StreamSet {
     const struct StreamSet *rest;
 } StreamSet;
 
-typedef enum { WORK_COPY, WORK_CALL, WORK_KERNEL, WORK_HOST, WORK_OTHER } WorkKind;
+typedef enum {
+    WORK_COPY,
+    WORK_CALL,
+    WORK_KERNEL,
+    WORK_HOST,
+    WORK_ALLOCATION,
+    WORK_FREE,
+    WORK_FREE_BEFORE_LAUNCH, // of the graph that holds the call
+    WORK_OTHER,
+} WorkKind;
 
 typedef struct PendingAccess {
     const Region *region;       // NULL if it may be any
@@ -54,6 +63,16 @@ Race order_refine_race(const State *state, Race race, const PendingAccess *acces
 // Puts the access on its stream, and records any race in the pending cuBLAS calls.
 void order_enqueue(State *state, PendingAccess access);
 void order_add_unknown_work(State *state, const Region *region);
+
+// Takes off the streams, and gives, the work since `start` that comes before the end of `stream`.
+const PendingAccess *order_take(State *state, const Region *stream, uint32_t start);
+
+// Puts such work on another stream. The cuBLAS calls among it learn of their races.
+void order_enqueue_again(State *state, const PendingAccess *work, const Region *stream,
+                         bool is_certain);
+
+struct LaterUses;
+void order_add_later_race(Engine *engine, struct LaterUses *operand, Race race);
 
 // A load or store by the host. In managed or pinned memory it races with the calls that are
 // running.

@@ -261,6 +261,41 @@ static bool may_be_a_size(Value value, int64_t bytes)
     return true;
 }
 
+static void havoc_targets(State *state, const Region *record)
+{
+    list_each (Region *const, target, &record->pointees)
+        memory_havoc_values(state, *target);
+    list_each (Region *const, field, &record->fields)
+        havoc_targets(state, *field);
+}
+
+// Two pointers from an unknown table are the same if their indices are, as `t[i]` and `t[0]` may
+// be.
+static void havoc_other_entries(State *state, const Region *root)
+{
+    const Symbol *pointer = root->kind == REGION_UNKNOWN ? poly_as_symbol(root->address) : NULL;
+    const LoadedFrom *entry = pointer ? pointer->loaded_from : NULL;
+    if (!entry)
+        return;
+    list_each (Region *const, other, &entry->region->pointees) {
+        const Symbol *twin = *other != root && (*other)->kind == REGION_UNKNOWN
+                                 ? poly_as_symbol((*other)->address)
+                                 : NULL;
+        if (twin && twin->loaded_from &&
+            !poly_is_constant(poly_subtract(twin->loaded_from->offset, entry->offset), NULL))
+            memory_havoc_values(state, *other);
+    }
+    // Likewise if the pointer is a field of the entry, as in a table of vectors.
+    for (const Region *field = entry->region; field->kind == REGION_FIELD; field = field->parent)
+        for (size_t i = 0; field->parent->has_indexed_fields && i < field->parent->fields.count;
+             i++) {
+            const Region *other = field->parent->fields.items[i];
+            if (other->field == field->field &&
+                !poly_is_constant(poly_subtract(other->offset, field->offset), NULL))
+                havoc_targets(state, other);
+        }
+}
+
 void memory_store(State *state, Value address, Value value, int64_t bytes)
 {
     Engine *engine = state->engine;
@@ -281,6 +316,8 @@ void memory_store(State *state, Value address, Value value, int64_t bytes)
         memory_havoc_stood_for(state, region);
     memory_havoc_overlapping(state, region);
     havoc_aliased_fields(state, region);
+    if (value.kind == VALUE_POINTER || may_be_a_size(value, bytes))
+        havoc_other_entries(state, root);
     if (value.kind == VALUE_POINTER || value.kind == VALUE_FUNCTION)
         engine->has_tables |=
             !poly_is(address.poly, 0) || (region->offset && !poly_is(region->offset, 0));

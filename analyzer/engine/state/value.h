@@ -72,8 +72,9 @@ struct Region {
     bool is_non_blocking; // of a stream
     bool has_unknown_flags; // of a stream: it may or may not be non-blocking
     bool is_event;
-    bool is_key;     // its address is a key of a map
-    bool is_text;    // see region_of_text
+    const struct GraphCapture *capture; // of a graph: see models/graphs.c
+    bool is_key;                        // its address is a key of a map
+    bool is_text;                       // see region_of_text
     bool is_pooled;  // it is from a stream-ordered allocator, and so outlives a reset of the device
     bool is_aliased; // the program may hold a pointer to it that the engine has lost track of
     bool has_escaped;   // code outside the entry may hold a pointer to it

@@ -92,3 +92,16 @@ void counted_by_the_library()
     seen[1] = 1;
     cublasSscal(new_handle(), 4 + seen.count(-1), &one, matrix(4, 1), 1); // verdict: proved
 }
+
+template <class Element> struct Deleter {
+    void operator()(Element *data) { cudaFree(data); }
+};
+
+void freed_by_a_template()
+{
+    float *x = matrix(8, 1);
+    std::unique_ptr<float, Deleter<float>> owner(x);
+    cublasSscal(new_handle(), 8, &one, x, 1); // verdict: proved
+    owner.reset();
+    cublasSscal(new_handle(), 8, &one, x, 1); // expect: lifetime
+}

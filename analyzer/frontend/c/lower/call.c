@@ -191,6 +191,24 @@ static bool is_third_party(Lowerer *l, const SourceCall *call, const IrCall *ir)
            !has_own_class(l, call->object.type);
 }
 
+// A template has a body, but only a library's own code would have instantiated it for these types.
+// Unlike a function whose source is elsewhere, it is not assumed to free nothing.
+static void havoc_for_missing_instance(Lowerer *l, const FunctionSymbol *callee, const IrCall *ir)
+{
+    CXCursor pattern = clang_getSpecializedCursorTemplate(callee->declaration);
+    if (ir->is_virtual || is_null(pattern) || is_null(clang_getCursorDefinition(pattern)) ||
+        !is_null(clang_getCursorDefinition(callee->declaration)))
+        return;
+    list_each (const IrArgument, argument, &ir->arguments)
+        if (argument->value->type->kind == TYPE_POINTER && !argument->is_read_only)
+            ir_emit(&l->builder, (IrInstruction){.kind = IR_HAVOC,
+                                                 .address = argument->value,
+                                                 .gap = GAP_CALL,
+                                                 .effects = MAY_FREE,
+                                                 .unless_defined = callee->key,
+                                                 .text = callee->name});
+}
+
 ExprResult emit_call(Lowerer *l, const SourceCall *call)
 {
     FunctionSymbol *callee = call->callee;
@@ -231,6 +249,8 @@ ExprResult emit_call(Lowerer *l, const SourceCall *call)
     }
     if (call->arguments.count)
         describe_arguments(l, call, spelling, ir->arguments.items + first);
+    if (callee && !callee->is_library && is_null(call->cursor))
+        havoc_for_missing_instance(l, callee, ir);
     return finish_call(l, ir, call);
 }
 

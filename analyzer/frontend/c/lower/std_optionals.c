@@ -91,6 +91,7 @@ bool call_on_optional(Lowerer *l, const SourceCall *call, const RecordInfo *reco
         *result = value_or(l, call, record);
     } else if (is_called(call, "emplace")) {
         destroy_optional(l, optional, record);
+        store(l, flag_of(l, optional), long_constant(l, 0)); // the constructor may throw
         *result = contents_of(l, optional, record);
         construct(l, result->address, record->element, forwarded(l, call->arguments));
         store(l, flag_of(l, optional), long_constant(l, 1));

@@ -1,5 +1,5 @@
-// Clang instantiates the constructors and the destructor of a class template only if some body uses
-// them. These bodies stand for the library's, and do nothing else. They are read with each source,
+// Clang instantiates a member of a class template, such as a constructor, only if some body uses
+// it. These bodies stand for the library's, and do nothing else. They are read with each source,
 // since the prelude is precompiled without its bodies.
 #pragma once
 
@@ -31,10 +31,15 @@ template <class T> void __use_as_element() {
         __use_destructor<T>();
     }
 }
+template <class F, class... A> auto __use_call(int) -> decltype(void(declval<F &>()(declval<A>()...))) {
+    (*static_cast<F *>(nullptr))(static_cast<A &&>(*static_cast<__remove_reference_t(A) *>(nullptr))...);
+}
+template <class F, class... A> void __use_call(long) {}
 
 template <class T, class... A> enable_if_t<!__is_array(T), unique_ptr<T>> make_unique(A &&...) { __use_constructor<T, A...>(); }
 template <class T, class... A> shared_ptr<T> make_shared(A &&...) { __use_constructor<T, A...>(); }
-template <class T, class D> unique_ptr<T, D>::~unique_ptr() { __use_destructor<T>(); }
+template <class T, class D> unique_ptr<T, D>::~unique_ptr() { __use_destructor<T>(); __use_call<__decay(D), pointer>(0); }
+template <class T> template <class U, class D, __if_points_to<U, T>> shared_ptr<T>::shared_ptr(U *, D) { __use_call<D, U *>(0); }
 template <class T> shared_ptr<T>::~shared_ptr() { __use_destructor<T>(); }
 template <class T, class Allocator> vector<T, Allocator>::~vector() { __use_as_element<T>(); }
 template <class T, class Allocator> deque<T, Allocator>::~deque() { __use_as_element<T>(); }
