@@ -15,11 +15,14 @@ static bool waits_in_capture(const Call *call, const Use *result)
 
 static Ruling report_wait_in_capture(Call *call, const Use *use)
 {
+    const State *state = call->record->state;
+    if (state->last_possible_wait > state->capture_start)
+        return (Ruling){VERDICT_UNDECIDED, .reason = "its stream may be being captured"};
     Fault *fault = report_absence(call, RULE_POINTER_MODE, SEVERITY_ERROR, use);
     fault->obstacle = "the fault needs the program's own capture";
     fault_say(fault,
-              "in host pointer mode the call waits for %s, which a stream that is being captured "
-              "does not allow; keep it in device memory, and set the mode to device",
+              "in host pointer mode the call waits for its %s, and a stream that is being captured "
+              "cannot wait; keep it in device memory, and set the mode to device",
               param_name(call, use->param));
     return fault->ruling;
 }

@@ -456,6 +456,7 @@ static void scan_library_call(EffectScan *scan, const IrCall *call, const Librar
     case LIBRARY_UPDATE_GRAPH:
     case LIBRARY_LAUNCH_GRAPH:
         note_work(scan, function->action == LIBRARY_LAUNCH_GRAPH);
+        add_flag(scan, &effects->waits, function->action == LIBRARY_END_CAPTURE);
         scan_unknown_call(scan, call);
         break;
     case LIBRARY_RECORD_EVENT:

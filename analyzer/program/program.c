@@ -5,7 +5,6 @@
 #include "common/text.h"
 
 enum { CHEAP = 600, CHEAP_IF_IT_ALLOCATES = 6000 }; // in instructions
-
 enum { MAX_COST = 1 << 30 };
 
 // Reads one function's body.

@@ -5,14 +5,16 @@
 
 typedef struct GraphCapture {
     const PendingAccess *work;
-    RecordList calls;
+    RecordList calls; // all since `start`; those on another stream may not have been captured
+    const Region *stream;
+    uint32_t start;
 } GraphCapture;
 
 void model_begin_capture(State *state, const Region *stream)
 {
+    order_may_wait(state); // what is running now may have ended by the launch
     state->capture_stream = stream;
     state->capture_start = ++state->engine->clock;
-    order_may_wait(state); // what is running now may have ended by the launch
 }
 
 void model_end_capture(Point at, const Region *stream, Value result)
@@ -22,7 +24,8 @@ void model_end_capture(Point at, const Region *stream, Value result)
     Value graph = model_create_object(at, (Value){0});
     if (state->capture_stream) {
         GraphCapture *capture = arena_new(engine->arena, GraphCapture,
-                                          .work = order_take(state, stream, state->capture_start));
+                                          .work = order_take(state, stream, state->capture_start),
+                                          .stream = stream, state->capture_start);
         list_each (Record *const, record, &engine->records)
             if ((*record)->state->capture_stream && (*record)->time > state->capture_start)
                 list_push(engine->arena, &capture->calls, *record);
@@ -30,18 +33,22 @@ void model_end_capture(Point at, const Region *stream, Value result)
         list_push(engine->arena, &engine->captures, capture);
     }
     state->capture_stream = NULL;
+    order_may_wait(state); // so that the exits of a loop learn of it too
     memory_store(state, result, graph, 8);
 }
 
 // Tells a captured call of each operand that may be gone.
-static void note_frees(State *state, Record *record, const Region *stream, bool is_certain)
+static void note_frees(State *state, const GraphCapture *capture, Record *record, bool is_certain)
 {
     Engine *engine = state->engine;
+    const Region *stream = record_stream(record);
+    is_certain &= stream == capture->stream;
     for (int i = 0; i < record->routine->operand_count; i++) {
         ParamIndex param = record->routine->operands[i].pointer;
         Region *region = record->arguments[param].region;
         Object object = region ? state_object(state, region_root(region)) : (Object){0};
-        if (object.life == LIFE_LIVE)
+        // The graph allocates its own blocks anew at each launch.
+        if (object.life == LIFE_LIVE || (region->is_pooled && region->birth > capture->start))
             continue;
         bool is_freed = object.life == LIFE_ENDED;
         const PendingAccess *free = arena_new(
@@ -57,7 +64,7 @@ static void note_frees(State *state, Record *record, const Region *stream, bool 
 static void launch(State *state, const GraphCapture *capture, const Region *stream, bool is_certain)
 {
     list_each (Record *const, record, &capture->calls)
-        note_frees(state, *record, stream, is_certain);
+        note_frees(state, capture, *record, is_certain);
     order_enqueue_again(state, capture->work, stream, is_certain);
 }
 

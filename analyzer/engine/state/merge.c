@@ -397,6 +397,8 @@ static State *merge_pair(State *a, State *b)
     }
     if (b->last_possible_wait > a->last_possible_wait)
         merged->last_possible_wait = b->last_possible_wait;
+    if (a->capture_stream != b->capture_stream)
+        order_may_wait(merged); // the capture is no longer sure
     if (b->last_implicit_wait > a->last_implicit_wait)
         merged->last_implicit_wait = b->last_implicit_wait;
     RegionList differences = list_differences(&merge);

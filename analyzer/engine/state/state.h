@@ -113,8 +113,9 @@ struct State {
     const Gap *device_gap; // the last gap that may have changed the current device
     uint32_t device_gap_time;
     const PendingAccess *pending;
-    const Region
-        *capture_stream; // that is being captured in a graph, since `capture_start`; or NULL
+    // The stream that is being captured into a graph, or NULL. After a possible wait it is not
+    // sure.
+    const Region *capture_stream;
     uint32_t capture_start;
     uint32_t last_possible_wait; // when code that is not followed may last have waited for a stream
     uint32_t last_implicit_wait; // see order_note_implicit_wait
