@@ -264,9 +264,10 @@ static Value evaluate_address(Point at, const IrExpr *address)
 static Value evaluate_cast(Point at, const IrExpr *cast)
 {
     Value value = apply_cast(at, cast, evaluate(at, cast->a));
-    const Region *member = value.kind == VALUE_POINTER && cast->name ? value.region : NULL;
-    if (member && member->kind == REGION_FIELD && poly_is(value.poly, 0) &&
-        member->field_size == cast->integer && string_equal(member->field, cast->name))
+    const Region *member = value.region;
+    if (value.kind == VALUE_POINTER && cast->name && member->kind == REGION_FIELD &&
+        poly_is(value.poly, 0) && member->field_size == cast->integer &&
+        string_equal(member->field, cast->name))
         value = value_pointer(at.state->engine, member->parent, member->offset);
     return view_as(at.state->engine, value, cast->type);
 }

@@ -217,8 +217,9 @@ const IrExpr *cast_to_record(Lowerer *l, const IrExpr *pointer, CXType from, CXT
     pointer = snapshot(l, pointer);
     store(l, result, zero_of(l, &ir_address_type));
     uint32_t after = begin_if(l, truth_of(l, pointer));
-    for (const Field *first; !is_same_class(record, wanted); record = first->type)
-        pointer = field_at(l, pointer, first = inner_record(l, record));
+    for (const Field *first; !is_same_class(record, wanted) && (first = inner_record(l, record));
+         record = first->type)
+        pointer = field_at(l, pointer, first);
     store(l, result, pointer);
     end_if(l, after);
     return load(l, result);

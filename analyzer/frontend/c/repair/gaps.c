@@ -95,6 +95,8 @@ static void rewrite(BlockRewriter *rewriter, const IrInstruction *instruction)
         return;
     }
     list_push(repairs->arena, &rewriter->block.instructions, *instruction);
+    if (!call)
+        return;
     if (string_equal(name, "__tidy_unknown_macro") ||
         (call && call->drops_result && table_get(&repairs->unknown_macros, name)))
         add_macro_gaps(rewriter, instruction);
