@@ -98,7 +98,7 @@ static void rewrite(BlockRewriter *rewriter, const IrInstruction *instruction)
     if (!call)
         return;
     if (string_equal(name, "__tidy_unknown_macro") ||
-        (call && call->drops_result && table_get(&repairs->unknown_macros, name)))
+        (call->drops_result && table_get(&repairs->unknown_macros, name)))
         add_macro_gaps(rewriter, instruction);
 }
 
